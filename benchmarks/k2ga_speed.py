@@ -1,0 +1,86 @@
+"""K2GA inside MBR against two hill climbers: same rows and probes, K2 score, 3 parents, one core.
+
+python benchmarks/k2ga_speed.py [--without-pgmpy]
+"""
+
+import logging
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyagrum
+
+import blanketbench as bb
+from blanketbench.data.binning import bin_table
+from blanketbench.data.codes import encode
+from blanketbench.data.probes import make_folds, make_probes, paper_design
+from blanketbench.learners.interface import to_adjacency
+from blanketbench.learners.k2ga.exact import k2_score
+from blanketbench.learners.probed import learn_probed
+
+TABLES = Path(__file__).resolve().parents[1] / "resources" / "uci"
+QUERIES, SEEDS, PARENTS = 10, 10, 2
+
+
+def agrum(frame: pd.DataFrame) -> tuple[np.ndarray, float]:
+    """Only the search is timed; pyAgrum's loading of the table would add a quarter or more."""
+    learner = pyagrum.BNLearner(frame)
+    learner.setNumberOfThreads(1)
+    learner.useGreedyHillClimbing().useScoreK2().useNoPrior().setMaxIndegree(3)
+    started = time.process_time()
+    arcs = learner.learnDAG().arcs()
+    seconds = time.process_time() - started
+    return to_adjacency(arcs, range(frame.shape[1])), seconds
+
+
+def pgmpy_seconds(frame: pd.DataFrame) -> float:
+    from pgmpy.causal_discovery import HillClimbSearch
+
+    logging.getLogger("pgmpy").setLevel(logging.ERROR)
+    search = HillClimbSearch("k2", max_indegree=3, return_type="dag", show_progress=False)
+    started = time.process_time()
+    search.fit(frame.astype(str))
+    return time.process_time() - started
+
+
+def compare(name: str) -> dict[str, object]:
+    codes = encode(bin_table(pd.read_csv(TABLES / f"{name}.tsv", sep="\t"), 3))
+    rows = make_folds(codes.shape[1], 5, 0)[0]
+    probes = make_probes(codes, *paper_design(QUERIES), PARENTS, 0)
+    indices = range(len(probes.strength))
+    runs = learn_probed(bb.K2GA(100, 20), codes, probes, indices, rows, 0, SEEDS, 0)
+    ours, theirs, our_scores, their_scores = [], [], [], []
+    for index in indices:  # in turns, so that both meet the same machine load
+        started = time.process_time()
+        graphs = next(runs)
+        ours.append((time.process_time() - started) / SEEDS)
+        table = np.insert(codes, probes.position[index], probes.values[index], axis=0)[:, rows]
+        frame = pd.DataFrame(table.T).add_prefix("v")
+        graph, seconds = agrum(frame)
+        theirs.append(seconds)
+        observed = encode(frame)
+        their_scores.append(k2_score(observed, graph))
+        our_scores += [k2_score(observed, graph) for graph in graphs]
+    alone = time.process_time()
+    for seed in range(5):
+        bb.K2GA(100, 20)(frame, seed)
+    alone = (time.process_time() - alone) / 5
+    return {
+        "table": name,
+        "k2ga ms": 1000 * np.mean(ours),
+        "pyAgrum ms": 1000 * np.mean(theirs),
+        "ratio": np.mean(theirs) / np.mean(ours),
+        "k2ga alone ms": 1000 * alone,
+        "pgmpy ms": np.nan if "--without-pgmpy" in sys.argv else 1000 * pgmpy_seconds(frame),
+        "k2ga score": np.mean(our_scores),
+        "pyAgrum score": np.mean(their_scores),
+        "% better": 100 * (1 - np.mean(our_scores) / np.mean(their_scores)),
+    }
+
+
+if __name__ == "__main__":
+    bb.K2GA(1, 1).fit(pd.DataFrame({"warm": [0, 1]}))
+    results = pd.DataFrame(map(compare, ["zoo", "lymphography", "sonar"]))
+    print(results.to_markdown(index=False, floatfmt=".2f"))

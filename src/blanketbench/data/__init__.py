@@ -1,0 +1,1 @@
+"""Source to table: reading, binning, generated systems, known networks and probes."""

@@ -1,0 +1,46 @@
+"""Categorical tables as integer codes."""
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.errors import InputError
+
+
+def encode(frame: pd.DataFrame) -> np.ndarray:
+    """`codes[variable, row]`, each column's observed states numbered from 0."""
+    check_table(frame)
+    codes = np.empty(frame.shape[::-1], np.int32)
+    for variable, (name, column) in enumerate(frame.items()):
+        codes[variable], states = pd.factorize(column, sort=True)
+        if not isinstance(column.dtype, pd.CategoricalDtype) and _is_continuous(states):
+            raise InputError(
+                f"column {name!r} is continuous: bin it first, for example with "
+                f"pandas.qcut(frame[{name!r}], 3, labels=False, duplicates='drop')"
+            )
+    return codes
+
+
+def check_table(frame: pd.DataFrame) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"expected a pandas DataFrame, not {type(frame).__name__}")
+    if frame.empty:
+        raise InputError("the table is empty")
+    if frame.columns.has_duplicates:
+        name = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"column name {name!r} is used twice: rename one")
+    missing = frame.isna().any()
+    if missing.any():
+        raise InputError(
+            f"column {missing.idxmax()!r} has missing values: drop those rows, "
+            "or fill them with a category of their own"
+        )
+
+
+def _is_continuous(states: pd.Index) -> bool:
+    if states.inferred_type in ("datetime64", "timedelta64", "complex"):
+        return True
+    if states.inferred_type not in ("floating", "mixed-integer-float", "decimal"):
+        return False
+    # Whole numbers turn into floats after any missing value; a few of them are still categories.
+    values = states.to_numpy(float)
+    return len(values) > 20 or not np.array_equal(values, np.round(values))

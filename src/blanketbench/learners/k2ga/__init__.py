@@ -1,0 +1,1 @@
+"""K2GA: a genetic search over node orders and skeletons, decoded by greedy K2."""

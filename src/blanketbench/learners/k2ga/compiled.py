@@ -1,0 +1,52 @@
+"""Compile kernels with a disk cache that is never stale and needs no writable install."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import binding
+from platformdirs import user_cache_dir
+
+# Kernels allocate nothing, so reference counting, which would dominate their time, is off.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+# Said outright, because a callee otherwise inherits `forceinline` from its caller.
+called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that Python calls, and cache it on disk."""
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder()
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@cache
+def _cache_folder() -> str:
+    """One folder for each version of the kernels and kind of processor.
+
+    Numba misses an edit to a callee in another file, and jobs that race to store different
+    builds in one folder can pair one's index with the other's code. Here racers write the same.
+    """
+    digest = hashlib.sha256()
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    processor = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
+    digest.update((numba.__version__ + processor).encode())
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("blanketbench"))
+    folder = root / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:  # a read-only home, as on some compute nodes
+        return tempfile.mkdtemp(prefix="blanketbench-")
+    return str(folder)

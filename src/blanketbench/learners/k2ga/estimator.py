@@ -1,0 +1,87 @@
+"""K2GA as an estimator and as a learner."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.data.codes import encode
+from blanketbench.errors import require_whole
+from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.learners.k2ga.engine import Engine
+from blanketbench.learners.k2ga.exact import k2_score
+from blanketbench.learners.knowledge import Knowledge
+from blanketbench.learners.probed import ProbeRunner
+
+
+class K2GA:
+    """Learn a Bayesian network's structure from a table of categories.
+
+    After `fit`, `edges_` lists (parent, child) by column name, and `score_` is that graph's K2
+    score in natural logarithms. Called as `model(frame, seed)`, it is a learner for `mbr`.
+    """
+
+    def __init__(
+        self,
+        generations: int = 100,
+        population: int = 20,
+        max_parents: int = 3,
+        random_state: int | None = 0,
+    ) -> None:
+        self.generations = generations
+        self.population = population
+        self.max_parents = max_parents
+        self.random_state = random_state
+
+    def __repr__(self) -> str:
+        settings = ("generations", "population", "max_parents", "random_state")
+        return f"K2GA({', '.join(f'{name}={getattr(self, name)!r}' for name in settings)})"
+
+    def fit(self, frame: pd.DataFrame) -> Self:
+        seed = secrets.randbits(63) if self.random_state is None else self.random_state
+        codes = encode(frame)
+        graph = self._learn(codes, list(frame.columns), seed)
+        self.edges_ = to_edges(graph, list(frame.columns))
+        self.score_ = k2_score(codes, graph)
+        return self
+
+    def __call__(self, frame: pd.DataFrame, seed: int) -> Edges:
+        return to_edges(self._learn(encode(frame), list(frame.columns), seed), list(frame.columns))
+
+    def _learn(self, codes: np.ndarray, names: list[str], seed: int) -> np.ndarray:
+        self._check_settings()
+        require_whole("random_state", seed, 0)
+        permitted, required = self._limits(codes, names)
+        engine = Engine(codes, self.max_parents, permitted=permitted, required=required)
+        return engine.search(self.generations, self.population, [int(seed) % 2**64])[0][0]
+
+    def _limits(self, codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        return Knowledge().matrices(names)
+
+    def _probe_runner(self, codes: np.ndarray) -> ProbeRunner:
+        self._check_settings()
+        engine = Engine(codes, self.max_parents, probed=True)
+
+        def run(column: np.ndarray, position: int, seeds: Sequence[int]) -> np.ndarray:
+            engine.plant(column, position)
+            return engine.search(self.generations, self.population, seeds)[0]
+
+        return run
+
+    def _check_settings(self) -> None:
+        require_whole("generations", self.generations, 0)
+        require_whole("population", self.population, 1)
+        require_whole("max_parents", self.max_parents, 0)
+
+
+class InformedK2GA(K2GA):
+    """K2GA within the user's knowledge, as the workflow runs it."""
+
+    def __init__(self, knowledge: Knowledge | None = None, **settings: int) -> None:
+        super().__init__(**settings)
+        self.knowledge = knowledge or Knowledge()
+
+    def _limits(self, codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        return self.knowledge.matrices(names)

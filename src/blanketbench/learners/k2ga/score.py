@@ -1,0 +1,235 @@
+"""The K2 score of Cooper and Herskovits (1992), in fixed point.
+
+Logarithms are sums of rounded logarithms of primes. So sums do not depend on their order, scores
+that are equal on paper are equal here, and no way of counting or caching can change a search.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blanketbench.learners.k2ga.bits import popcount
+from blanketbench.learners.k2ga.compiled import called, inlined
+
+SCALE = 2.0**28
+BITSET_STATES = 32  # a column with more states has no bitsets
+BITSET_CELLS = 128  # with more cells in a family, a pass over the rows beats a popcount for each
+
+
+class Counter(NamedTuple):
+    """A table, and room to count one family in it. Memory is linear in the table's size."""
+
+    codes: np.ndarray  # [variable, row]
+    states: np.ndarray  # [variable]
+    first_bitset: np.ndarray  # [variable], into `bitsets`
+    bitsets: np.ndarray  # [state of a variable, word of rows]
+    log_factorial: np.ndarray
+    cell_bitsets: np.ndarray  # [cell, word of rows]; a cell is a parent group and a child state
+    groups: np.ndarray  # [row], its parent configuration
+    cells: np.ndarray  # [row]
+    labels: np.ndarray  # [row]
+    counts: np.ndarray
+    slots: np.ndarray  # hash table for `_relabel`: [slot, (key, label)]
+
+
+def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
+    variables, rows = codes.shape
+    words = (rows + 63) // 64
+    used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES)
+    room = np.concatenate([used, np.full(spare_columns, BITSET_STATES)]).astype(np.int64)
+    counter = Counter(
+        codes=np.zeros((variables + spare_columns, rows), np.uint32),
+        states=np.ones(variables + spare_columns, np.int64),
+        first_bitset=np.cumsum(room) - room,
+        bitsets=np.zeros((room.sum(), words), np.int64),
+        log_factorial=_log_factorials(2 * rows),
+        cell_bitsets=np.zeros((BITSET_CELLS, words), np.int64),
+        groups=np.zeros(rows, np.int64),
+        cells=np.zeros(rows, np.uint32),
+        labels=np.zeros(rows, np.int64),
+        counts=np.zeros(8 * rows + 256, np.uint32),
+        slots=np.zeros((2 << rows.bit_length(), 2), np.int64),
+    )
+    for variable, column in enumerate(codes):
+        set_column(counter, variable, column)
+    return counter
+
+
+def set_column(counter: Counter, variable: int, column: np.ndarray) -> None:
+    states = int(column.max()) + 1
+    counter.codes[variable], counter.states[variable] = column, states
+    if states <= BITSET_STATES:
+        packed = np.packbits(column == np.arange(states)[:, None], axis=1, bitorder="little")
+        first = counter.first_bitset[variable]
+        counter.bitsets.view(np.uint8)[first : first + states, : packed.shape[1]] = packed
+
+
+def _log_factorials(largest: int) -> np.ndarray:
+    logs = np.zeros(largest + 1, np.int64)
+    for number in range(2, largest + 1):
+        if logs[number] == 0:  # prime
+            rounded, power = round(np.log(number) * SCALE), number
+            while power <= largest:
+                logs[power::power] += rounded
+                power *= number
+    return np.cumsum(logs)
+
+
+@called
+def score_additions(
+    counter: Counter, child: int, parents: np.ndarray, additions: np.ndarray, scores: np.ndarray
+) -> None:
+    """Fill `scores` with the score of `child` given `parents` and each one of `additions`."""
+    states = counter.states
+    cells = states[child]
+    for parent in parents:
+        fits = states[parent] <= BITSET_STATES and cells <= BITSET_CELLS
+        cells = cells * states[parent] if fits else BITSET_CELLS + 1
+    bitset_groups = row_groups = 0  # each is worked out when first needed
+    for index, added in enumerate(additions):
+        narrow = max(states[child], states[added]) <= BITSET_STATES
+        if narrow and cells * states[added] <= BITSET_CELLS:
+            if bitset_groups == 0:
+                bitset_groups = _split_bitsets(counter, child, parents)
+            scores[index] = _by_popcount(counter, bitset_groups, states[child], added)
+            continue
+        if row_groups == 0:
+            row_groups = _group_rows(counter, child, parents)
+        if row_groups * states[child] * states[added] <= len(counter.counts):
+            scores[index] = _by_histogram(counter, row_groups, states[child], added)
+        else:
+            scores[index] = _by_hashing(counter, child, added)
+
+
+@called
+def score_family(counter: Counter, child: int, parents: np.ndarray) -> int:
+    _group_rows(counter, child, parents)
+    for row in range(len(counter.labels)):
+        counter.labels[row] = counter.groups[row]
+    return _score_labels(counter, child)
+
+
+@inlined
+def _split_bitsets(counter: Counter, child: int, parents: np.ndarray) -> int:
+    """Fill `cell_bitsets`, the child's state varying fastest; return the number of groups."""
+    cell_bitsets, bitsets = counter.cell_bitsets, counter.bitsets
+    cells = counter.states[child]
+    for cell in range(cells):
+        for word in range(bitsets.shape[1]):
+            cell_bitsets[cell, word] = bitsets[counter.first_bitset[child] + cell, word]
+    for parent in parents:
+        for state in range(counter.states[parent] - 1, -1, -1):
+            for word in range(bitsets.shape[1]):
+                rows = bitsets[counter.first_bitset[parent] + state, word]
+                for cell in range(cells):
+                    cell_bitsets[state * cells + cell, word] = cell_bitsets[cell, word] & rows
+        cells *= counter.states[parent]
+    return cells // counter.states[child]
+
+
+@inlined
+def _by_popcount(counter: Counter, groups: int, child_states: int, added: int) -> int:
+    log_factorial, score = counter.log_factorial, 0
+    for state in range(counter.states[added]):
+        rows = np.uint64(counter.first_bitset[added] + state)
+        for group in range(groups):
+            total = 0
+            for cell in range(group * child_states, (group + 1) * child_states):
+                count = 0
+                for word in range(counter.bitsets.shape[1]):
+                    in_cell = counter.cell_bitsets[np.uint64(cell), word]
+                    count += popcount(in_cell & counter.bitsets[rows, word])
+                total += count
+                score += log_factorial[np.uint64(count)]
+            score += _group_term(log_factorial, total, child_states)
+    return score
+
+
+@inlined
+def _group_rows(counter: Counter, child: int, parents: np.ndarray) -> int:
+    """Fill `groups` and `cells`; return a bound on the groups that is at most the rows."""
+    groups, count = counter.groups, 1
+    for row in range(len(groups)):
+        groups[row] = 0
+    for parent in parents:
+        states = counter.states[parent]
+        for row in range(len(groups)):
+            groups[row] = groups[row] * states + counter.codes[parent, row]
+        count *= states
+        if count > len(groups):
+            count = _relabel(groups, counter.slots)
+    for row in range(len(groups)):
+        counter.cells[row] = groups[row] * counter.states[child] + counter.codes[child, row]
+    return count
+
+
+@inlined
+def _by_histogram(counter: Counter, groups: int, child_states: int, added: int) -> int:
+    counts, log_factorial, column = counter.counts, counter.log_factorial, counter.codes[added]
+    cells = groups * child_states
+    for row in range(len(column)):
+        counts[np.uint64(column[row] * cells + counter.cells[row])] += 1
+    score = 0
+    for group in range(groups * counter.states[added]):
+        total = 0
+        for cell in range(group * child_states, (group + 1) * child_states):
+            count = counts[np.uint64(cell)]
+            total += count
+            score += log_factorial[count]
+        score += _group_term(log_factorial, total, child_states)
+    for cell in range(cells * counter.states[added]):
+        counts[cell] = 0
+    return score
+
+
+@inlined
+def _by_hashing(counter: Counter, child: int, added: int) -> int:
+    for row in range(len(counter.labels)):
+        counter.labels[row] = counter.groups[row] * counter.states[added]
+        counter.labels[row] += counter.codes[added, row]
+    return _score_labels(counter, child)
+
+
+@called
+def _score_labels(counter: Counter, child: int) -> int:
+    """Score `child` given the parent configurations in `labels`, however sparse they are."""
+    labels, counts, score = counter.labels, counter.counts, 0
+    groups = _relabel(labels, counter.slots)
+    for row in range(len(labels)):
+        counts[labels[row]] += 1
+        labels[row] = labels[row] * counter.states[child] + counter.codes[child, row]
+    for group in range(groups):
+        score += _group_term(counter.log_factorial, counts[group], counter.states[child])
+        counts[group] = 0
+    cells = _relabel(labels, counter.slots)
+    for row in range(len(labels)):
+        counts[labels[row]] += 1
+    for cell in range(cells):
+        score += counter.log_factorial[counts[cell]]
+        counts[cell] = 0
+    return score
+
+
+@inlined
+def _group_term(log_factorial: np.ndarray, rows: int, child_states: int) -> int:
+    return (
+        log_factorial[np.uint64(child_states - 1)]
+        - log_factorial[np.uint64(rows + child_states - 1)]
+    )
+
+
+@called
+def _relabel(keys: np.ndarray, slots: np.ndarray) -> int:
+    """Replace `keys` by 0, 1, 2... in order of first sight; return how many differ."""
+    for slot in range(len(slots)):
+        slots[slot, 0] = -1
+    distinct, last = 0, len(slots) - 1
+    for row in range(len(keys)):
+        slot = ((keys[row] * 0x2545F4914F6CDD1D) >> 32) & last
+        while slots[slot, 0] != keys[row] and slots[slot, 0] != -1:
+            slot = (slot + 1) & last
+        if slots[slot, 0] == -1:
+            slots[slot, 0], slots[slot, 1] = keys[row], distinct
+            distinct += 1
+        keys[row] = slots[slot, 1]
+    return distinct

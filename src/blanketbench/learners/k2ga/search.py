@@ -1,0 +1,245 @@
+"""The genetic search, reconstructed from section 2 of Holness (2007).
+
+An individual is a 16-bit key for each node and a symmetric skeleton. A node may take a parent
+whose key is smaller and whom the skeleton permits.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blanketbench.learners.k2ga import lanes
+from blanketbench.learners.k2ga.bits import lowest_bits, popcount, random_word, two_below
+from blanketbench.learners.k2ga.compiled import entry_point, inlined
+from blanketbench.learners.k2ga.lanes import LANES
+from blanketbench.learners.k2ga.reference import by_reference
+from blanketbench.learners.k2ga.score import Counter
+from blanketbench.learners.k2ga.trie import Trie, choose_parents
+
+CLOSED_SHARE = 16  # a new skeleton lacks about one pair in this many
+LAST_KEY = 32767  # pads a row of keys: it precedes nothing
+
+
+class Population(NamedTuple):
+    """Two generations, in alternating halves. Arrays are flat, nodes padded to whole lanes."""
+
+    keys: np.ndarray  # [slot, node padded to whole words]
+    skeleton: np.ndarray  # [slot, word, node], as are the next two
+    chosen: np.ndarray
+    consulted: np.ndarray
+    scores: np.ndarray  # [slot, node]
+    fitness: np.ndarray  # [slot]
+    allowed: np.ndarray  # [word, node] of the individual being decoded
+    crossed: np.ndarray  # [word], the nodes taken from the father
+    random: np.ndarray
+
+
+class Shape(NamedTuple):
+    nodes: int
+    padded: int
+    words: int
+
+
+def new_population(size: int, nodes: int) -> Population:
+    slots, words, padded = 2 * size, -(-nodes // 64), -(-nodes // LANES) * LANES
+    skeleton, chosen, consulted = (np.zeros(slots * words * padded, np.int64) for _ in range(3))
+    return Population(
+        keys=np.full(slots * words * 64, LAST_KEY, np.int16),
+        skeleton=skeleton,
+        chosen=chosen,
+        consulted=consulted,
+        scores=np.zeros(slots * padded, np.int64),
+        fitness=np.zeros(slots, np.int64),
+        allowed=np.zeros(words * padded, np.int64),
+        crossed=np.zeros(words, np.int64),
+        random=np.zeros(1, np.uint64),
+    )
+
+
+@entry_point
+def evolve(
+    counter: Counter,
+    trie: Trie,
+    herd: Population,
+    generations: int,
+    seeds: np.ndarray,
+    parents: np.ndarray,
+    fitness: np.ndarray,
+) -> None:
+    """Search once for each seed. Fill `parents[seed, node, word]` and `fitness[seed]`."""
+    runs, nodes, words = parents.shape
+    shape = Shape(nodes, len(herd.allowed) // words, words)
+    table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
+    for run in range(runs):
+        herd.random[0] = seeds[run]
+        if words == 1:  # a literal 1 lets the compiler drop every loop over words
+            best = _search(table, cache, population, generations, Shape(nodes, shape.padded, 1))
+        else:
+            best = _search(table, cache, population, generations, shape)
+        fitness[run] = herd.fitness[best]
+        for node in range(nodes):
+            for word in range(words):
+                parents[run, node, word] = herd.chosen[_cell(shape, best, word, node)]
+
+
+@inlined
+def _search(counter: Counter, trie: Trie, herd: Population, generations: int, shape: Shape) -> int:
+    size, best = len(herd.fitness) // 2, 0
+    for generation in range(generations + 1):
+        young = (generation & 1) * size
+        old = size - young
+        for slot in range(young, young + size):
+            mother = father = best  # the first slot keeps the elite
+            if generation == 0:
+                _randomise(herd, shape, slot)
+            else:
+                if slot != young:
+                    mother, father = _tournament(herd, old, size), _tournament(herd, old, size)
+                _cross(herd, shape, slot, mother, father)
+                if slot != young:
+                    _mutate(herd, shape, slot)
+            _order_required(trie, herd.keys, slot * shape.words * 64)
+            fitness = 0
+            for block in range(shape.words):
+                stale, inherited = _inherit(herd, shape, slot, mother, father, block)
+                if generation == 0:
+                    stale = lowest_bits(shape.nodes - block * 64)
+                fitness += inherited
+                while stale:
+                    node = block * 64 + popcount(~stale & (stale - 1))
+                    fitness += _decode(counter, trie, herd, shape, slot, node)
+                    stale &= stale - 1
+            herd.fitness[np.uint64(slot)] = fitness
+        best = young
+        for slot in range(young, young + size):
+            best = slot if herd.fitness[slot] > herd.fitness[best] else best
+    return best
+
+
+@inlined
+def _cell(shape: Shape, slot: int, word: int, node: int) -> np.uint64:
+    # Unsigned, here and elsewhere, so that numba adds no check for negative indices.
+    return np.uint64((slot * shape.words + word) * shape.padded + node)
+
+
+@inlined
+def _randomise(herd: Population, shape: Shape, slot: int) -> None:
+    for node in range(shape.nodes):
+        herd.keys[slot * shape.words * 64 + node] = random_word(herd.random)
+        for word in range(shape.words):
+            herd.skeleton[_cell(shape, slot, word, node)] = -1
+    for _ in range(shape.nodes**2 // (2 * CLOSED_SHARE)):
+        _flip_pair(herd, shape, slot)
+
+
+@inlined
+def _tournament(herd: Population, first: int, size: int) -> int:
+    one, other = two_below(herd.random, size)
+    loses = herd.fitness[np.uint64(first + one)] < herd.fitness[np.uint64(first + other)]
+    return first + (one ^ ((one ^ other) & -np.int64(loses)))
+
+
+@inlined
+def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) -> None:
+    """A random half of the nodes take their keys, and the pairs among them, from the father."""
+    skeleton, crossed, words = herd.skeleton, herd.crossed, shape.words
+    for word in range(words):
+        crossed[word] = random_word(herd.random)
+        own, his, hers = slot * words + word, father * words + word, mother * words + word
+        lanes.blend_keys(herd.keys, own * 64, crossed[word], his * 64, hers * 64)
+    for word in range(words):
+        pairs = lanes.repeat(crossed[word])
+        for node in range(0, shape.padded, LANES):
+            maternal = lanes.load(skeleton, _cell(shape, mother, word, node))
+            paternal = lanes.load(skeleton, _cell(shape, father, word, node))
+            mixed = maternal ^ ((maternal ^ paternal) & pairs)
+            taken = crossed[np.uint64(node >> 6)] >> (node & 63)
+            links = lanes.select(taken, mixed, maternal)
+            lanes.store(skeleton, _cell(shape, slot, word, node), links)
+
+
+@inlined
+def _mutate(herd: Population, shape: Shape, slot: int) -> None:
+    node, _ = two_below(herd.random, shape.nodes)
+    herd.keys[np.uint64(slot * shape.words * 64 + node)] = random_word(herd.random)
+    _flip_pair(herd, shape, slot)
+
+
+@inlined
+def _flip_pair(herd: Population, shape: Shape, slot: int) -> None:
+    one, other = two_below(herd.random, shape.nodes)
+    herd.skeleton[_cell(shape, slot, other >> 6, one)] ^= 1 << (other & 63)
+    herd.skeleton[_cell(shape, slot, one >> 6, other)] ^= 1 << (one & 63)
+
+
+@inlined
+def _order_required(trie: Trie, keys: np.ndarray, first: int) -> None:
+    """Swap keys until no required edge points backwards."""
+    swapped = len(trie.required) > 0
+    while swapped:
+        swapped = False
+        for edge in range(len(trie.required)):
+            parent = first + trie.position[trie.required[edge, 0]]
+            child = first + trie.position[trie.required[edge, 1]]
+            if keys[parent] > keys[child]:
+                keys[parent], keys[child] = keys[child], keys[parent]
+                swapped = True
+
+
+@inlined
+def _inherit(
+    herd: Population, shape: Shape, slot: int, mother: int, father: int, block: int
+) -> tuple[int, int]:
+    """Copy the decoding of 64 nodes from whichever parent's still holds.
+
+    Returns the nodes for which neither holds, and the sum of the copied scores.
+    """
+    keys, skeleton, chosen, consulted = herd.keys, herd.skeleton, herd.chosen, herd.consulted
+    scores, allowed_sets, own_keys = herd.scores, herd.allowed, slot * shape.words * 64
+    stale, inherited = 0, lanes.repeat(0)
+    for node in range(block * 64, min(block * 64 + 64, shape.padded), LANES):
+        unlike_mother = unlike_father = lanes.repeat(0)
+        for word in range(shape.words):
+            if shape.nodes <= 32:
+                earlier = lanes.smaller_among_32(keys, own_keys + node, own_keys)
+            else:
+                earlier = lanes.smaller_among_64(keys, own_keys + node, own_keys + word * 64)
+            allowed = earlier & lanes.load(skeleton, _cell(shape, slot, word, node))
+            lanes.store(allowed_sets, _cell(shape, 0, word, node), allowed)
+            hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
+            unlike_mother |= (allowed & lanes.load(consulted, hers)) ^ lanes.load(chosen, hers)
+            unlike_father |= (allowed & lanes.load(consulted, his)) ^ lanes.load(chosen, his)
+        for word in range(shape.words):
+            hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
+            _copy(chosen, _cell(shape, slot, word, node), hers, his, unlike_mother)
+            _copy(consulted, _cell(shape, slot, word, node), hers, his, unlike_mother)
+        hers, his = np.uint64(mother * shape.padded + node), np.uint64(father * shape.padded + node)
+        inherited += _copy(scores, np.uint64(slot * shape.padded + node), hers, his, unlike_mother)
+        unlike_both = lanes.select_nonzero(unlike_mother, unlike_father, unlike_mother)
+        stale |= lanes.nonzero_bits(unlike_both) << (node & 63)
+    return stale, lanes.total(inherited)
+
+
+@inlined
+def _copy(array: np.ndarray, own: int, hers: int, his: int, take_his: Any) -> Any:
+    values = lanes.select_nonzero(take_his, lanes.load(array, his), lanes.load(array, hers))
+    lanes.store(array, own, values)
+    return values
+
+
+@inlined
+def _decode(
+    counter: Counter, trie: Trie, herd: Population, shape: Shape, slot: int, node: int
+) -> int:
+    """Choose one node's parents afresh, and return the change in its score."""
+    for word in range(shape.words):
+        herd.chosen[_cell(shape, slot, word, node)] = 0
+        herd.consulted[_cell(shape, slot, word, node)] = 0
+    start, stride = _cell(shape, slot, 0, node), shape.padded if shape.words > 1 else 0
+    score = choose_parents(
+        counter, trie, node, herd.allowed, herd.chosen, herd.consulted, start, stride
+    )
+    own = np.uint64(slot * shape.padded + node)
+    change = score - herd.scores[own]
+    herd.scores[own] = score
+    return change

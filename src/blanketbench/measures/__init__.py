@@ -1,0 +1,1 @@
+"""Graphs and rankings to numbers, as pure functions."""

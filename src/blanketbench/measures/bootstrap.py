@@ -1,0 +1,24 @@
+"""Percentile bootstrap. An array of samples holds the estimate first, then its resamples."""
+
+import numpy as np
+
+
+def resample_weights(count: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """How often each unit is drawn in each resample. Row 0 is the sample itself."""
+    drawn = rng.multinomial(count, np.full(count, 1 / count), resamples)
+    return np.vstack([np.ones(count), drawn])
+
+
+def interval(samples: np.ndarray) -> tuple[float, float, float]:
+    """The estimate in `samples[0]`, and the central 95% of the rest."""
+    low, high = np.quantile(samples[1:], [0.025, 0.975])
+    return float(samples[0]), float(low), float(high)
+
+
+def mean_samples(values: np.ndarray, resamples: int, seed: int) -> np.ndarray:
+    weights = resample_weights(len(values), resamples, np.random.default_rng(seed))
+    return weights @ np.asarray(values, float) / len(values)
+
+
+def named_interval(name: str, samples: np.ndarray) -> dict[str, float]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), interval(samples), strict=True))

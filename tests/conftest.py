@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from threadpoolctl import threadpool_limits
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """Small matrices are slower on several threads, and tests run side by side."""
+    import scipy.linalg  # noqa: F401  (it has a thread pool of its own)
+
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture
+def zoo():
+    return pd.read_csv(ROOT / "resources/uci/zoo.tsv", sep="\t")
