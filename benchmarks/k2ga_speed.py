@@ -50,7 +50,7 @@ def compare(name: str) -> dict[str, object]:
     rows = make_folds(codes.shape[1], 5, 0)[0]
     probes = make_probes(codes, *paper_design(QUERIES), PARENTS, 0)
     indices = range(len(probes.strength))
-    runs = learn_probed(bb.K2GA(100, 20), codes, probes, indices, rows, 0, SEEDS, 0)
+    runs = learn_probed(bb.K2GA(100, 20), pd.DataFrame(codes.T), probes, indices, rows, 0, SEEDS, 0)
     ours, theirs, our_scores, their_scores = [], [], [], []
     for index in indices:  # in turns, so that both meet the same machine load
         started = time.process_time()

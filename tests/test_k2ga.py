@@ -74,7 +74,9 @@ def test_sharing_work_between_probes_changes_nothing(variables, cache_entries):
         position = rng.integers(variables + 1)
         shared.plant(probe, position)
         alone = Engine(np.insert(codes, position, probe, axis=0), 3)
-        for ours, theirs in zip(shared.search(5, 5, [1, 2]), alone.search(5, 5, [1, 2]), strict=True):
+        for ours, theirs in zip(
+            shared.search(5, 5, [1, 2]), alone.search(5, 5, [1, 2]), strict=True
+        ):
             np.testing.assert_array_equal(ours, theirs)
 
 

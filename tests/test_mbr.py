@@ -5,7 +5,6 @@ from sklearn.metrics import roc_auc_score
 
 import blanketbench as bb
 from blanketbench.data.binning import bin_column, bin_table
-from blanketbench.data.codes import encode
 from blanketbench.data.probes import Probes, make_folds, make_probes, paper_design
 from blanketbench.learners import controls
 from blanketbench.measures.blankets import blankets
@@ -88,7 +87,9 @@ def test_repeating_a_probes_runs_does_not_narrow_the_interval():
     rng = np.random.default_rng(0)
     once = pd.DataFrame({"probe": range(60), "positive": [0, 1] * 30, "score": rng.random(60)})
     often = pd.concat([once] * 9)
-    np.testing.assert_allclose(auc_samples(often, "score", 50, 0), auc_samples(once, "score", 50, 0))
+    np.testing.assert_allclose(
+        auc_samples(often, "score", 50, 0), auc_samples(once, "score", 50, 0)
+    )
 
 
 @pytest.mark.parametrize("learner", [controls.empty, controls.complete, controls.random])
@@ -104,18 +105,24 @@ def test_k2ga_gives_the_same_records_as_a_plain_function(zoo):
     pd.testing.assert_frame_equal(bb.mbr(model, zoo, **size).records, plain.records)
 
 
-def test_neither_name_nor_place_gives_the_probe_away(zoo):
-    headers = set()
-    bb.mbr(lambda frame, seed: headers.add(tuple(frame)) or [], zoo, queries=1, folds=1, seeds=1)
-    assert headers == {tuple(f"v{n}" for n in range(18))}
-    assert set(make_probes(encode(zoo), *paper_design(30), 1, 0).position) == set(range(18))
+def test_the_learner_sees_its_own_columns_and_a_probe_anywhere(zoo):
+    places, labelled = set(), zoo.astype(str)
+
+    def learner(frame, seed):
+        (probe,) = set(frame) - set(zoo)
+        places.add(frame.columns.get_loc(probe))
+        assert frame.drop(columns=probe).equals(labelled)
+        return [("milk", "eggs")]
+
+    assert bb.mbr(learner, labelled, queries=12, folds=1, seeds=1).auc == 0.5
+    assert places == set(range(18))
 
 
 @pytest.mark.parametrize(
     ("edges", "settings", "message"),
     [
-        ([("v0", "nope")], {}, "unknown column 'nope'"),
-        ([("v0", "v1"), ("v1", "v2"), ("v2", "v0")], {}, "cycle"),
+        ([("milk", "nope")], {}, "unknown column 'nope'"),
+        ([("milk", "eggs"), ("eggs", "legs"), ("legs", "milk")], {}, "cycle"),
         (None, {}, "not a list of edges"),
         ([], {"parents": 18}, "18 parents"),
         ([], {"folds": 200}, "200 folds"),

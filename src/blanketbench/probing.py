@@ -40,8 +40,8 @@ def mbr(
 ) -> MBRResult:
     """Plant probes in `frame`, and measure how well `learner(frame, seed)` finds their parents.
 
-    The learner runs 11 × `queries` × `folds` × `seeds` times. It sees columns named v0, v1... that
-    hold state numbers: as integers if all of `frame` is numeric, and otherwise as categories.
+    The learner runs 11 × `queries` × `folds` × `seeds` times. Each time it sees the training rows
+    of `frame`, with one more column at a random place.
     """
     if not callable(learner) or isinstance(learner, type):
         raise InputError("the learner must be a function of (frame, seed), or a K2GA instance")
@@ -49,13 +49,11 @@ def mbr(
         require_whole(name, value, 1)
     require_whole("seeds", seeds, 1)
     require_whole("random_state", random_state, 0)
-    codes = encode(frame)
-    dtype = None if all(map(pd.api.types.is_numeric_dtype, frame.dtypes)) else "category"
-    probes = make_probes(codes, *paper_design(queries), parents, random_state)
+    probes = make_probes(encode(frame), *paper_design(queries), parents, random_state)
     indices = range(len(probes.strength))
     records = []
     for fold, rows in enumerate(make_folds(len(frame), folds, random_state)):
-        runs = learn_probed(learner, codes, probes, indices, rows, fold, seeds, random_state, dtype)
+        runs = learn_probed(learner, frame, probes, indices, rows, fold, seeds, random_state)
         for index, graphs in enumerate(runs):
             keys = {"fold": np.full(seeds, fold), "seed": np.arange(seeds)}
             records.append(keys | retrieve(graphs, probes, index))

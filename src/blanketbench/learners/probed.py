@@ -1,6 +1,6 @@
 """Run a learner on a table's training rows, once for each planted probe."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,37 +15,45 @@ ProbeRunner = Callable[[np.ndarray, int, Sequence[int]], np.ndarray]
 
 def learn_probed(
     learner: Learner,
-    table: np.ndarray,
+    frame: pd.DataFrame,
     probes: Probes,
     indices: Iterable[int],
     rows: np.ndarray,
     fold: int,
     seeds: int,
     seed: int,
-    dtype: str | None = None,
 ) -> Iterator[np.ndarray]:
     """Yield `graphs[repeat, parent, child]` for each of the probes `indices`."""
-    run = probe_runner(learner, np.array([_dense(column[rows]) for column in table]), dtype)
+    run = _probe_runner(learner, frame[rows].reset_index(drop=True))
     parents = probes.parents.shape[1]
     for index in indices:
+        column = probes.values[index, rows]
+        if column.dtype.kind != "f":  # only the states that these rows show
+            column = np.unique(column, return_inverse=True)[1]
         starts = [derive_seed(seed, "learn", parents, index, fold, n) for n in range(seeds)]
-        yield run(_dense(probes.values[index, rows]), int(probes.position[index]), starts)
+        yield run(column, int(probes.position[index]), starts)
 
 
-def probe_runner(learner: Learner, table: np.ndarray, dtype: str | None = None) -> ProbeRunner:
+def _probe_runner(learner: Learner, frame: pd.DataFrame) -> ProbeRunner:
     # K2GA shares its work between probes. Its graphs are the same as by the plain route below.
     if hasattr(learner, "_probe_runner"):
-        return learner._probe_runner(table)
-    names = [f"v{position}" for position in range(len(table) + 1)]  # they give nothing away
+        return learner._probe_runner(frame)
+    numeric = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
 
     def run(column: np.ndarray, position: int, seeds: Sequence[int]) -> np.ndarray:
-        frame = pd.DataFrame(np.insert(table, position, column, axis=0).T, columns=names)
-        frame = frame.astype(dtype) if dtype else frame
-        return np.array([learn_graph(learner, frame, seed) for seed in seeds])
+        values = column if numeric else pd.Categorical(column.astype(str))
+        probed = frame.copy()
+        probed.insert(position, _unused_name(frame.columns, position), values)
+        return np.array([learn_graph(learner, probed, seed) for seed in seeds])
 
     return run
 
 
-def _dense(column: np.ndarray) -> np.ndarray:
-    """Number the observed states from 0, in order. Real columns stay as they are."""
-    return column if column.dtype.kind == "f" else np.unique(column, return_inverse=True)[1]
+def _unused_name(names: pd.Index, position: int) -> Hashable:
+    """Made from a neighbour's name, so that it sorts as much at random as the probe stands."""
+    if pd.api.types.is_integer_dtype(names):
+        return names.max() + 1
+    name = f"{names[position % len(names)]}_"
+    while name in names:
+        name += "_"
+    return name

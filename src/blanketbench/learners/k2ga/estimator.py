@@ -53,16 +53,16 @@ class K2GA:
     def _learn(self, codes: np.ndarray, names: list[str], seed: int) -> np.ndarray:
         self._check_settings()
         require_whole("random_state", seed, 0)
-        permitted, required = self._limits(codes, names)
+        permitted, required = self._knowledge().matrices(names)
         engine = Engine(codes, self.max_parents, permitted=permitted, required=required)
         return engine.search(self.generations, self.population, [int(seed) % 2**64])[0][0]
 
-    def _limits(self, codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        return Knowledge().matrices(names)
+    def _knowledge(self) -> Knowledge:
+        return Knowledge()
 
-    def _probe_runner(self, codes: np.ndarray) -> ProbeRunner:
+    def _probe_runner(self, frame: pd.DataFrame) -> ProbeRunner:
         self._check_settings()
-        engine = Engine(codes, self.max_parents, probed=True)
+        engine = Engine(encode(frame), self.max_parents, probed=True)
 
         def run(column: np.ndarray, position: int, seeds: Sequence[int]) -> np.ndarray:
             engine.plant(column, position)
@@ -83,5 +83,5 @@ class InformedK2GA(K2GA):
         super().__init__(**settings)
         self.knowledge = knowledge or Knowledge()
 
-    def _limits(self, codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        return self.knowledge.matrices(names)
+    def _knowledge(self) -> Knowledge:
+        return self.knowledge

@@ -1,0 +1,48 @@
+"""Probes for comparing learners: a quarter are noise, and the rest spread evenly in strength."""
+
+import numpy as np
+
+from blanketbench.data.mechanisms import MECHANISMS, add_noise, standardise
+from blanketbench.data.probes import Probes, make_probes
+from blanketbench.seeds import derive_rng
+
+PARENTS = 2
+CONTINUOUS_ROWS = 1000  # a Gaussian process draw is cubic in the rows
+
+
+def even_strengths(count: int) -> np.ndarray:
+    positives = count - max(1, count // 4)
+    return np.r_[np.zeros(count - positives), (np.arange(positives) + 0.5) / positives]
+
+
+def discrete_probes(codes: np.ndarray, count: int, seed: int) -> Probes:
+    strength = even_strengths(count)
+    return make_probes(codes, strength, strength, PARENTS, seed)
+
+
+def continuous_probes(values: np.ndarray, count: int, seed: int) -> Probes:
+    """Strength is the share of the probe's variance that its parents explain."""
+    strength, inputs = even_strengths(count), values[:, :CONTINUOUS_ROWS].T
+    parents, positions, columns = [], [], []
+    for index, share in enumerate(strength):
+        rng = derive_rng(seed, "continuous probe", index)
+        column, relevance = plant_function(inputs, index, PARENTS, 1 - share, rng)
+        parents.append(np.flatnonzero(relevance >= 0))
+        positions.append(rng.integers(len(values) + 1))
+        columns.append(column)
+    return Probes(strength, strength, np.array(parents), np.array(positions), np.array(columns))
+
+
+def plant_function(
+    table: np.ndarray, index: int, parents: int, noise: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """A function of some columns of `table[row, column]`, linear and GP by turns.
+
+    Also each column's relevance, which is -1 for those that are not inputs.
+    """
+    chosen = rng.choice(table.shape[1], parents, replace=False)
+    signal, weights = MECHANISMS[("linear", "gp")[index % 2]](standardise(table[:, chosen]), rng)
+    relevance = np.full(table.shape[1], -1.0)
+    relevance[chosen] = weights / weights.max()
+    column = rng.standard_normal(len(table)) if noise == 1 else add_noise(signal, noise, rng)
+    return column, relevance

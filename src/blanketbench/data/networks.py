@@ -1,0 +1,58 @@
+"""Discrete Bayesian networks with a known graph, and samples from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Network(NamedTuple):
+    names: list[str]
+    parents: list[list[int]]
+    tables: list[np.ndarray]  # for each node, [*its parents' states, its own state]
+
+    @property
+    def graph(self) -> np.ndarray:
+        graph = np.zeros((len(self.names), len(self.names)), bool)
+        for child, parents in enumerate(self.parents):
+            graph[parents, child] = True
+        return graph
+
+
+def sample(network: Network, rows: int, rng: np.random.Generator) -> np.ndarray:
+    """`codes[variable, row]`."""
+    codes = np.zeros((len(network.names), rows), np.int32)
+    waiting = dict(enumerate(network.parents))
+    while waiting:
+        node = next(n for n, parents in waiting.items() if not waiting.keys() & parents)
+        chances = np.asarray(network.tables[node])[tuple(codes[waiting.pop(node)])]
+        codes[node] = (rng.random((rows, 1)) > chances.cumsum(axis=-1)[..., :-1]).sum(axis=1)
+    return codes
+
+
+def random_network(
+    variables: int, density: float, strength: float, rng: np.random.Generator
+) -> Network:
+    """`density` is the mean number of parents, and `strength` the typical effect on log odds.
+
+    Edges differ in strength, parents interact, and some nodes become hubs, as in real networks.
+    """
+    states = rng.choice([2, 3, 4], variables, p=[0.5, 0.3, 0.2])
+    appeal = rng.gamma(1, size=variables)
+    parents, tables = [], []
+    for node in range(variables):
+        count = min(rng.poisson(density), node, 4)
+        chances = appeal[:node] / appeal[:node].sum()
+        family = rng.choice(node, count, replace=False, p=chances).tolist() if count else []
+        shape = [*states[family], states[node]]
+        logits = 0.8 * rng.standard_normal(states[node]) + np.zeros(shape)
+        for axis in range(count):
+            effect = rng.standard_normal(
+                [n if i in (axis, count) else 1 for i, n in enumerate(shape)]
+            )
+            logits += strength * rng.lognormal(0, 0.5) * effect
+        if count > 1:
+            logits += strength * rng.random() * rng.standard_normal(shape)
+        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        parents.append(family)
+        tables.append(odds / odds.sum(axis=-1, keepdims=True))
+    return Network([f"x{node}" for node in range(variables)], parents, tables)

@@ -1,0 +1,33 @@
+"""An outside program as a learner: it reads a CSV table and writes a CSV edge list."""
+
+import csv
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from blanketbench.learners.interface import Edges, LearnerError
+
+
+def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
+    """`{table}`, `{edges}` and `{seed}` are filled in; no shell ever sees the command."""
+    with tempfile.TemporaryDirectory() as folder:
+        table, edges = Path(folder, "table.csv"), Path(folder, "edges.csv")
+        frame.to_csv(table, index=False)
+        values = {"table": str(table), "edges": str(edges), "seed": str(seed)}
+        words = [
+            re.sub(r"\{(table|edges|seed)\}", lambda match: values[match[1]], word)
+            for word in shlex.split(command)
+        ]
+        done = subprocess.run(words, capture_output=True, text=True, errors="replace")
+        if done.returncode or not edges.exists():
+            said = done.stderr.strip().rpartition("\n")[2] or "it wrote no edge list"
+            raise LearnerError("crashed", f"{words[0]} ended with status {done.returncode}: {said}")
+        with edges.open(newline="", encoding="utf-8-sig") as file:
+            rows = [tuple(row) for row in csv.reader(file) if row]
+    if rows and rows[0] in (("source", "target"), ("from", "to")):
+        del rows[0]
+    return rows  # type: ignore[return-value]  # their length is checked with any learner's

@@ -1,0 +1,40 @@
+"""What other libraries' learners need: plain names, plain codes and no constant column."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.data.codes import encode
+from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.learners.knowledge import Knowledge
+
+
+def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:
+    """Make a learner of `learn(table, seed, ...)`, whose table has integer columns v0, v1...
+
+    Knowledge reaches `learn` as the lists of edges `forbidden` and `required`.
+    """
+
+    @wraps(learn)
+    def learner(
+        frame: pd.DataFrame, seed: int, knowledge: Knowledge | None = None, **options: Any
+    ) -> Edges:
+        codes = encode(frame)
+        kept = np.flatnonzero(codes.any(axis=1))
+        plain = [f"v{column}" for column in range(len(kept))]
+        known = []
+        if knowledge:
+            permitted, required = knowledge.matrices(list(frame.columns))
+            np.fill_diagonal(permitted, True)
+            options["forbidden"] = to_edges(~permitted[np.ix_(kept, kept)], plain)
+            options["required"] = to_edges(required[np.ix_(kept, kept)], plain)
+            known = to_edges(required, list(frame.columns))
+        table = pd.DataFrame(codes[kept].T, columns=plain)
+        name = dict(zip(plain, frame.columns[kept], strict=True))
+        edges = learn(table, seed, **options) if len(kept) > 1 else []
+        return list(dict.fromkeys(known + [(name[a], name[b]) for a, b in sorted(edges)]))
+
+    return learner

@@ -1,0 +1,62 @@
+"""Keep a learner's crash or hang from ending the comparison."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from blanketbench.learners.interface import LearnerError
+
+
+def supervised(produce: Callable[[], Iterable[Any]], timeout: float) -> Iterator[Any]:
+    """Yield what `produce()` does, from a child process that has `timeout` seconds for each."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_work, args=(produce, sender))
+    child.start()
+    sender.close()
+    try:
+        while receiver.poll(timeout):
+            result = receiver.recv()
+            if isinstance(result, LearnerError):
+                raise result
+            if result is None:
+                return
+            yield result
+        raise LearnerError("timeout", f"one run took more than {timeout:g} s")
+    except EOFError:
+        child.join()
+        raise LearnerError("crashed", f"its process died with status {child.exitcode}") from None
+    finally:
+        assert child.pid
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)  # with any program that it started
+        child.kill()
+        child.join()
+
+
+def _work(produce: Callable[[], Iterable[Any]], sender: Connection) -> None:
+    os.setpgid(0, 0)
+    os.dup2(2, 1)  # what a learner prints belongs in the job's log
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    try:
+        for result in produce():
+            sender.send(result)
+        sender.send(None)
+    except LearnerError as error:
+        sender.send(error)
+    except (Exception, SystemExit) as error:
+        traceback.print_exc()
+        sender.send(LearnerError("crashed", " ".join(f"{type(error).__name__}: {error}".split())))
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os.killpg(0, signal.SIGKILL)

@@ -1,0 +1,45 @@
+"""A learned graph against the true one. Directions are those of the equivalence classes."""
+
+import numpy as np
+
+from blanketbench.measures.blankets import blankets
+from blanketbench.measures.equivalence import to_cpdag
+
+
+def f1(found: np.ndarray, true: np.ndarray) -> np.ndarray:
+    """Over the last two axes; 1 when both are empty."""
+    both, sizes = (found & true).sum(axis=(-1, -2)), found.sum((-1, -2)) + true.sum((-1, -2))
+    return np.where(sizes > 0, 2 * both / np.maximum(sizes, 1), 1.0)
+
+
+def accuracy(graph: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """Each measure, and its `_chance` level: its mean when the graph's names are shuffled.
+
+    Shuffled, each found pair is true as often as any pair is, which is Petersen's hypergeometric
+    negative control. SHD counts a missing, extra, reversed or half-directed edge as 1.
+    """
+    ours, theirs = _views(graph), _views(truth)
+    pairs = len(graph) * (len(graph) - 1)
+    result = {}
+    for view in ("skeleton", "arrow", "blanket"):
+        found, true = ours[view].sum(), theirs[view].sum()
+        shared = {"": (ours[view] & theirs[view]).sum(), "_chance": found * true / pairs}
+        for suffix, hits in shared.items():
+            result[f"{view}_precision{suffix}"] = hits / found if found else np.nan
+            result[f"{view}_recall{suffix}"] = hits / true if true else np.nan
+            result[f"{view}_f1{suffix}"] = 2 * hits / (found + true) if found + true else 1.0
+    marks = [views["marks"][~np.eye(len(graph), dtype=bool)] for views in (ours, theirs)]
+    result["shd"] = (marks[0] != marks[1]).sum() / 2
+    alike = np.bincount(marks[0], minlength=4) @ np.bincount(marks[1], minlength=4) / pairs
+    result["shd_chance"] = (pairs - alike) / 2
+    return result
+
+
+def _views(graph: np.ndarray) -> dict[str, np.ndarray]:
+    cpdag = to_cpdag(graph)
+    return {
+        "skeleton": cpdag | cpdag.T,
+        "arrow": cpdag & ~cpdag.T,
+        "blanket": blankets(graph),
+        "marks": cpdag + 2 * cpdag.T,
+    }

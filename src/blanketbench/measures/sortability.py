@@ -1,0 +1,27 @@
+"""How far a simple statistic gives away the causal order (Reisach et al., 2021 and 2023)."""
+
+import numpy as np
+
+
+def sortability(statistic: np.ndarray, graph: np.ndarray) -> float:
+    """The share of directed paths along which `statistic` rises, a tie counting half.
+
+    Each pair of variables counts once for each length of path that joins it.
+    """
+    rises = (np.sign(np.round(statistic - statistic[:, None], 9)) + 1) / 2
+    counted, reached = np.zeros(graph.shape), graph
+    while reached.any():
+        counted += reached
+        reached = reached @ graph
+    return float((rises * counted).sum() / counted.sum())
+
+
+def explained_variance(values: np.ndarray) -> np.ndarray:
+    """Each variable's R² on all the others."""
+    centred = values - values.mean(axis=0)
+    shares = []
+    for index, target in enumerate(centred.T):
+        others = np.delete(centred, index, axis=1)
+        residual = target - others @ np.linalg.lstsq(others, target, rcond=1e-10)[0]
+        shares.append(1 - residual @ residual / (target @ target))
+    return np.array(shares)

@@ -1,0 +1,1 @@
+"""What the Snakefile itself imports. Every cluster job parses it, so nothing here is heavy."""

@@ -1,0 +1,89 @@
+"""The user's config over the defaults, checked before any job starts."""
+
+import json
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import best_match
+
+from blanketbench.errors import InputError
+from blanketbench.pipeline.learners import Catalogue
+from blanketbench.pipeline.locations import PROJECT
+
+
+def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[str, Any]:
+    defaults, schema = (
+        yaml.safe_load((project / path).read_bytes())
+        for path in ("config/config.yaml", "workflow/schemas/config.schema.yaml")
+    )
+    # Through JSON, so that every key is a string and no two entries share an object.
+    merged = _merge(*json.loads(json.dumps([defaults, given], default=str)))
+    config = _typed(merged, schema)
+    error = best_match(Draft202012Validator(schema).iter_errors(config))
+    if error:
+        raise InputError(_one_line(error))
+    _check_selections(config)
+    return config
+
+
+def _merge(base: Any, over: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: _merge(base.get(key), value) for key, value in over.items()}
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    """Read numbers and booleans that arrive as text: YAML's `1e-3`, and all nested `--config`."""
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, dict):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties")
+        return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    kinds = schema.get("type", ())
+    if isinstance(value, str) and any(kind in kinds for kind in ("integer", "number", "boolean")):
+        try:
+            value = json.loads(value.lower(), parse_constant=str)
+        except ValueError:
+            return value
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if "number" in kinds:
+            return float(value)
+        if "integer" in kinds and float(value).is_integer():
+            return int(value)
+    return value
+
+
+def _one_line(error: ValidationError) -> str:
+    path = [str(key) for key in error.absolute_path]
+    if error.validator == "additionalProperties":
+        known = list(error.schema["properties"])
+        key = next(key for key in error.instance if key not in known)
+        return f"config: unknown key {'.'.join([*path, key])}; {suggest(key, known)}"
+    return f"config: {'.'.join(path)}: {error.message}"
+
+
+def suggest(name: str, known: list[str]) -> str:
+    close = get_close_matches(name, known, 1, 0.8)
+    return (f"did you mean {close[0]}? " if close else "") + f"choose from {', '.join(known)}"
+
+
+def _check_selections(config: dict[str, Any]) -> None:
+    studies = {name: part for name, part in config.items() if name in STUDIES}
+    for study, settings in studies.items():
+        for catalogue in ("datasets", "learners", "rankers"):
+            for name in settings.get(catalogue, ()):
+                if name not in config[catalogue]:
+                    hint = suggest(name, list(config[catalogue]))
+                    raise InputError(f"config: {study}.{catalogue}: unknown name {name!r}; {hint}")
+    catalogue_of_learners = Catalogue(config)
+    for settings in studies.values():
+        catalogue_of_learners.check_available(settings.get("learners", ()))
+
+
+STUDIES = ("mbr", "ranking", "validation", "guided", "evaluate")

@@ -1,0 +1,66 @@
+"""Turn a rule's step and settings into the params that make its reruns exact."""
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from blanketbench.pipeline.fingerprint import code_fingerprint, file_fingerprint
+from blanketbench.pipeline.locations import PACKAGE
+
+COMMAND = "{params.launcher} {params.job:q} <<< {params.files:q} 2> {log:q}"
+
+
+class Job(NamedTuple):
+    """What a job depends on, besides other rules' outputs and its step's imports."""
+
+    settings: Mapping[str, Any] = {}
+    sources: Mapping[str, Path] = {}  # inputs that no rule makes: judged by content alone
+    plugins: Sequence[str] = ()  # code that the settings name
+    watched: Sequence[str] = ()  # other files that the settings name
+
+
+class Steps:
+    def __init__(self, script: Path, in_conda: bool) -> None:
+        python = "python" if in_conda else sys.executable
+        # Some libraries' results depend on the order of sets, so the hash seed is fixed.
+        self.launcher = "PYTHONHASHSEED=0 " + shlex.join([python, str(script), str(PACKAGE)])
+
+    def __call__(self, step: str, describe: Callable[[Any], Job] | Job | None = None) -> dict:
+        """The params for a rule that runs `blanketbench.steps.<step>`."""
+
+        def job_of(wildcards: Any) -> Job:
+            return describe(wildcards) if callable(describe) else describe or Job()
+
+        # One string of sorted JSON: reordered keys change nothing, and swapped values do.
+        def job(wildcards: Any) -> str:
+            own = job_of(wildcards)
+            code = code_fingerprint(f"blanketbench.steps.{step}", *own.plugins)
+            files = [file_fingerprint(str(path)) for path in (*own.sources.values(), *own.watched)]
+            record = {"step": step, "settings": own.settings, "code": code, "content": files}
+            return json.dumps(record, sort_keys=True)
+
+        # Snakemake does not track a function that takes `input`, so moving a folder reruns nothing.
+        def files(wildcards: Any, input: Any, output: Any) -> str:
+            inputs = {**dict(input.items()), **job_of(wildcards).sources}
+            return json.dumps(
+                {"inputs": inputs, "outputs": dict(output.items())}, default=os.fspath
+            )
+
+        def launcher(wildcards: Any, input: Any) -> str:
+            return self.launcher
+
+        return {"job": job, "files": files, "launcher": launcher}
+
+
+def growing(first_try: float | Callable[[Any], float]) -> Callable[[Any, int], int]:
+    """A resource that doubles with each retry."""
+
+    def amount(wildcards: Any, attempt: int) -> int:
+        base = first_try(wildcards) if callable(first_try) else first_try
+        return max(1, round(base)) * 2 ** (attempt - 1)
+
+    return amount

@@ -1,0 +1,1 @@
+"""Table to the relevance of each variable for each other."""

@@ -1,0 +1,117 @@
+"""Gaussian process regression with one length scale for each input, by marginal likelihood.
+
+The parameters are a vector of logarithms: each input's inverse squared length scale, then the
+signal variance, then the noise variance.
+"""
+
+from functools import partial
+from typing import Self
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.optimize import minimize
+
+from blanketbench.data.mechanisms import standardise
+
+WEIGHT_BOUNDS, SIGNAL_BOUNDS, NOISE_BOUNDS = np.log([(1e-10, 1e3), (1e-3, 1e4), (1e-6, 10)])
+
+
+class GaussianProcess:
+    """`start` is every length scale's first value: a number, or "sqrt" for √inputs."""
+
+    def __init__(self, start: float | str = "sqrt", iterations: int = 50) -> None:
+        self.start = start
+        self.iterations = iterations
+
+    def fit(self, inputs: np.ndarray, target: np.ndarray) -> Self:
+        spread = inputs.std(axis=0)
+        self.centre_, self.spread_ = inputs.mean(axis=0), np.where(spread > 0, spread, 1)
+        self.target_centre_, self.target_spread_ = target.mean(), target.std()
+        scaled, response = standardise(inputs), standardise(target)
+        self.used_inputs_, self.parameters_ = self._optimise(scaled, response)
+        self.inputs_ = scaled[:, self.used_inputs_]
+        factor = _factorise(self.parameters_, self.inputs_)[1]
+        self.dual_ = lapack.dpotrs(factor, response, lower=True)[0]
+        return self
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        scaled = ((inputs - self.centre_) / self.spread_)[:, self.used_inputs_]
+        blocks = np.array_split(scaled, len(scaled) // 256 + 1)  # each kernel stays in the cache
+        mean = [_kernel(self.parameters_, block, self.inputs_) @ self.dual_ for block in blocks]
+        return np.concatenate(mean) * self.target_spread_ + self.target_centre_
+
+    def _optimise(self, inputs: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The inputs that the model keeps, and its parameters."""
+        count = inputs.shape[1]
+        length = np.sqrt(count) if self.start == "sqrt" else float(self.start)
+        start = np.log([*[length**-2] * count, 1, 0.1])
+        return np.arange(count), maximise(start, inputs, target, self.iterations)
+
+
+def maximise(
+    start: np.ndarray, inputs: np.ndarray, target: np.ndarray, iterations: int
+) -> np.ndarray:
+    """Climb in logarithms. Spend any iterations left on the weights themselves, which can bring
+    back an input whose logarithm has sunk to where the gradient vanishes."""
+    bounds = np.array([*[WEIGHT_BOUNDS] * inputs.shape[1], SIGNAL_BOUNDS, NOISE_BOUNDS])
+    climb = partial(minimize, args=(inputs, target), jac=True, method="L-BFGS-B")
+    options = {"maxiter": iterations, "ftol": 1e-4 / iterations}
+    first = climb(negative_log_likelihood, start, bounds=bounds, options=options)
+    if first.nit >= iterations:
+        return first.x
+    weights = np.exp(first.x[:-2])
+    units = weights + weights.max() / 1000
+
+    def logarithms(point: np.ndarray) -> np.ndarray:
+        return np.r_[np.log(point[:-2] * units), point[-2:]]
+
+    def objective(point: np.ndarray, *data: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = negative_log_likelihood(logarithms(point), *data)
+        return value, gradient / np.r_[point[:-2], 1, 1]
+
+    bounds[:-2] = np.exp(bounds[:-2]) / units[:, None]
+    options["maxiter"] -= first.nit
+    second = climb(objective, np.r_[weights / units, first.x[-2:]], bounds=bounds, options=options)
+    return logarithms(second.x)
+
+
+def negative_log_likelihood(
+    parameters: np.ndarray, inputs: np.ndarray, target: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The value and its gradient, which takes two matrix products whatever the inputs."""
+    signal, factor = _factorise(parameters, inputs)
+    dual = lapack.dpotrs(factor, target, lower=True)[0]
+    value = (
+        target @ dual / 2 + np.log(factor.diagonal()).sum() + len(target) * np.log(2 * np.pi) / 2
+    )
+    half = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    noise_gradient = np.exp(parameters[-1]) * (half.trace() - dual @ dual) / 2
+    half.flat[:: len(half) + 1] /= 2
+    weighted = np.outer(dual, dual)  # becomes (aaᵀ - K⁻¹) ∘ K_signal
+    weighted -= half
+    weighted -= half.T
+    weighted *= signal
+    totals = weighted.sum(axis=1)
+    by_weight = (totals @ inputs**2 - np.einsum("ij,ij->j", inputs, weighted @ inputs)) / 2
+    gradient = np.r_[by_weight * np.exp(parameters[:-2]), -totals.sum() / 2, noise_gradient]
+    return value, gradient
+
+
+def _kernel(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    weights = np.exp(parameters[:-2])
+    exponent = (left * weights) @ right.T
+    exponent += (parameters[-2] - left**2 @ weights / 2)[:, None]
+    exponent -= right**2 @ weights / 2
+    # The floor keeps denormal numbers, which are very slow, out of the factorisation.
+    return np.exp(np.maximum(exponent, -60, out=exponent), out=exponent)
+
+
+def _factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The signal kernel, and the lower Cholesky factor of it plus noise."""
+    signal = _kernel(parameters, inputs, inputs)
+    noisy = signal.copy().T
+    noisy.flat[:: len(noisy) + 1] += np.exp(parameters[-1])
+    factor, failed = lapack.dpotrf(noisy, lower=True, overwrite_a=True)
+    if failed:  # rounding, at the corner of the bounds with most signal and least noise
+        return _factorise(np.r_[parameters[:-1], parameters[-1] + np.log(10)], inputs)
+    return signal, factor

@@ -1,0 +1,82 @@
+"""The one ranker interface: fit any regressor to each target, then measure its inputs' impacts."""
+
+import inspect
+from collections.abc import Iterable
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from blanketbench.seeds import derive_seed
+
+BATCH_CELLS = 2_000_000  # of the altered copies of the table that one call predicts
+
+
+class Regressor(Protocol):
+    def fit(self, inputs: np.ndarray, target: np.ndarray) -> Any: ...
+    def predict(self, inputs: np.ndarray) -> np.ndarray: ...
+
+
+class Ranker(NamedTuple):
+    regressor: str  # import path of a class with scikit-learn's fit and predict
+    options: dict[str, Any]
+    runs: int = 1
+    impact: str = "median"  # or "shuffle"
+
+    def rank(self, inputs: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
+        """Each input's impact, averaged over the runs."""
+        results = []
+        for run in range(self.runs):
+            run_seed = derive_seed(seed, run)
+            model = self.build(run_seed)
+            model.fit(inputs, target)
+            results.append(impacts(model, inputs, target, self.impact, run_seed))
+        return np.mean(results, axis=0)
+
+    def rank_all(self, values: np.ndarray, targets: Iterable[int], seed: int) -> np.ndarray:
+        """Impacts as `[target, input]`, zero on the diagonal and for other targets."""
+        variables = values.shape[1]
+        matrix = np.zeros((variables, variables))
+        for target in targets:
+            others = np.arange(variables) != target
+            own_seed = derive_seed(seed, target)
+            matrix[target, others] = self.rank(values[:, others], values[:, target], own_seed)
+        return matrix
+
+    def build(self, seed: int) -> Regressor:
+        factory = resolve_name(self.regressor)
+        seeded = "random_state" in inspect.signature(factory).parameters
+        return factory(**{**self.options, **({"random_state": seed} if seeded else {})})
+
+
+def impacts(
+    model: Regressor, inputs: np.ndarray, target: np.ndarray, how: str, seed: int
+) -> np.ndarray:
+    """The drop in squared correlation when each input is set to its median, or shuffled."""
+    rows, count = inputs.shape
+    if how == "median":
+        replacement = np.broadcast_to(np.median(inputs, axis=0), inputs.shape)
+    else:
+        replacement = inputs[np.random.default_rng(seed).permutation(rows)]
+    baseline = _squared_correlation(np.reshape(model.predict(inputs), (1, rows)), target)
+    drops = np.zeros(count)
+    # A model may list the inputs that it reads; altering another cannot change a prediction.
+    used = np.asarray(getattr(model, "used_inputs_", range(count)), int)
+    step = max(1, BATCH_CELLS // inputs.size)
+    for start in range(0, len(used), step):
+        columns = used[start : start + step]
+        altered = np.tile(inputs, (len(columns), 1, 1))
+        altered[np.arange(len(columns)), :, columns] = replacement.T[columns]
+        predictions = np.reshape(model.predict(altered.reshape(-1, count)), (-1, rows))
+        drops[columns] = baseline - _squared_correlation(predictions, target)
+    return np.round(drops, 12)  # so that rounding error cannot split the tie at zero
+
+
+def _squared_correlation(predictions: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """For each row of `predictions`; 0 where it is constant or not finite."""
+    predictions, centred_target = np.asarray(predictions, float), target - target.mean()
+    with np.errstate(all="ignore"):
+        centred = predictions - predictions.mean(axis=1, keepdims=True)
+        spread = (centred**2).sum(axis=1) * (centred_target @ centred_target)
+        squared = (centred @ centred_target) ** 2 / spread
+    return np.where(np.isfinite(squared), squared, 0)

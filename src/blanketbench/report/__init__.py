@@ -1,0 +1,1 @@
+"""Numbers to tables, figures and HTML."""

@@ -1,0 +1,18 @@
+"""The versions that results can depend on."""
+
+import platform
+from contextlib import suppress
+from importlib import metadata
+
+LIBRARIES = [
+    *("blanketbench", "causal-learn", "matplotlib", "numba", "numpy", "pandas", "pgmpy"),
+    *("pyagrum", "pyoperon", "scikit-learn", "scipy", "snakemake", "ucimlrepo"),
+]
+
+
+def installed_versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions

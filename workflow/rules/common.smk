@@ -1,0 +1,68 @@
+import os
+import sys
+from pathlib import Path
+
+from blanketbench.errors import InputError
+from blanketbench.pipeline.config import resolve_config
+from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
+from blanketbench.pipeline.lock import claim
+from blanketbench.pipeline.mbr import MBRJobs
+from blanketbench.pipeline.provenance import ProvenanceJobs
+from blanketbench.pipeline.ranking import RankingJobs
+
+
+def or_stop(function, *arguments):
+    """A user's mistake gets one line. Any exception would get a traceback from Snakemake."""
+    try:
+        return function(*arguments)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def start_run():
+    or_stop(claim, Path.cwd())
+    if workflow.local_exec:
+        # The limiter guards a cluster's queue. Each job leaves one more of its timers running
+        # for good, and after a few hundred jobs they keep half a core busy.
+        workflow.scheduler.job_rate_limiter = None
+
+
+def in_report(name, category, **labels):
+    """Keywords for `report()`: the caption is workflow/report/NAME.rst."""
+    return {"caption": f"../report/{name}.rst", "category": category, "labels": labels}
+
+
+ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
+ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
+IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+FORMATS = (".tsv", ".md", ".tex")
+
+config = or_stop(resolve_config, config, ROOT)
+step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
+MBR = MBRJobs(config, ROOT)
+RANKING = RankingJobs(config)
+PROVENANCE = ProvenanceJobs(config, ROOT)
+
+
+wildcard_constraints:
+    dataset="|".join(config["datasets"]),
+    learner=r"[\w.-]+",
+    ranker="|".join(config["rankers"]),
+    system="[a-z]+",
+    noise=r"[\d.e-]+",
+    variables=r"\d+",
+    instance=r"\d+",
+    parents=r"\d+",
+    first=r"\d+",
+    last=r"\d+",
+
+
+def named_figure(wildcards):
+    return Job({"figure": wildcards.figure})
+
+
+def study_data(wildcards):
+    if wildcards.study == "mbr":
+        return expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
+    return RANKING.paths(rules.generate_system.output.system)

@@ -1,0 +1,16 @@
+rule record_provenance:
+    input:
+        data=study_data,
+    output:
+        provenance=report("results/{study}/provenance.json", **in_report("provenance", "Provenance", item="{study}")),
+    log:
+        "logs/{study}/provenance.log",
+    wildcard_constraints:
+        study="mbr|ranking|validation|guided",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("provenance:record", PROVENANCE.record),
+    shell:
+        COMMAND
