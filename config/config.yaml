@@ -17,6 +17,24 @@ datasets:
 learners:
   k2ga-small: {method: k2ga, generations: 50, population: 10, max_parents: 3}
   k2ga-large: {method: k2ga, generations: 100, population: 20, max_parents: 3}
+  k2: {method: k2}
+  hc-bic: {method: hill-climbing, score: bic}
+  hc-bdeu: {method: hill-climbing, score: bdeu}
+  hc-aic: {method: hill-climbing, score: aic}
+  tabu: {method: tabu, score: bic}
+  miic: {method: miic}
+  pc: {method: pc}
+  ges: {method: ges}
+  pgmpy-hc: {method: pgmpy-hill-climbing}
+  chow-liu: {method: chow-liu}
+  boss: {method: boss}
+  grasp: {method: grasp}
+  k2ga-candidates: {method: k2ga-candidates, ranker: rf, candidates: 10}
+  guided: {method: guided, ranker: tuned, candidates: 8, max_parents: 5}
+  guided-quick: {method: guided, ranker: additive, candidates: 5, max_parents: 3}
+  gaussian-pc: {method: gaussian-pc}
+  gaussian-hc: {method: gaussian-hill-climbing}
+  glasso: {method: graphical-lasso}
   empty: {method: empty}
   complete: {method: complete}
   random: {method: random}
@@ -37,6 +55,12 @@ rankers:
     regressor: blanketbench.rankers.gaussian_process.GaussianProcess
     options: {start: 1}
   tuned: {regressor: blanketbench.rankers.tuned.ScreenedProcess, impact: shuffle}
+  additive: {regressor: blanketbench.rankers.additive.AdditiveCurves, impact: shuffle}
+
+networks: # pgmpy's need no entry. Your own: mine: {bif: path/to/mine.bif}
+  sparse-strong: {variables: 25, density: 1, strength: 3}
+  dense-medium: {variables: 15, density: 2, strength: 1.5}
+  medium-weak: {variables: 20, density: 1.5, strength: 0.8}
 
 # Studies.
 
@@ -57,3 +81,38 @@ ranking:
   rows: 250
   rankers: [lr, sr, rf, gpr, gpr-unit, tuned]
   discount: jarvelin # or sklearn
+
+validation:
+  networks: [asia, sachs, child, insurance, alarm, hepar2, sparse-strong, dense-medium, medium-weak]
+  rows: [200, 1000, 5000]
+  repeats: 3
+  learners: [k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random]
+  folds: 5
+  probes: 12
+
+guided:
+  systems: [linear, gp, piecewise]
+  variables: [20, 50, 100]
+  noise: [0.05, 0.2]
+  instances: {20: 3, 50: 2, 100: 1}
+  rows: 250
+  learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large]
+  bins: 3
+  gaussian_networks: [ecoli70] # from pgmpy
+  tables: {} # real data with a reference graph: NAME: {table: PATH, truth: PATH}
+  rankers: [lr, rf, gpr, tuned] # that probes choose among
+  probes: 12
+  wide: 200 # variables, for K2GA with and without candidates
+
+evaluate: # `blanketbench evaluate` writes this section for you
+  table: null
+  truth: null
+  reading: {}
+  knowledge: {}
+  learners: [k2ga-large, hc-bic, hc-bdeu, miic, empty]
+  rankers: [lr, additive]
+  rows: 20000
+  folds: 5
+  probes: 24
+  ranker_probes: 12
+  notes: []

@@ -17,3 +17,22 @@ ranking:
   noise: [0, 0.05]
   instances: 1
   rows: 100
+
+validation:
+  networks: [asia, medium-weak]
+  rows: [200]
+  repeats: 1
+  learners: [k2ga-small, hc-bic, miic, empty]
+  folds: 3
+  probes: 4
+
+guided:
+  systems: [gp]
+  variables: [10]
+  noise: [0.05]
+  instances: 1
+  rows: 100
+  learners: [guided-quick, gaussian-hc]
+  rankers: [lr, tuned]
+  probes: 2
+  wide: 12

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from blanketbench.errors import InputError
+from blanketbench.pipeline.comparison import ComparisonJobs
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
@@ -42,6 +43,8 @@ config = or_stop(resolve_config, config, ROOT)
 step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
 MBR = MBRJobs(config, ROOT)
 RANKING = RankingJobs(config)
+COMPARISON = ComparisonJobs(config)
+BOOTSTRAP = {"seed": config["seed"], "resamples": config["resamples"]}
 PROVENANCE = ProvenanceJobs(config, ROOT)
 
 
@@ -54,6 +57,10 @@ wildcard_constraints:
     variables=r"\d+",
     instance=r"\d+",
     parents=r"\d+",
+    network=r"[\w-]+",
+    case=r"(validation|guided)/cases/[\w./-]+|evaluate/case",
+    rows=r"\d+",
+    repeat=r"\d+",
     first=r"\d+",
     last=r"\d+",
 
@@ -65,4 +72,6 @@ def named_figure(wildcards):
 def study_data(wildcards):
     if wildcards.study == "mbr":
         return expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
+    if wildcards.study == "validation":
+        return expand("results/{case}/case.npz", case=COMPARISON.validation_cases)
     return RANKING.paths(rules.generate_system.output.system)

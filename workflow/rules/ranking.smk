@@ -86,7 +86,7 @@ rule tabulate_rankings:
     conda:
         ENVIRONMENT
     params:
-        **step("ranking_tables:tabulate", Job({"seed": config["seed"], "resamples": config["resamples"]}, {"published": ROOT / "resources/published-rankings.tsv"})),
+        **step("ranking_tables:tabulate", Job(BOOTSTRAP, {"published": ROOT / "resources/published-rankings.tsv"})),
     shell:
         COMMAND
 

@@ -10,6 +10,10 @@ $defs:
   sweep-of-counts: &counts {type: [integer, array], minimum: 1, items: *count}
   sweep-from-zero: &from-zero {type: [integer, array], minimum: 0, items: {type: integer, minimum: 0}}
   impact: &impact {enum: [median, shuffle]}
+  folds: &folds {description: Folds for held-out measures, type: integer, minimum: 2}
+  probes: &probes {description: Probes for each learner, type: integer, minimum: 2}
+  texts: &texts {type: array, items: {type: string}}
+  pairs: &pairs {type: array, items: {<<: *texts, minItems: 2, maxItems: 2}}
   generated: &generated
     systems: {<<: *list, description: Families of mechanisms, items: {enum: [linear, gp, piecewise]}}
     variables: {<<: *list, description: Sizes of systems, items: {type: integer, minimum: 4, maximum: 1000}}
@@ -54,6 +58,25 @@ properties:
         generations: {<<: *from-zero, description: Generations of the genetic search}
         population: {<<: *counts, description: Individuals in a generation}
         max_parents: {<<: *from-zero, description: Most parents of a node}
+        score: {description: What a search maximises, anyOf: [&score {enum: [bic, bdeu, aic, k2]}, {type: array, items: *score}]}
+        alpha: {<<: &level {type: [number, array], exclusiveMinimum: 0, exclusiveMaximum: 1}, description: A test's level, items: {<<: *level, type: number}}
+        ranker: {description: What proposes candidates, type: [string, array], items: *name}
+        candidates: {<<: *counts, description: Candidates for each variable}
+
+  networks:
+    description: Known networks by name, from a BIF file or drawn at random
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      <<: *section
+      if: {required: [bif]}
+      then: {maxProperties: 1}
+      else: {required: [variables, density, strength]}
+      properties:
+        bif: {description: Path of a BIF file, type: string}
+        variables: {description: Nodes of a random network, type: integer, minimum: 3, maximum: 1000}
+        density: {description: Mean parents of a node, type: number, minimum: 0}
+        strength: {description: Typical effect of a parent on log odds, type: number, minimum: 0}
 
   rankers:
     description: Rankers by name
@@ -87,3 +110,69 @@ properties:
       <<: *generated
       rankers: {<<: *names, description: Rankers to run}
       discount: {description: NDCG's discount, enum: [jarvelin, sklearn]}
+
+  validation:
+    <<: *section
+    description: Which measure picks the right learner
+    properties:
+      networks: {<<: *names, description: "Networks to sample: pgmpy's, or from the catalogue"}
+      rows: {<<: *list, description: Sample sizes, items: {type: integer, minimum: 20, maximum: 1000000}}
+      repeats: {<<: *count, description: Samples of each network and size}
+      learners: {<<: *names, description: Learners to choose among}
+      folds: *folds
+      probes: *probes
+
+  guided:
+    <<: *section
+    description: Learning continuous graphs from rankings
+    properties:
+      <<: *generated
+      learners: {<<: *names, description: Learners to run; the others are compared with the first}
+      bins: {description: Bins for learners of categories, type: integer, minimum: 2}
+      gaussian_networks: {<<: *names, minItems: 0, description: pgmpy's Gaussian networks to sample}
+      tables:
+        description: Real tables with a reference graph
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          <<: *section
+          required: [table, truth]
+          properties: {table: {type: string}, truth: {type: string}}
+      rankers: {<<: *names, description: Rankers that probes choose among}
+      probes: *probes
+      wide: {description: Variables for the test of candidates, type: integer, minimum: 12, maximum: 1000}
+
+  evaluate:
+    <<: *section
+    description: The user's own table
+    properties:
+      table: {description: A path or a UCI id, type: [string, "null"]}
+      truth: {description: Path of a known graph's edge list, type: [string, "null"]}
+      reading:
+        <<: *section
+        description: The reading flags of `blanketbench inspect`
+        properties:
+          encoding: {type: string}
+          separator: {type: string, minLength: 1, maxLength: 1}
+          decimal: {enum: [".", ","]}
+          sheet: {type: string}
+          header: {type: boolean}
+          skip_rows: {type: integer, minimum: 0}
+          na: *texts
+          not_na: *texts
+          categorical: *texts
+          continuous: *texts
+          exclude: *texts
+          missing: {enum: [auto, drop, category]}
+          bins: {type: integer, minimum: 2, maximum: 50}
+      knowledge:
+        <<: *section
+        description: What is known of the graph
+        properties: {required: *pairs, forbidden: *pairs, tiers: {type: array, items: *texts}}
+      learners: {<<: *names, description: Learners to compare}
+      rankers: {<<: *names, minItems: 0, description: "Rankers to compare, if the table is continuous"}
+      rows: {description: A larger table is sampled down to this, type: integer, minimum: 10}
+      folds: *folds
+      probes: *probes
+      ranker_probes: {<<: *probes, description: Probes for each ranker}
+      notes: {<<: *texts, description: "What the budget left out, for the report"}

@@ -1,22 +1,12 @@
-"""Read a network from a BIF file, or from the copies that pgmpy ships."""
+"""Read a network from a BIF file, plain or gzipped."""
 
 import gzip
-from importlib.resources import files
 from pathlib import Path
 
 from pgmpy.readwrite import BIFReader
 
 from blanketbench.data.networks import Network
 from blanketbench.errors import InputError
-
-
-def bundled(name: str) -> Path:
-    # pgmpy's own loader for these is deprecated, and its successor downloads.
-    folder = Path(str(files("pgmpy"))) / "utils" / "example_models"
-    known = {path.name.removesuffix(".bif.gz"): path for path in sorted(folder.glob("*.bif.gz"))}
-    if name not in known:
-        raise InputError(f"pgmpy has no network {name!r}; choose from {', '.join(known)}")
-    return known[name]
 
 
 def read_bif(path: Path) -> Network:

@@ -1,6 +1,6 @@
 """A table that learners are compared on, whether it is the user's or a sample of a network."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,5 +17,5 @@ class Case(NamedTuple):
         assert table is not None
         return pd.DataFrame(table.T, columns=self.names.tolist())
 
-    def arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value is not None}

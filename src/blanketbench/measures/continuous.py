@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-WAVES, PAIRED_WAVES, MOST_PAIRED = 8, 4, 4
+WAVES, PAIRED_WAVES, MOST_PAIRED = 8, 4, 3
 SIGNAL_TO_NOISE = np.geomspace(0.03, 300, 9)
 
 

@@ -12,7 +12,9 @@ from jsonschema.exceptions import best_match
 
 from blanketbench.errors import InputError
 from blanketbench.pipeline.learners import Catalogue
-from blanketbench.pipeline.locations import PROJECT
+from blanketbench.pipeline.locations import PROJECT, bundled_networks
+
+STUDIES = ("mbr", "ranking", "validation", "guided", "evaluate")
 
 
 def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[str, Any]:
@@ -81,9 +83,24 @@ def _check_selections(config: dict[str, Any]) -> None:
                 if name not in config[catalogue]:
                     hint = suggest(name, list(config[catalogue]))
                     raise InputError(f"config: {study}.{catalogue}: unknown name {name!r}; {hint}")
+    for name in config["validation"]["networks"]:
+        path = config["networks"].get(name, {}).get("bif")
+        if name not in config["networks"] and name not in (known := bundled_networks(".bif.gz")):
+            hint = suggest(name, [*config["networks"], *known])
+            raise InputError(f"config: validation.networks: unknown name {name!r}; {hint}")
+        _check_file(f"networks.{name}.bif", path)
+    for name in config["guided"]["gaussian_networks"]:
+        if name not in (known := bundled_networks(".json")):
+            hint = suggest(name, list(known))
+            raise InputError(f"config: guided.gaussian_networks: unknown name {name!r}; {hint}")
+    for name, paths in config["guided"]["tables"].items():
+        for key, path in paths.items():
+            _check_file(f"guided.tables.{name}.{key}", path)
     catalogue_of_learners = Catalogue(config)
     for settings in studies.values():
         catalogue_of_learners.check_available(settings.get("learners", ()))
 
 
-STUDIES = ("mbr", "ranking", "validation", "guided", "evaluate")
+def _check_file(key: str, path: str | None) -> None:
+    if path and not Path(path).is_file():
+        raise InputError(f"config: {key}: there is no file {path}")

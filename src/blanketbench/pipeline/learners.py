@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from blanketbench.errors import InputError
+from blanketbench.pipeline.ranking import ranker_settings
 
 
 class Method(NamedTuple):
@@ -21,6 +22,7 @@ class Method(NamedTuple):
 
 SEARCH = ("generations", "population", "max_parents")
 SCORED = ("score", "max_parents")
+GUIDE = ("ranker", "candidates")
 METHODS = {
     "k2ga": Method("k2ga.estimator:InformedK2GA", SEARCH, honours_knowledge=True),
     "k2": Method("agrum:k2_on_random_order", ("max_parents",)),
@@ -33,6 +35,11 @@ METHODS = {
     "chow-liu": Method("pgmpy_learners:chow_liu"),
     "boss": Method("causal_learn:boss", extra="causallearn"),
     "grasp": Method("causal_learn:grasp", extra="causallearn"),
+    "guided": Method("guided:guided", (*GUIDE, "max_parents"), True, continuous=True),
+    "k2ga-candidates": Method("guided:k2ga_with_candidates", (*GUIDE, *SEARCH), True),
+    "gaussian-pc": Method("gaussian:pc", ("alpha",), continuous=True),
+    "gaussian-hill-climbing": Method("gaussian:hill_climbing", ("max_parents",), True, True),
+    "graphical-lasso": Method("gaussian:graphical_lasso", continuous=True),
     "empty": Method("controls:empty"),
     "complete": Method("controls:complete"),
     "random": Method("controls:random"),
@@ -56,7 +63,10 @@ class Catalogue:
     """Every learner of a config, with sweeps spelt out."""
 
     def __init__(self, config: dict[str, Any]) -> None:
-        self.sweeps = {name: _sweep(name, given) for name, given in config["learners"].items()}
+        self.sweeps = {
+            name: [_with_ranker(entry, config) for entry in _sweep(name, given)]
+            for name, given in config["learners"].items()
+        }
         self.entries = {entry.name: entry for sweep in self.sweeps.values() for entry in sweep}
 
     def __getitem__(self, name: str) -> Entry:
@@ -76,6 +86,20 @@ class Catalogue:
                 raise InputError(
                     f"learner {entry.name} needs causal-learn: pip install '.[causal-learn]'"
                 )
+
+
+def _with_ranker(entry: Entry, config: dict[str, Any]) -> Entry:
+    if "ranker" not in entry.method.options:
+        return entry
+    name = entry.options.get("ranker", "tuned")
+    if name not in config["rankers"]:
+        known = ", ".join(config["rankers"])
+        raise InputError(
+            f"config: learners.{entry.name}.ranker: unknown {name!r}; choose from {known}"
+        )
+    ranker = ranker_settings(config, name)
+    plugins = (*entry.plugins, ranker["regressor"])
+    return entry._replace(options=entry.options | {"ranker": ranker}, plugins=plugins)
 
 
 def _sweep(name: str, given: dict[str, Any]) -> list[Entry]:

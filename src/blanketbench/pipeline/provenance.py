@@ -9,7 +9,7 @@ from blanketbench.versions import installed_versions
 CATALOGUES = {
     "mbr": ["download", "datasets", "learners"],
     "ranking": ["impact", "rankers"],
-    "validation": ["learners", "timeout"],
+    "validation": ["learners", "networks", "timeout"],
     "guided": ["impact", "learners", "rankers", "timeout"],
 }
 
@@ -25,5 +25,7 @@ class ProvenanceJobs:
             key: self.config[key] for key in ["seed", "resamples", *CATALOGUES[wildcards.study]]
         }
         for catalogue in used.keys() & study.keys():
-            used[catalogue] = {name: used[catalogue][name] for name in study[catalogue]}
+            used[catalogue] = {
+                name: used[catalogue][name] for name in study[catalogue] if name in used[catalogue]
+            }
         return Job({"config": used | {wildcards.study: study}, "host": installed_versions()})

@@ -1,0 +1,1 @@
+"""Several learners' graphs to a consensus graph and a recommendation."""

@@ -1,0 +1,76 @@
+"""What a cell's text looks like: missing, a number or a date."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.data.reading.options import Reading
+from blanketbench.errors import InputError
+
+MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "#n/a", "#div/0!", "#value!"}
+MISSING_NUMBER = {"-", "--", "–", "—", ".", "none"}  # among words, these can be categories
+
+_ORNAMENTS = "[$€£¥%'’ \u00a0\u202f]"
+_POINT = r"[+-]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d*)?([eE][+-]?\d+)?"
+_COMMA = r"[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][+-]?\d+)?"
+_MONTH = "(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
+_TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d{2}:?\d{2})?"
+_DAYS = [
+    r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
+    r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d{2})",
+    r"(19|20)\d{2}-\d{2}",
+    r"(19|20)\d{2}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])",
+    rf"(\d{{1,2}}(st|nd|rd|th)?[-. ]*)?{_MONTH}[-, ]*(\d{{1,2}}(st|nd|rd|th)?[-, ]+)?\d{{2,4}}",
+]
+_DATE = re.compile(rf"([a-z]+,? )?({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
+
+
+def missing_words(reading: Reading) -> set[str]:
+    added, removed = ({word.lower() for word in words} for words in (reading.na, reading.not_na))
+    return (MISSING | added) - removed | {""}
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def number_styles(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Which texts are numbers with a decimal point, and which with a decimal comma."""
+    bare = _bare(texts)
+    has_digit = bare.str.match(r"[+-]?[.,]?\d").to_numpy(bool)
+    point, comma = (bare.str.fullmatch(style).to_numpy(bool) for style in (_POINT, _COMMA))
+    return point & has_digit, comma & has_digit
+
+
+def decimal_evidence(point: np.ndarray, comma: np.ndarray) -> set[str]:
+    """The marks that some cell can only be read with, given `number_styles`."""
+    return {mark for mark, only in [(".", point & ~comma), (",", comma & ~point)] if only.any()}
+
+
+def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | None) -> np.ndarray:
+    """`given` is the user's decimal mark, and `usual` the one that the rest of the table shows."""
+    point, comma = number_styles(texts)
+    bare, evidence = _bare(texts), decimal_evidence(point, comma)
+    mark = given or (evidence.pop() if len(evidence) == 1 else usual)
+    grouped = bare.str.contains("[.,]").to_numpy(bool)
+    # When every value has the mark, either reading gives the same order and the same bins.
+    if mark is None and not evidence and grouped.any() and not grouped.all():
+        raise InputError(
+            f"column {name!r}, line {texts.index[grouped][0]}: {texts[grouped].iloc[0]!r} could be "
+            "a decimal or thousands; say which mark is decimal with --decimal . or --decimal ,"
+        )
+    mark = mark or ("," if bare.str.contains(",").any() and not evidence else ".")
+    fits = point if mark == "." else comma
+    if not fits.all():
+        raise InputError(
+            f"column {name!r}, line {texts.index[~fits][0]}: {texts[~fits].iloc[0]!r} is not a "
+            f"number with {mark!r} as its decimal mark; mend the cell, or change --decimal"
+        )
+    plain = bare.str.replace("," if mark == "." else ".", "", regex=False).str.replace(",", ".")
+    return plain.astype("float64[pyarrow]").to_numpy(float)
+
+
+def _bare(texts: pd.Series) -> pd.Series:
+    signed = texts.str.replace(_ORNAMENTS, "", regex=True).str.replace("−", "-")
+    return signed.str.replace(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", regex=True).str.lstrip("+")

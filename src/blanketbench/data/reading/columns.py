@@ -1,0 +1,127 @@
+"""Decide what each column is: categories, real numbers, or something to set aside."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.data.binning import is_real
+from blanketbench.data.reading import cells
+from blanketbench.data.reading.options import Reading
+from blanketbench.errors import InputError
+
+USED = ("categorical", "continuous")
+MOST_CATEGORIES = 50
+_ID_NAME = re.compile(
+    r"(^|[\W_]|(?-i:[a-z](?=I)))(id|uuid|guid|key|code|nr|no|number|zip|postcode)\.?$"
+    r"|^id[\W_]|^(index|row|rownames?|#|unnamed: \d+)$",
+    re.IGNORECASE,
+)
+_DATE_NAME = re.compile(r"(^|[\W_])(date|datum|datetime|timestamp)($|[\W_])", re.IGNORECASE)
+
+
+class Column(NamedTuple):
+    name: str
+    kind: str
+    values: pd.Series  # numbers or text, missing where the cell is
+    note: str = ""
+
+
+def classify_columns(table: pd.DataFrame, reading: Reading, decimal: str | None) -> list[Column]:
+    for flag in ("categorical", "continuous", "exclude"):
+        for name in getattr(reading, flag):
+            if name not in table:
+                raise InputError(f"--{flag}: there is no column {name!r} among {list(table)[:20]}")
+    absent = cells.missing_words(reading)
+    texts = {name: text.mask(text.str.lower().isin(absent)) for name, text in table.items()}
+    marks = set()
+    for text in texts.values():
+        point, comma = cells.number_styles(text.dropna().head(2000))
+        if (point | comma).sum() > len(point) / 2:
+            marks |= cells.decimal_evidence(point, comma)
+    usual = marks.pop() if len(marks) == 1 else decimal
+    return [_classify(name, text, reading, usual) for name, text in texts.items()]
+
+
+def _classify(name: str, text: pd.Series, reading: Reading, usual: str | None) -> Column:
+    if name in reading.exclude:
+        return Column(name, "excluded", text, "set aside by --exclude")
+    distinct = text.dropna().drop_duplicates()
+    if distinct.empty:
+        return Column(name, "empty", text, "set aside: every value is missing")
+    forced = name in reading.continuous
+    if name in reading.categorical and len(distinct) > 1:
+        return Column(name, "categorical", text, "as written, by --categorical")
+    if not forced and np.mean([cells.looks_like_date(one) for one in distinct.head(200)]) > 0.8:
+        return Column(name, "date", text, "set aside: dates or times")
+    values, note = _numbers(name, text, distinct, reading, usual) or _words(text)
+    if values.nunique() < 2:
+        return Column(name, "constant", values, "set aside: it never varies")
+    if forced:
+        return Column(name, "continuous", values, "by --continuous")
+    judge = _judge_numbers if values.dtype.kind == "f" else _judge_words
+    kind, reason = judge(name, values.dropna(), len(values))
+    return Column(name, kind, values, f"set aside: {reason}" if reason else note)
+
+
+def _numbers(
+    name: str, text: pd.Series, distinct: pd.Series, reading: Reading, usual: str | None
+) -> tuple[pd.Series, str] | None:
+    dashes = distinct.str.lower().isin(cells.MISSING_NUMBER - {*map(str.lower, reading.not_na)})
+    numeric = np.logical_or(*cells.number_styles(distinct))
+    is_measurement = numeric.sum() > 10 and text.isin(distinct[numeric]).sum() > text.count() / 2
+    strays = distinct[~numeric & ~dashes]
+    if len(strays) and (is_measurement or name in reading.continuous) and not _ID_NAME.search(name):
+        raise InputError(
+            f"column {name!r} holds numbers, but line {strays.index[0]} has {strays.iloc[0]!r}: "
+            "mend it, mark it missing with --na, or give --categorical or --exclude for the column"
+        )
+    # Among a few numbers, "none" or a dash could as well be a category.
+    if len(strays) or (dashes.any() and not is_measurement and name not in reading.continuous):
+        return None
+    parsed = cells.parse_numbers(distinct[numeric], name, reading.decimal, usual)
+    places = pd.Index(distinct[numeric]).get_indexer(text)
+    values = np.where(np.isfinite(parsed), parsed, np.nan)
+    note = f"{distinct[dashes].iloc[0]!r} counts as missing" if dashes.any() else ""
+    return pd.Series(np.r_[values, np.nan][places], text.index), note
+
+
+def _words(text: pd.Series) -> tuple[pd.Series, str]:
+    key = text.str.lower().str.replace(r"\s+", " ", regex=True)
+    if key.nunique() == text.nunique():
+        return text, ""
+    spellings = text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    commonest = {" ".join(word.lower().split()): word for word in spellings[::-1]}
+    merged = key.map(commonest).astype(text.dtype).fillna(text)
+    line = (merged != text).fillna(False).idxmax()
+    return merged, f"{text[line]!r} is read as {merged[line]!r} (--categorical keeps them apart)"
+
+
+def _judge_numbers(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
+    if not is_real(known):
+        return "categorical", ""
+    if _DATE_NAME.search(name):
+        return "date", "named as a date (--continuous keeps it)"
+    if (known % 1 == 0).all():
+        distinct, span = known.nunique(), known.max() - known.min() + 1
+        if _ID_NAME.search(name):
+            return "identifier", "whole numbers named as an identifier (--continuous keeps it)"
+        if distinct == len(known) >= max(20, 0.9 * span):
+            return "identifier", "it numbers the rows (--continuous keeps it)"
+        if name == "column_1" and distinct > 0.8 * len(known) and known.median() >= 10_000:
+            return "identifier", "long numbers that rarely repeat (--continuous keeps it)"
+    return "continuous", ""
+
+
+def _judge_words(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
+    distinct = known.drop_duplicates()
+    wordy = distinct.head(500).str.count(r"\s+").mean() >= 3
+    sparse = len(known) < rows / 2 and len(distinct) >= 5
+    many = len(distinct) > min(MOST_CATEGORIES, max(10, len(known) / 2))
+    reason = f"{len(distinct):,} different values (--categorical keeps it)"
+    if wordy and (many or sparse):
+        return "text", f"free text, {reason}"
+    if many or len(distinct) == rows >= 10:
+        return "identifier", f"names or codes, {reason}"
+    return "categorical", ""

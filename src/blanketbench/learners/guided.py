@@ -1,0 +1,73 @@
+"""Structure learning inside the candidate neighbours that a relevance ranking proposes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.data.codes import encode
+from blanketbench.data.mechanisms import standardise
+from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.learners.k2ga.engine import Engine
+from blanketbench.learners.k2ga.tabulated import tabulated_engine
+from blanketbench.learners.knowledge import Knowledge
+from blanketbench.measures.continuous import ContinuousModel
+from blanketbench.rankers.impact import Ranker
+from blanketbench.seeds import derive_rng, derive_seed
+
+RANKING_ROWS = 300  # a Gaussian process is cubic in the rows; the search itself uses them all
+SEARCHES, POPULATION, GENERATIONS_PER_NODE = 4, 40, 20
+
+
+def guided(
+    frame: pd.DataFrame,
+    seed: int,
+    ranker: dict[str, Any],
+    candidates: int = 8,
+    max_parents: int = 5,
+    knowledge: Knowledge | None = None,
+) -> Edges:
+    """K2GA's search over orders, under a score that sees curves and interactions."""
+    values, nodes = frame.to_numpy(float), frame.shape[1]
+    permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
+    permitted &= candidate_skeleton(rank_columns(values, ranker, seed), candidates)
+    model, penalty = ContinuousModel(values.T), np.log(nodes) / 2
+
+    def score(child: int, parents: Any) -> float:
+        return model.evidence(child, parents) - penalty * len(parents)
+
+    engine = tabulated_engine(score, permitted, required, max_parents)
+    seeds = [derive_seed(seed, search) for search in range(SEARCHES)]
+    graphs, scores = engine.search(GENERATIONS_PER_NODE * nodes, POPULATION, seeds)
+    return to_edges(graphs[scores.argmax()], list(frame.columns))
+
+
+def k2ga_with_candidates(
+    frame: pd.DataFrame,
+    seed: int,
+    ranker: dict[str, Any],
+    candidates: int = 10,
+    generations: int = 100,
+    population: int = 20,
+    max_parents: int = 3,
+    knowledge: Knowledge | None = None,
+) -> Edges:
+    """The ranker sees state numbers, which suits bins and other ordered categories."""
+    codes = encode(frame)
+    permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
+    permitted &= candidate_skeleton(rank_columns(codes.T.astype(float), ranker, seed), candidates)
+    engine = Engine(codes, max_parents, permitted=permitted, required=required)
+    return to_edges(engine.search(generations, population, [seed])[0][0], list(frame.columns))
+
+
+def rank_columns(values: np.ndarray, ranker: dict[str, Any], seed: int) -> np.ndarray:
+    rows = derive_rng(seed, "ranking rows").permutation(len(values))[:RANKING_ROWS]
+    return Ranker(**ranker).rank_all(standardise(values[rows]), range(values.shape[1]), seed)
+
+
+def candidate_skeleton(impacts: np.ndarray, count: int) -> np.ndarray:
+    """The pairs in which either variable is among the other's `count` most relevant."""
+    chosen = np.zeros(impacts.shape, bool)
+    np.put_along_axis(chosen, np.argsort(-impacts, axis=1, kind="stable")[:, :count], True, axis=1)
+    chosen &= impacts > 0
+    return chosen | chosen.T

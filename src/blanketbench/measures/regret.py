@@ -1,0 +1,51 @@
+"""What each rule for choosing a learner loses against the best choice in hindsight."""
+
+import numpy as np
+import pandas as pd
+
+LOWER_IS_BETTER = ("weakest_dependence", "false_alarm_rate")
+SINGLE_MEASURES = (
+    *("mbr_auc", *LOWER_IS_BETTER, "probe_f1"),
+    *("log_likelihood", "blanket_prediction", "causal_tuning", "stability"),
+)
+
+
+def rule_outcomes(
+    scores: pd.DataFrame, controls: list[str], consensus_f1: float, best_fixed: str
+) -> pd.DataFrame:
+    """For one case. Controls count in hindsight, but only `recommended` may choose one.
+
+    A rule that ties gets the mean of the tied learners, and a learner that failed has an F1 of 0.
+    """
+    scores = scores.set_index("learner")
+    truth = scores["blanket_f1"].fillna(0)
+    contenders = scores.drop(controls).query("status == 'ok'")
+    true_ranks = contenders["blanket_f1"].rank()
+
+    def correlation(merit: pd.Series) -> float:
+        varies = merit.nunique() > 1 and true_ranks.nunique() > 1
+        return merit.rank().corr(true_ranks) if varies else np.nan
+
+    outcomes = {}
+    for rule in SINGLE_MEASURES:
+        merit = contenders[rule].astype(float) * (-1 if rule in LOWER_IS_BETTER else 1)
+        outcomes[rule] = truth[merit.index[merit == merit.max()]].mean(), correlation(merit)
+    outcomes["recommended"] = (
+        truth[scores["recommended"]].item(),
+        correlation(contenders["expected_f1"]),
+    )
+    outcomes["consensus"] = consensus_f1, np.nan
+    outcomes["random"] = truth.drop(controls).mean(), np.nan
+    outcomes["best-fixed"] = truth[best_fixed], np.nan
+    rows = [(rule, truth.max() - f1, f1, ranks) for rule, (f1, ranks) in outcomes.items()]
+    return pd.DataFrame(rows, columns=["rule", "regret", "blanket_f1", "rank_correlation"])
+
+
+def reliability(confidence: np.ndarray, is_true: np.ndarray) -> pd.DataFrame:
+    """Ten bins of confidence. The shares of the error sum to the expected calibration error."""
+    pairs = pd.DataFrame({"confidence": confidence, "true": is_true})
+    bins = pairs.groupby(np.minimum(confidence * 10, 9).astype(int)).agg(
+        pairs=("true", "size"), confidence=("confidence", "mean"), share_true=("true", "mean")
+    )
+    gap = (bins["confidence"] - bins["share_true"]).abs()
+    return bins.assign(share_of_error=gap * bins["pairs"] / len(pairs)).reset_index(names="bin")

@@ -1,0 +1,185 @@
+import shlex
+import sys
+import time
+from importlib.util import find_spec
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+from blanketbench.data.binning import bin_table
+from blanketbench.data.case import Case
+from blanketbench.data.systems import generate_system
+from blanketbench.learners import gaussian
+from blanketbench.learners.guided import candidate_skeleton
+from blanketbench.learners.interface import learn_graph, load_learner, to_adjacency
+from blanketbench.learners.k2ga.engine import Engine
+from blanketbench.learners.k2ga.exact import k2_score
+from blanketbench.learners.k2ga.tabulated import tabulated_engine
+from blanketbench.learners.knowledge import Knowledge
+from blanketbench.measures.accuracy import f1
+from blanketbench.pipeline.config import resolve_config
+from blanketbench.pipeline.learners import METHODS, Catalogue
+from blanketbench.steps.compare_learn import learn
+from blanketbench.steps.runs_file import read_runs
+
+ENTRIES = Catalogue(resolve_config({})).entries
+NAMES = ["a b", "größe", "=1+1", "<x>", "flat"]
+A, B, C, D, FLAT = NAMES
+
+
+def chain(continuous, rows=300):
+    """A - B - C, D on its own, and a constant."""
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, rows))
+    frame = pd.DataFrame(np.c_[a, a + b / 2, a + b / 2 + c / 2, d, np.ones(rows)], columns=NAMES)
+    return frame if continuous else bin_table(frame, 2)
+
+
+def test_the_default_catalogue_has_every_method():
+    assert {entry.method for entry in ENTRIES.values()} == set(METHODS.values())
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_contract(name):
+    entry = ENTRIES[name]
+    if entry.method.extra and not find_spec(entry.method.extra):
+        pytest.skip("needs the causal-learn extra")
+    learner, frame = load_learner(**entry.settings), chain(entry.method.continuous)
+    graph = learn_graph(learner, frame, 3)  # which checks names and cycles
+    np.testing.assert_array_equal(graph, learn_graph(learner, frame, 3))
+    if "controls" not in entry.function:
+        linked = graph | graph.T
+        assert linked[0, 1] and linked[1, 2] and not linked[4].any()
+
+
+@pytest.mark.parametrize("name", [n for n, e in ENTRIES.items() if e.method.honours_knowledge])
+def test_knowledge_is_honoured(name):
+    entry = ENTRIES[name]
+    known = Knowledge(required=[(D, A)], forbidden=[(B, C), (C, B)], tiers=[[C], [B], [A]])
+    learner = load_learner(entry.function, entry.options | {"knowledge": known})
+    for seed in range(2):
+        graph = learn_graph(learner, chain(entry.method.continuous), seed)
+        assert graph[3, 0] and graph[1, 0]
+        assert not (graph[0, 1:4].any() or graph[1, 2] or graph[2, 1])
+
+
+def test_a_list_makes_a_sweep():
+    config = resolve_config(
+        {"learners": {"hc": {"method": "tabu", "score": ["bic", "aic"], "max_parents": [1, 2]}}}
+    )
+    catalogue = Catalogue(config)
+    assert len(catalogue.names(["hc"])) == 4
+    assert catalogue["hc_max_parents-2_score-aic"].options == {"score": "aic", "max_parents": 2}
+
+
+def run_as_a_job(tmp_path, function, options=None, timeout=30):
+    frame = chain(continuous=False, rows=20)
+    np.savez(tmp_path / "case.npz", **Case(np.array(NAMES), frame.to_numpy().T).arrays())
+    learner = {"function": function, "options": options or {}}
+    learn(tmp_path / "case.npz", tmp_path / "runs.npz", learner, False, timeout, 0, "test")
+    return read_runs(tmp_path / "runs.npz")
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "detail"),
+    [
+        ("return [('a b', 'größe'), ('größe', 'a b')]", "ok", ""),
+        ("return 1 / 0", "crashed", "ZeroDivisionError"),
+        ("import sys; sys.exit(0)", "crashed", "SystemExit"),
+        ("import os; os._exit(3)", "crashed", "status 3"),
+        ("return (", "crashed", "SyntaxError"),
+        ("return [('a b', 'a b')]", "cycle", "cycle"),
+        ("return [('a b', '<x>'), ('<x>', 'flat'), ('flat', 'a b')]", "cycle", "cycle"),
+        ("return [('a b', 'who')]", "unknown-column", "'who'"),
+        ("return ['ab']", "invalid", "pair"),
+    ],
+)
+def test_a_users_function_gets_a_status(tmp_path, body, status, detail):
+    (tmp_path / "mine.py").write_text(f"def f(frame, seed):\n    {body}\n", encoding="utf-8")
+    runs = run_as_a_job(tmp_path, f"{tmp_path}/mine.py:f")
+    assert runs.status == status and detail in runs.detail
+    assert runs.graphs.sum() == 2 * (status == "ok")
+
+
+def run_program(tmp_path, code, timeout=30):
+    (tmp_path / "my program.py").write_text(f"import csv, os, sys, time\n{code}\n")
+    words = shlex.join([sys.executable, str(tmp_path / "my program.py")])
+    options = {"command": words + " {table} {edges} {seed}"}
+    return run_as_a_job(tmp_path, "blanketbench.learners.command:run_command", options, timeout)
+
+
+def test_an_outside_program(tmp_path):
+    code = """names = next(csv.reader(open(sys.argv[1], encoding="utf-8")))
+with open(sys.argv[2], "w", encoding="utf-8") as edges:
+    csv.writer(edges).writerows([["source", "target"], names[1:3]])"""
+    assert np.argwhere(run_program(tmp_path, code).graphs[0]).tolist() == [[1, 2]]
+    failed = run_program(tmp_path, "sys.exit('no licence')")
+    assert failed.status == "crashed" and "no licence" in failed.detail
+
+
+def test_a_hung_program_times_out_and_is_ended(tmp_path):
+    code = (
+        f"print(os.getpid(), file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True); time.sleep(60)"
+    )
+    assert run_program(tmp_path, code, timeout=2).status == "timeout"
+    time.sleep(0.3)
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gaussian_learners_agree_with_pgmpy(seed):
+    from pgmpy.causal_discovery import PC, HillClimbSearch
+
+    system = generate_system("linear", 7, 0.3, 300, np.random.default_rng(seed))
+    frame = pd.DataFrame(system.values).add_prefix("v")
+    climber = HillClimbSearch("bic-g", tabu_length=0, return_type="dag", show_progress=False)
+    tester = PC("stable", "pearsonr", n_jobs=1, show_progress=False).fit(frame)
+    theirs = to_adjacency(tester.skeleton_.edges(), list(frame))
+    ours = learn_graph(gaussian.pc, frame, 0)
+    np.testing.assert_array_equal(ours | ours.T, theirs | theirs.T)
+
+    # Ties between an edge's two directions can lead apart, so pgmpy starts from our result.
+    from pgmpy.base import DAG
+
+    start = DAG(gaussian.hill_climbing(frame, 0))
+    start.add_nodes_from(frame)
+    edges = set(start.edges())
+    assert (
+        edges and set(climber.set_params(start_dag=start).fit(frame).causal_graph_.edges()) == edges
+    )
+
+
+def test_a_filled_trie_searches_as_the_counting_one_does():
+    codes = bin_table(
+        pd.DataFrame(generate_system("gp", 7, 0.1, 200, np.random.default_rng(0)).values), 3
+    )
+    codes = codes.to_numpy().T
+
+    def score(child, parents):
+        graph = np.zeros((len(parents) + 1,) * 2, bool)
+        graph[1:, 0] = True
+        return k2_score(codes[[child, *parents]], graph) - k2_score(codes[parents], graph[1:, 1:])
+
+    permitted, required = Knowledge([(0, 1)], [(2, 3), (5, 4)]).matrices(range(7))
+    filled = tabulated_engine(score, permitted, required, 3).search(9, 6, [1, 2])
+    counted = Engine(codes, 3, permitted=permitted, required=required).search(9, 6, [1, 2])
+    np.testing.assert_array_equal(filled[0], counted[0])
+    np.testing.assert_allclose(filled[1], counted[1], atol=1e-4)
+
+
+def test_guided_sees_what_correlation_cannot():
+    a, b, c, d, e = np.random.default_rng(0).normal(size=(5, 250))
+    frame = pd.DataFrame(
+        {"a": a, "b": b, "square": a**2 + c / 4, "fold": abs(a) + abs(b) + d / 4, "e": e}
+    )
+    truth = to_adjacency([("a", "square"), ("a", "fold"), ("b", "fold")], list(frame))
+    assert f1(learn_graph(load_learner(**ENTRIES["guided"].settings), frame, 0), truth) == 1
+
+
+def test_candidates_come_from_either_side():
+    impacts = np.array([[0, 3, 2, 1], [1, 0, 0, 0], [0, 0, 0, 0], [1, 2, 0, 0]])
+    skeleton = candidate_skeleton(impacts, 1)
+    assert [pair for pair in combinations(range(4), 2) if skeleton[pair]] == [(0, 1), (1, 3)]

@@ -1,0 +1,79 @@
+rule plan_comparison:
+    input:
+        case="results/{case}/case.npz",
+    output:
+        folds="results/{case}/folds.npy",
+        probes="results/{case}/probes.npz",
+    log:
+        "logs/{case}/plan.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("compare_plan:plan", COMPARISON.plan),
+    shell:
+        COMMAND
+
+
+rule run_learner:
+    input:
+        unpack(COMPARISON.plan_files),
+    output:
+        runs="results/{case}/runs/{learner}.npz",
+    log:
+        "logs/{case}/runs/{learner}.log",
+    wildcard_constraints:
+        learner="(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+",
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    conda:
+        ENVIRONMENT
+    params:
+        **step("compare_learn:learn", COMPARISON.learning),
+    shell:
+        COMMAND
+
+
+# The controls take no time, which is not worth a cluster job.
+rule run_control:
+    input:
+        unpack(COMPARISON.plan_files),
+    output:
+        runs="results/{case}/runs/{learner}.npz",
+    log:
+        "logs/{case}/runs/{learner}.log",
+    wildcard_constraints:
+        learner="empty|random",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("compare_learn:learn", COMPARISON.learning),
+    shell:
+        COMMAND
+
+
+rule advise:
+    input:
+        case="results/{case}/case.npz",
+        folds=rules.plan_comparison.output.folds,
+        probes=rules.plan_comparison.output.probes,
+        runs=COMPARISON.runs,
+    output:
+        scores="results/{case}/scores.tsv",
+        records="results/{case}/records.tsv",
+        advice="results/{case}/advice.npz",
+    log:
+        "logs/{case}/advise.log",
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(15),
+    conda:
+        ENVIRONMENT
+    params:
+        **step("compare_advise:advise", COMPARISON.advice),
+    shell:
+        COMMAND

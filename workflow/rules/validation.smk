@@ -1,0 +1,106 @@
+rule convert_network:
+    output:
+        network="results/validation/networks/bif/{network}.json",
+    log:
+        "logs/validation/networks/bif/{network}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("network:convert", COMPARISON.bif),
+    shell:
+        COMMAND
+
+
+rule invent_network:
+    output:
+        network="results/validation/networks/random/{network}.json",
+    log:
+        "logs/validation/networks/random/{network}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("validation_cases:invent", COMPARISON.random_network),
+    shell:
+        COMMAND
+
+
+rule sample_network:
+    input:
+        network=COMPARISON.network_source,
+    output:
+        case="results/validation/cases/{network}/{rows}/{repeat}/case.npz",
+    log:
+        "logs/validation/cases/{network}/{rows}/{repeat}/case.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("validation_cases:draw", COMPARISON.sample),
+    shell:
+        COMMAND
+
+
+rule tabulate_regret:
+    input:
+        cases=expand("results/{case}/case.npz", case=COMPARISON.validation_cases),
+        scores=expand("results/{case}/scores.tsv", case=COMPARISON.validation_cases),
+        advice=expand("results/{case}/advice.npz", case=COMPARISON.validation_cases),
+    output:
+        regret="results/validation/regret.tsv",
+        summary=report("results/validation/summary.tsv", **in_report("regret", "Choosing a learner", item="Table: regret")),
+        learners=report("results/validation/learners.tsv", **in_report("learners", "Choosing a learner", item="Table: learners")),
+        calibration="results/validation/calibration.tsv",
+    log:
+        "logs/validation/regret.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("validation_tables:tabulate", Job({"controls": list(COMPARISON.controls("validation")), **BOOTSTRAP})),
+    shell:
+        COMMAND
+
+
+rule plot_regret:
+    input:
+        summary=rules.tabulate_regret.output.summary,
+        regret=rules.tabulate_regret.output.regret,
+    output:
+        png=report("results/validation/figures/regret.png", **in_report("regret", "Choosing a learner", item="Figure: regret")),
+        pdf="results/validation/figures/regret.pdf",
+    log:
+        "logs/validation/figures/regret.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("validation_figures:regrets"),
+    shell:
+        COMMAND
+
+
+rule plot_reliability:
+    input:
+        calibration=rules.tabulate_regret.output.calibration,
+    output:
+        png=report("results/validation/figures/reliability.png", **in_report("reliability", "Choosing a learner", item="Figure: reliability")),
+        pdf="results/validation/figures/reliability.pdf",
+    log:
+        "logs/validation/figures/reliability.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("validation_figures:reliability"),
+    shell:
+        COMMAND
+
+
+rule validation:
+    input:
+        rules.tabulate_regret.output,
+        rules.plot_regret.output,
+        rules.plot_reliability.output,
+        "results/validation/provenance.json",
