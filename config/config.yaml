@@ -99,9 +99,9 @@ guided:
   learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large]
   bins: 3
   gaussian_networks: [ecoli70] # from pgmpy
-  tables: {} # real data with a reference graph: NAME: {table: PATH, truth: PATH}
+  network_samples: 5
   rankers: [lr, rf, gpr, tuned] # that probes choose among
-  probes: 12
+  ranker_probes: 12
   wide: 200 # variables, for K2GA with and without candidates
 
 evaluate: # `blanketbench evaluate` writes this section for you

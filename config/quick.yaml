@@ -34,5 +34,6 @@ guided:
   rows: 100
   learners: [guided-quick, gaussian-hc]
   rankers: [lr, tuned]
-  probes: 2
+  network_samples: 1
+  ranker_probes: 2
   wide: 12

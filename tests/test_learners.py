@@ -11,6 +11,7 @@ import pytest
 
 from blanketbench.data.binning import bin_table
 from blanketbench.data.case import Case
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.data.systems import generate_system
 from blanketbench.learners import gaussian
 from blanketbench.learners.guided import candidate_skeleton
@@ -18,7 +19,6 @@ from blanketbench.learners.interface import learn_graph, load_learner, to_adjace
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.exact import k2_score
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
-from blanketbench.learners.knowledge import Knowledge
 from blanketbench.measures.accuracy import f1
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.learners import METHODS, Catalogue

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from blanketbench.data.graphs import has_cycle
 from blanketbench.data.mechanisms import MECHANISMS
 from blanketbench.data.systems import generate_system
-from blanketbench.learners.interface import has_cycle
 
 
 @pytest.mark.parametrize("family", MECHANISMS)

@@ -1,10 +1,13 @@
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from blanketbench.errors import InputError
 from blanketbench.pipeline.comparison import ComparisonJobs
 from blanketbench.pipeline.config import resolve_config
+from blanketbench.pipeline.evaluate import EvaluateJobs
+from blanketbench.pipeline.guided import GuidedJobs
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
 from blanketbench.pipeline.mbr import MBRJobs
@@ -42,13 +45,16 @@ FORMATS = (".tsv", ".md", ".tex")
 config = or_stop(resolve_config, config, ROOT)
 step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
 MBR = MBRJobs(config, ROOT)
-RANKING = RankingJobs(config)
+RANKING = RankingJobs(config, "ranking")
+GUIDED = GuidedJobs(config)
 COMPARISON = ComparisonJobs(config)
+EVALUATE = EvaluateJobs(COMPARISON)
 BOOTSTRAP = {"seed": config["seed"], "resamples": config["resamples"]}
 PROVENANCE = ProvenanceJobs(config, ROOT)
 
 
 wildcard_constraints:
+    study="mbr|ranking|validation|guided|evaluate",
     dataset="|".join(config["datasets"]),
     learner=r"[\w.-]+",
     ranker="|".join(config["rankers"]),
@@ -74,4 +80,8 @@ def study_data(wildcards):
         return expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
     if wildcards.study == "validation":
         return expand("results/{case}/case.npz", case=COMPARISON.validation_cases)
+    if wildcards.study == "guided":
+        return expand("results/{case}/case.npz", case=GUIDED.cases)
+    if wildcards.study == "evaluate":
+        return [rules.prepare_table.output.case]
     return RANKING.paths(rules.generate_system.output.system)

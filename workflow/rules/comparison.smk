@@ -77,3 +77,22 @@ rule advise:
         **step("compare_advise:advise", COMPARISON.advice),
     shell:
         COMMAND
+
+
+rule probe_ranker:
+    input:
+        case="results/{case}/case.npz",
+    output:
+        scores="results/{case}/rankers/{ranker}.tsv",
+    log:
+        "logs/{case}/rankers/{ranker}.log",
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(15),
+    conda:
+        ENVIRONMENT
+    params:
+        **step("ranker_probes:score", COMPARISON.ranker_probes),
+    shell:
+        COMMAND

@@ -5,8 +5,6 @@ rule record_provenance:
         provenance=report("results/{study}/provenance.json", **in_report("provenance", "Provenance", item="{study}")),
     log:
         "logs/{study}/provenance.log",
-    wildcard_constraints:
-        study="mbr|ranking|validation|guided",
     localrule: True
     conda:
         ENVIRONMENT

@@ -1,8 +1,8 @@
 rule generate_system:
     output:
-        system="results/ranking/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
+        system="results/{study}/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
     log:
-        "logs/ranking/systems/{system}/d{variables}/noise{noise}/{instance}.log",
+        "logs/{study}/systems/{system}/d{variables}/noise{noise}/{instance}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -16,9 +16,9 @@ rule rank_variables:
     input:
         system=rules.generate_system.output.system,
     output:
-        relevance="results/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
+        relevance="results/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
     log:
-        "logs/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
+        "logs/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
     wildcard_constraints:
         ranker="(?!lr\\.)[^/.]+",
     threads: 1
@@ -38,9 +38,9 @@ rule rank_by_least_squares:
     input:
         system=rules.generate_system.output.system,
     output:
-        relevance="results/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
+        relevance="results/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
     log:
-        "logs/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
+        "logs/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
     wildcard_constraints:
         ranker="lr",
     localrule: True
@@ -54,7 +54,7 @@ rule rank_by_least_squares:
 
 rule score_ranking:
     input:
-        system=rules.generate_system.output.system,
+        system="results/ranking/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
         relevance="results/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
     output:
         scores="results/ranking/scores/{system}/d{variables}/noise{noise}/{instance}/{ranker}.json",

@@ -55,6 +55,7 @@ properties:
         method: {description: A built-in method, type: [string, array], items: {type: string}}
         function: {description: "FILE.py:FUNCTION or module:FUNCTION", type: string, pattern: "^.+:\\w+$"}
         command: {description: "A program that reads {table} and writes {edges}", type: string}
+        continuous: {description: Give a function or command the unbinned columns, type: boolean}
         generations: {<<: *from-zero, description: Generations of the genetic search}
         population: {<<: *counts, description: Individuals in a generation}
         max_parents: {<<: *from-zero, description: Most parents of a node}
@@ -130,16 +131,9 @@ properties:
       learners: {<<: *names, description: Learners to run; the others are compared with the first}
       bins: {description: Bins for learners of categories, type: integer, minimum: 2}
       gaussian_networks: {<<: *names, minItems: 0, description: pgmpy's Gaussian networks to sample}
-      tables:
-        description: Real tables with a reference graph
-        type: object
-        propertyNames: *name
-        additionalProperties:
-          <<: *section
-          required: [table, truth]
-          properties: {table: {type: string}, truth: {type: string}}
+      network_samples: {<<: *count, description: Samples of each}
       rankers: {<<: *names, description: Rankers that probes choose among}
-      probes: *probes
+      ranker_probes: {<<: *probes, description: Probes for each ranker}
       wide: {description: Variables for the test of candidates, type: integer, minimum: 12, maximum: 1000}
 
   evaluate:

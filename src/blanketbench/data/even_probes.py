@@ -1,5 +1,7 @@
 """Probes for comparing learners: a quarter are noise, and the rest spread evenly in strength."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from blanketbench.data.mechanisms import MECHANISMS, add_noise, standardise
@@ -33,6 +35,17 @@ def continuous_probes(values: np.ndarray, count: int, seed: int) -> Probes:
     return Probes(strength, strength, np.array(parents), np.array(positions), np.array(columns))
 
 
+def ranking_probes(
+    table: np.ndarray, count: int, seed: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Functions of two to four columns at 5% or 20% noise, each with every column's relevance."""
+    for index in range(count):
+        parents, noise = min(2 + index % 3, table.shape[1] - 1), (0.05, 0.2)[index // 2 % 2]
+        rng = derive_rng(seed, "ranking probe", index)
+        column, relevance = plant_function(table, index, parents, noise, rng)
+        yield column, np.maximum(relevance, 0)
+
+
 def plant_function(
     table: np.ndarray, index: int, parents: int, noise: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +53,8 @@ def plant_function(
 
     Also each column's relevance, which is -1 for those that are not inputs.
     """
-    chosen = rng.choice(table.shape[1], parents, replace=False)
+    varying = np.flatnonzero(np.ptp(table, axis=0))
+    chosen = rng.choice(varying, min(parents, len(varying)), replace=False)
     signal, weights = MECHANISMS[("linear", "gp")[index % 2]](standardise(table[:, chosen]), rng)
     relevance = np.full(table.shape[1], -1.0)
     relevance[chosen] = weights / weights.max()

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.data.mechanisms import standardise
 from blanketbench.learners.interface import Edges, to_edges
-from blanketbench.learners.knowledge import Knowledge
 
 RIDGE = 1e-9  # keeps exactly collinear columns solvable
 

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.data.codes import encode
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.data.mechanisms import standardise
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
-from blanketbench.learners.knowledge import Knowledge
 from blanketbench.measures.continuous import ContinuousModel
+from blanketbench.measures.interaction import top_candidates
 from blanketbench.rankers.impact import Ranker
 from blanketbench.seeds import derive_rng, derive_seed
 
@@ -67,7 +68,5 @@ def rank_columns(values: np.ndarray, ranker: dict[str, Any], seed: int) -> np.nd
 
 def candidate_skeleton(impacts: np.ndarray, count: int) -> np.ndarray:
     """The pairs in which either variable is among the other's `count` most relevant."""
-    chosen = np.zeros(impacts.shape, bool)
-    np.put_along_axis(chosen, np.argsort(-impacts, axis=1, kind="stable")[:, :count], True, axis=1)
-    chosen &= impacts > 0
+    chosen = top_candidates(impacts, count)
     return chosen | chosen.T

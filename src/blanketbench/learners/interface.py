@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blanketbench.data.graphs import has_cycle
 from blanketbench.errors import InputError
 
 Edges = list[tuple[Any, Any]]
@@ -70,14 +71,3 @@ def to_adjacency(edges: Iterable[Any], names: Sequence[Hashable]) -> np.ndarray:
 
 def to_edges(graph: np.ndarray, names: Sequence[Hashable]) -> Edges:
     return [(names[parent], names[child]) for parent, child in np.argwhere(graph)]
-
-
-def has_cycle(graph: np.ndarray) -> bool:
-    """Whether there is a self-loop, or a cycle among the directed edges."""
-    directed = graph & ~graph.T
-    while len(directed):
-        inner = directed.any(axis=0) & directed.any(axis=1)
-        if inner.all():
-            return True
-        directed = directed[np.ix_(inner, inner)]
-    return bool(graph.diagonal().any())

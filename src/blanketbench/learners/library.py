@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.data.codes import encode
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.learners.interface import Edges, to_edges
-from blanketbench.learners.knowledge import Knowledge
 
 
 def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:

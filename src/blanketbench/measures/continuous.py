@@ -9,6 +9,8 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from blanketbench.measures.blankets import blankets
+
 WAVES, PAIRED_WAVES, MOST_PAIRED = 8, 4, 3
 SIGNAL_TO_NOISE = np.geomspace(0.03, 300, 9)
 
@@ -34,10 +36,9 @@ class ContinuousModel:
     def held_out(self, dag: np.ndarray, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fit on `train`. For each other row, the log density of a variable given its parents,
         and given its blanket; both are means over the variables."""
-        blanket = (dag | dag.T | (dag @ dag.T)) & ~np.eye(len(dag), dtype=bool)
         by_parents, by_blanket = (
             np.mean([self._predict(n, np.flatnonzero(c), train) for n, c in enumerate(links)], 0)
-            for links in (dag.T, blanket)
+            for links in (dag.T, blankets(dag))
         )
         return by_parents, by_blanket
 

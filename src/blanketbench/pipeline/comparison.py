@@ -10,6 +10,9 @@ from typing import Any
 from blanketbench.pipeline.jobs import Job
 from blanketbench.pipeline.learners import Catalogue
 from blanketbench.pipeline.locations import bundled_networks
+from blanketbench.pipeline.ranking import ranker_settings
+
+RANKED_ROWS = 300  # a Gaussian process is cubic in the rows
 
 
 class ComparisonJobs:
@@ -82,6 +85,12 @@ class ComparisonJobs:
         settings = {"controls": self.controls(_study(wildcards)), "seed": self._seed(wildcards)}
         settings |= {"knowledge": self._knowledge(wildcards), "resamples": self.config["resamples"]}
         return Job(settings)
+
+    def ranker_probes(self, wildcards: Any) -> Job:
+        ranker = ranker_settings(self.config, wildcards.ranker)
+        settings = {"ranker": ranker, "rows": RANKED_ROWS, "seed": self._seed(wildcards)}
+        count = self.config[_study(wildcards)]["ranker_probes"]
+        return Job(settings | {"count": count}, plugins=[ranker["regressor"]])
 
     def _knowledge(self, wildcards: Any) -> dict[str, Any]:
         return self.config[_study(wildcards)].get("knowledge", {})

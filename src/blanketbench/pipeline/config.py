@@ -1,6 +1,7 @@
 """The user's config over the defaults, checked before any job starts."""
 
 import json
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,6 +11,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
+from blanketbench.data.reading.options import UCI_ID
 from blanketbench.errors import InputError
 from blanketbench.pipeline.learners import Catalogue
 from blanketbench.pipeline.locations import PROJECT, bundled_networks
@@ -93,9 +95,9 @@ def _check_selections(config: dict[str, Any]) -> None:
         if name not in (known := bundled_networks(".json")):
             hint = suggest(name, list(known))
             raise InputError(f"config: guided.gaussian_networks: unknown name {name!r}; {hint}")
-    for name, paths in config["guided"]["tables"].items():
-        for key, path in paths.items():
-            _check_file(f"guided.tables.{name}.{key}", path)
+    for key in ("table", "truth"):
+        if not re.fullmatch(UCI_ID, path := config["evaluate"][key] or ""):
+            _check_file(f"evaluate.{key}", path)
     catalogue_of_learners = Catalogue(config)
     for settings in studies.values():
         catalogue_of_learners.check_available(settings.get("learners", ()))

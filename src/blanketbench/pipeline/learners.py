@@ -50,8 +50,8 @@ class Entry(NamedTuple):
     name: str
     function: str
     options: dict[str, Any]
-    method: Method = Method("")
-    plugins: tuple[str, ...] = ()
+    method: Method
+    plugins: tuple[str, ...]
     watched: tuple[str, ...] = ()
 
     @property
@@ -117,9 +117,11 @@ def _sweep(name: str, given: dict[str, Any]) -> list[Entry]:
 def _entry(name: str, options: dict[str, Any]) -> Entry:
     if sum(kind in options for kind in ("method", "function", "command")) != 1:
         raise InputError(f"config: learners.{name}: give one of method, function and command")
+    if "method" not in options:
+        own = Method("", continuous=options.pop("continuous", False))
     if "function" in options:
         function = options.pop("function")
-        return Entry(name, function, options, plugins=(function,))
+        return Entry(name, function, options, own, (function,))
     if "command" in options:
         _check_options(name, options, ("command",))
         try:
@@ -128,7 +130,7 @@ def _entry(name: str, options: dict[str, Any]) -> Entry:
             raise InputError(f"config: learners.{name}.command: {error}") from None
         scripts = tuple(word for word in words if Path(word).is_file())
         function = "blanketbench.learners.command:run_command"
-        return Entry(name, function, options, plugins=(function,), watched=scripts)
+        return Entry(name, function, options, own, (function,), scripts)
     chosen = options.pop("method")
     if chosen not in METHODS:
         known = ", ".join(METHODS)

@@ -11,6 +11,7 @@ CATALOGUES = {
     "ranking": ["impact", "rankers"],
     "validation": ["learners", "networks", "timeout"],
     "guided": ["impact", "learners", "rankers", "timeout"],
+    "evaluate": ["impact", "learners", "rankers", "timeout"],
 }
 
 

@@ -30,14 +30,15 @@ def system_keys(wildcards: Any) -> dict[str, Any]:
 
 
 class RankingJobs:
-    def __init__(self, config: dict[str, Any]) -> None:
-        self.config, self.study = config, config["ranking"]
+    def __init__(self, config: dict[str, Any], name: str) -> None:
+        self.config, self.study, self.name = config, config[name], name
         self.cells = system_cells(self.study)
 
     def paths(self, pattern: str) -> list[str]:
         """`pattern` for every system, and for every ranker if it names one."""
         pairs = product(self.cells, self.study["rankers"])
-        return list(dict.fromkeys(pattern.format(**cell, ranker=name) for cell, name in pairs))
+        paths = (pattern.format(**cell, study=self.name, ranker=name) for cell, name in pairs)
+        return list(dict.fromkeys(paths))
 
     def example(self, pattern: str) -> list[str]:
         """`pattern` for each ranker, on the system whose interaction network is drawn."""
@@ -45,10 +46,12 @@ class RankingJobs:
             self.cells,
             key=lambda c: (c["system"] != "gp", abs(c["variables"] - 20), c["noise"] != "0.05"),
         )
-        return [pattern.format(**cell, ranker=name) for name in self.study["rankers"]]
+        return [pattern.format(**cell, study=self.name, ranker=n) for n in self.study["rankers"]]
 
     def system(self, wildcards: Any) -> Job:
-        settings = {"rows": self.study["rows"], "seed": self.config["seed"], "study": "ranking"}
+        """The study's name enters the seed, so no two studies share a system."""
+        rows = self.config[wildcards.study]["rows"]
+        settings = {"rows": rows, "seed": self.config["seed"], "study": wildcards.study}
         return Job({"keys": system_keys(wildcards), **settings})
 
     def relevance(self, wildcards: Any) -> Job:
@@ -59,7 +62,8 @@ class RankingJobs:
     def relevance_minutes(self, wildcards: Any) -> float:
         """A fit takes our rankers under half a second at 250 rows, and grows at most cubically."""
         runs = ranker_settings(self.config, wildcards.ranker)["runs"]
-        return 5 + int(wildcards.variables) * runs * max(1, self.study["rows"] / 250) ** 3 / 60
+        scale = max(1, self.config[wildcards.study]["rows"] / 250) ** 3
+        return 5 + int(wildcards.variables) * runs * scale / 60
 
     def scores(self, wildcards: Any) -> Job:
         keys = system_keys(wildcards) | {"ranker": wildcards.ranker}

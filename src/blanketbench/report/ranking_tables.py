@@ -5,9 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from blanketbench.measures.bootstrap import mean_samples, named_interval
+from blanketbench.report.paired import CELL, paired_differences
 
-CELL = ["system", "variables", "noise"]
 MEASURES = ["gini", "ndcg", "spearman"]
 PAPER_NOISE = 0.05  # of the paper's Table 1
 
@@ -31,28 +30,14 @@ def fidelity_table(quality: pd.DataFrame) -> pd.DataFrame:
 
 
 def difference_table(instances: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
-    """NDCG of each ranker less each earlier one's, on the same systems.
-
-    Every cell weighs the same, as in the paper's table. Whole systems are resampled.
-    """
+    """NDCG of each ranker less each earlier one's."""
     scores = instances.pivot(index=[*CELL, "instance"], columns="ranker", values="ndcg")
     family, noise = (scores.index.get_level_values(key) for key in ("system", "noise"))
     groups = np.where(
         family == "linear", np.where(noise > 0, "linear", "linear-noise-free"), family
     )
-    rows = []
-    for group, part in scores.groupby(groups):
-        weights = 1 / part.groupby(CELL).transform("size").to_numpy()
-        totals = mean_samples(weights, resamples, seed)
-        means = {
-            name: mean_samples(weights * part[name], resamples, seed) / totals for name in part
-        }
-        for baseline, ranker in combinations(instances["ranker"].unique(), 2):
-            gain = named_interval("difference", means[ranker] - means[baseline])
-            rows.append([group, ranker, baseline, means[ranker][0], means[baseline][0]])
-            rows[-1] += gain.values()
-    names = ["ndcg", "baseline_ndcg", "difference", "difference_low", "difference_high"]
-    return pd.DataFrame(rows, columns=["systems", "ranker", "baseline", *names])
+    pairs = combinations(instances["ranker"].unique(), 2)
+    return paired_differences(scores, groups, pairs, resamples, seed)
 
 
 def agreement_table(instances: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:

@@ -7,9 +7,9 @@ import pandas as pd
 from blanketbench.advice.consensus import build_consensus
 from blanketbench.advice.recommend import recommend
 from blanketbench.data.case import Case
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.data.probes import Probes
 from blanketbench.errors import InputError
-from blanketbench.learners.knowledge import Knowledge
 from blanketbench.measures import truth_free
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.blankets import blankets

@@ -7,9 +7,9 @@ import numpy as np
 
 from blanketbench.data.binning import bin_column
 from blanketbench.data.case import Case
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.data.probes import Probes
 from blanketbench.learners.interface import LearnerError, learn_graph, load_learner
-from blanketbench.learners.knowledge import Knowledge
 from blanketbench.learners.probed import learn_probed
 from blanketbench.learners.supervisor import supervised
 from blanketbench.seeds import derive_seed

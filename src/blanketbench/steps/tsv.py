@@ -6,11 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 
-def read_tsv(path: Path) -> pd.DataFrame:
+def read_tsv(path: Path, text: Iterable[str] = ()) -> pd.DataFrame:
     """Only an empty cell is missing, so a learner or column called "NA" keeps its name."""
-    return pd.read_csv(
-        path, sep="\t", keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    kinds = dict.fromkeys(text, str)
+    return pd.read_csv(path, sep="\t", dtype=kinds, keep_default_na=False, na_values=[""])
 
 
 def read_all(paths: Iterable[Path]) -> pd.DataFrame:

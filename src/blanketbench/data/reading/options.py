@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 MOST_COLUMNS, MOST_ROWS = 1000, 1_000_000
+UCI_ID = r"(?i:uci:)?(\d+)"
 
 
 class Reading(NamedTuple):

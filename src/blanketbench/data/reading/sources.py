@@ -12,7 +12,7 @@ import charset_normalizer
 import clevercsv
 import pandas as pd
 
-from blanketbench.data.reading.options import MOST_COLUMNS, MOST_ROWS, Reading
+from blanketbench.data.reading.options import MOST_COLUMNS, MOST_ROWS, UCI_ID, Reading
 from blanketbench.errors import InputError
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"}
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
 
 
 def uci_id(source: str) -> int | None:
-    match = re.fullmatch(r"(?:uci:)?(\d+)", source, re.IGNORECASE)
+    match = re.fullmatch(UCI_ID, source)
     return int(match[1]) if match and not Path(source).is_file() else None
 
 

@@ -25,6 +25,11 @@ class Table(NamedTuple):
     columns: pd.DataFrame  # what `inspect` prints, for every column of the file
     notes: list[str]
 
+    @property
+    def extent(self) -> str:
+        variables, rows = self.codes.shape
+        return f"{rows:,} rows and {variables} of {len(self.columns)} columns are usable."
+
 
 def read_table(source: str, reading: Reading) -> Table:
     grid = read_grid(source, reading)

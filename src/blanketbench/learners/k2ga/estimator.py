@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.data.codes import encode
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.errors import require_whole
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.exact import k2_score
-from blanketbench.learners.knowledge import Knowledge
 from blanketbench.learners.probed import ProbeRunner
 
 

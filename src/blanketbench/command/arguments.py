@@ -1,0 +1,104 @@
+"""The command line's flags."""
+
+import argparse
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NoReturn
+
+from blanketbench.data.reading.options import Reading
+from blanketbench.errors import InputError
+
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="blanketbench", description="Which structure learner to trust on a table.")
+    parser.add_argument("--version", action="version", version=metadata.version("blanketbench"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    # No abbreviations: a later flag would break the scripts that came to rely on one.
+    evaluate, inspect, _ = (
+        commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        for name, purpose in [
+            ("evaluate", "compare learners on your table, and write a report"),
+            ("inspect", "show how a table is read"),
+            ("run", "run the workflow in this folder; all arguments go to Snakemake"),
+        ]
+    )
+    _add_study_flags(evaluate)
+    _add_reading_flags(evaluate)
+    _add_reading_flags(inspect)
+    return parser
+
+
+def reading_of(options: argparse.Namespace) -> dict[str, Any]:
+    """The fields of `Reading` that the user gave."""
+    given = {field: getattr(options, field) for field in Reading._fields}
+    return {field: value for field, value in given.items() if value is not None}
+
+
+def _add_study_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add(
+        "--learner",
+        action="append",
+        default=[],
+        metavar="NAME|FILE.py:FUNCTION",
+        help="repeatable; names replace the default set, and your own functions join it",
+    )
+    budgets = ["quick", "standard", "thorough"]
+    add("--budget", choices=budgets, default="standard", help="the effort (default: standard)")
+    add("--truth", metavar="EDGES", help="a known graph, as a table of source and target")
+    add("--cores", type=_whole(1), metavar="N", help="(default: all)")
+    add("--profile", metavar="DIR", help="a Snakemake profile, such as profiles/slurm")
+    known = parser.add_argument_group("what you know (each is repeatable)").add_argument
+    edge: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("FROM", "TO")}
+    known("--require", dest="required", help="this edge is there", **edge)
+    known("--forbid", dest="forbidden", help="this edge is not", **edge)
+    tier = "give tiers earliest first; no edge points into an earlier one"
+    known("--tier", dest="tiers", nargs="+", action="append", metavar="COLUMN", help=tier)
+
+
+def _add_reading_flags(parser: Parser) -> None:
+    parser.add_argument("table", help="a CSV, TSV, Excel or Parquet file, or a UCI id")
+    add = parser.add_argument_group("to overrule how the table is read").add_argument
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift-jis")
+    add("--separator", type=_separator, metavar="CHARACTER", help="or tab, or space")
+    add("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
+    add("--sheet", metavar="NAME", help="(default: a workbook's largest)")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row has names")
+    add("--skip-rows", type=_whole(0), metavar="N", help="lines above the table")
+    for flag, metavar, meaning in [
+        ("--na", "TEXT", "this also means missing"),
+        ("--not-na", "TEXT", "this is a value, not missing"),
+        ("--categorical", "COLUMN", "use its values as they are written"),
+        ("--continuous", "COLUMN", "use it as real numbers"),
+        ("--exclude", "COLUMN", "set it aside"),
+    ]:
+        add(flag, action="append", metavar=metavar, help=f"{meaning} (repeatable)")
+    policy = "auto drops incomplete rows if they are at most 10%%, or else makes missing a category"
+    add("--missing", choices=["auto", "drop", "category"], help=policy)
+    add("--bins", type=_whole(2, 50), metavar="N", help="for each real column (default: 3)")
+
+
+def _whole(least: int, most: float = float("inf")) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            span = f"from {least} to {most}" if most < float("inf") else f"of at least {least}"
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {span}")
+        return int(text)
+
+    return parse
+
+
+def _separator(text: str) -> str:
+    separator = SEPARATORS.get(text.lower(), text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise argparse.ArgumentTypeError("give one character, or tab, or space")
+    return separator

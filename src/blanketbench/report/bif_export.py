@@ -1,0 +1,75 @@
+"""A fitted network as BIF, in the narrow dialect that pgmpy and pyAgrum both read."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.measures.discrete import fit_table
+
+MOST_CELLS = 200_000  # in one variable's table
+# pgmpy looks for these even inside a longer name, and in lower case only.
+KEYWORDS = re.compile("network|variable|probability|property|table|default|discrete|type")
+
+
+def within_table_limit(dag: np.ndarray, states: list[int], confidence: np.ndarray) -> np.ndarray:
+    """`dag` less the least certain parents of any variable whose table would be too large."""
+    dag = dag.copy()
+    for child, parents in enumerate(dag.T):
+        while (
+            parents.any()
+            and np.prod(states, where=parents, dtype=float) * states[child] > MOST_CELLS
+        ):
+            parents[np.where(parents, confidence[:, child], np.inf).argmin()] = False
+    return dag
+
+
+def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[list[str]]) -> str:
+    variables, states = identifiers(names), [identifiers(own) for own in labels]
+    lines = ["network consensus {", "}"]
+    for name, own in zip(variables, states, strict=True):
+        lines += [
+            f"variable {name} {{",
+            f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};",
+            "}",
+        ]
+    for child, column in enumerate(dag.T):
+        parents = np.flatnonzero(column).tolist()
+        shape = [len(states[variable]) for variable in (*parents, child)]
+        cells = np.ravel_multi_index(tuple(codes[[*parents, child]]), shape)
+        table = fit_table(np.bincount(cells, minlength=np.prod(shape)).reshape(-1, shape[-1]))
+        given = " | " + ", ".join(variables[parent] for parent in parents) if parents else ""
+        lines.append(f"probability ( {variables[child]}{given} ) {{")
+        for setting, row in zip(product(*(states[p] for p in parents)), table, strict=True):
+            start = f"({', '.join(setting)})" if parents else "table"
+            lines.append(f"  {start} {', '.join(f'{chance:.10f}' for chance in row)};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def name_key(names: list[str], labels: list[list[str]]) -> pd.DataFrame:
+    rows = [
+        (name, state, variable, plain)
+        for name, variable, own in zip(names, identifiers(names), labels, strict=True)
+        for state, plain in zip(own, identifiers(own), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["column", "state", "bif_variable", "bif_state"])
+
+
+def identifiers(texts: Sequence[str]) -> list[str]:
+    """Distinct even without letter case, which pgmpy ignores in variables' names."""
+    made: dict[str, str] = {}
+    for text in texts:
+        plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+        plain = re.sub(r"\W+", "_", re.sub(r"(^|\s)-(?=\d)", r"\1minus ", plain)).strip("_")
+        plain = KEYWORDS.sub(lambda word: word[0].title(), plain)
+        name = base = plain if plain[:1].isalpha() else f"x{plain}"
+        copy = 1
+        while name.lower() in made:
+            copy += 1
+            name = f"{base}_{copy}"
+        made[name.lower()] = name
+    return list(made.values())
