@@ -1,4 +1,67 @@
+# The jobs' environment under `--sdm conda`. The pins are those of requirements.txt.
+# Blanketbench itself is not installed: each job borrows the package that Snakemake imported.
 channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - pip
+  - pip:
+      - anyio==4.16.0
+      - certifi==2026.10.19.post1
+      - chardet==7.7.0
+      - charset-normalizer==3.5.3
+      - clevercsv==0.8.5
+      - click==8.5.1
+      - cloudpickle==3.1.3
+      - contourpy==1.3.3
+      - cycler==0.12.1
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - formulaic==1.2.2
+      - fsspec==2026.9.0
+      - h11==0.16.0
+      - hf-xet==1.8.2
+      - httpcore2==2.18.2
+      - httpx2==2.18.2
+      - huggingface-hub==2.8.0
+      - idna==3.22
+      - interface-meta==2.0.1
+      - jinja2==3.1.6
+      - joblib==1.6.0
+      - kiwisolver==1.5.1
+      - llvmlite==0.50.0
+      - markupsafe==3.0.4
+      - matplotlib==3.11.2
+      - narwhals==2.31.0
+      - networkx==3.6.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - opt-einsum==3.4.0
+      - packaging==25.0
+      - pandas==3.1.2
+      - patsy==1.0.3
+      - pgmpy==1.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - pyagrum==3.3.1
+      - pyarrow==27.0.0
+      - pydot==4.0.1
+      - pyoperon==0.6.2
+      - pyparsing==3.3.4
+      - python-calamine==0.11.0
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - regex==2026.12.23
+      - scikit-base==1.2.1
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - statsmodels==0.15.0
+      - tabulate==0.10.0
+      - tenacity==9.2.1
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2
+      - truststore==0.10.5
+      - typing-extensions==4.16.0
+      - tzdata==2026.6
+      - ucimlrepo==0.0.7
+      - wrapt==2.5.2

@@ -11,7 +11,7 @@ from blanketbench.pipeline.guided import GuidedJobs
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
 from blanketbench.pipeline.mbr import MBRJobs
-from blanketbench.pipeline.provenance import ProvenanceJobs
+from blanketbench.pipeline.provenance import ProvenanceJobs, kept_files
 from blanketbench.pipeline.ranking import RankingJobs
 
 

@@ -24,12 +24,12 @@ rule run_learner:
         "logs/{case}/runs/{learner}.log",
     wildcard_constraints:
         learner="(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(2000),
         runtime=growing(30),
-    conda:
-        ENVIRONMENT
     params:
         **step("compare_learn:learn", COMPARISON.learning),
     shell:
@@ -67,12 +67,12 @@ rule advise:
         advice="results/{case}/advice.npz",
     log:
         "logs/{case}/advise.log",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(2000),
         runtime=growing(15),
-    conda:
-        ENVIRONMENT
     params:
         **step("compare_advise:advise", COMPARISON.advice),
     shell:
@@ -86,12 +86,12 @@ rule probe_ranker:
         scores="results/{case}/rankers/{ranker}.tsv",
     log:
         "logs/{case}/rankers/{ranker}.log",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(1000),
         runtime=growing(15),
-    conda:
-        ENVIRONMENT
     params:
         **step("ranker_probes:score", COMPARISON.ranker_probes),
     shell:

@@ -16,18 +16,20 @@ rule prepare_table:
 rule choose_ranker:
     input:
         case=rules.prepare_table.output.case,
-        probes=expand("results/evaluate/case/rankers/{ranker}.tsv", ranker=EVALUATE.study["rankers"]),
+        probes=expand(
+            "results/evaluate/case/rankers/{ranker}.tsv", ranker=EVALUATE.study["rankers"]
+        ),
     output:
         comparison="results/evaluate/rankers.tsv",
         network="results/evaluate/interactions.tsv",
     log:
         "logs/evaluate/rankers.log",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
-    conda:
-        ENVIRONMENT
     params:
         **step("evaluate_rankers:choose", EVALUATE.rankers),
     shell:

@@ -35,12 +35,12 @@ rule search_wide_system:
         outcomes="results/guided/wide/{system}/d{variables}/noise{noise}/{instance}.json",
     log:
         "logs/guided/wide/{system}/d{variables}/noise{noise}/{instance}.log",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
-    conda:
-        ENVIRONMENT
     params:
         **step("guided_wide:compare", GUIDED.wide),
     shell:
@@ -53,15 +53,24 @@ rule tabulate_accuracy:
         runs=GUIDED.runs(),
     output:
         instances="results/guided/instances.tsv",
-        accuracy=report("results/guided/accuracy.tsv", **in_report("accuracy", "Guided learning", item="Table: accuracy")),
-        differences=report("results/guided/differences.tsv", **in_report("accuracy", "Guided learning", item="Table: paired differences")),
+        accuracy=report(
+            "results/guided/accuracy.tsv",
+            **in_report("accuracy", "Guided learning", item="Table: accuracy"),
+        ),
+        differences=report(
+            "results/guided/differences.tsv",
+            **in_report("accuracy", "Guided learning", item="Table: paired differences"),
+        ),
     log:
         "logs/guided/accuracy.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("guided_tables:accuracies", Job({"keys": GUIDED.keys, "learners": GUIDED.learners, **BOOTSTRAP})),
+        **step(
+            "guided_tables:accuracies",
+            Job({"keys": GUIDED.keys, "learners": GUIDED.learners, **BOOTSTRAP}),
+        ),
     shell:
         COMMAND
 
@@ -72,8 +81,14 @@ rule tabulate_candidates:
         relevances=GUIDED.paths(rules.rank_variables.output.relevance),
         probes=GUIDED.probes(),
     output:
-        candidates=report("results/guided/candidates.tsv", **in_report("candidates", "Guided learning", item="Table: candidates")),
-        choice=report("results/guided/ranker_choice.tsv", **in_report("ranker_choice", "Guided learning", item="Table: choosing a ranker")),
+        candidates=report(
+            "results/guided/candidates.tsv",
+            **in_report("candidates", "Guided learning", item="Table: candidates"),
+        ),
+        choice=report(
+            "results/guided/ranker_choice.tsv",
+            **in_report("ranker_choice", "Guided learning", item="Table: choosing a ranker"),
+        ),
     log:
         "logs/guided/candidates.log",
     localrule: True
@@ -89,7 +104,10 @@ rule tabulate_wide_searches:
     input:
         outcomes=GUIDED.wide_paths(rules.search_wide_system.output.outcomes),
     output:
-        table=report("results/guided/wide.tsv", **in_report("wide", "Guided learning", item="Table: K2GA with candidates")),
+        table=report(
+            "results/guided/wide.tsv",
+            **in_report("wide", "Guided learning", item="Table: K2GA with candidates"),
+        ),
     log:
         "logs/guided/wide.log",
     localrule: True
@@ -105,7 +123,10 @@ rule plot_accuracy:
     input:
         accuracy=rules.tabulate_accuracy.output.accuracy,
     output:
-        png=report("results/guided/figures/accuracy.png", **in_report("accuracy", "Guided learning", item="Figure: accuracy")),
+        png=report(
+            "results/guided/figures/accuracy.png",
+            **in_report("accuracy", "Guided learning", item="Figure: accuracy"),
+        ),
         pdf="results/guided/figures/accuracy.pdf",
     log:
         "logs/guided/figures/accuracy.log",

@@ -39,12 +39,12 @@ rule learn_graphs:
         graphs="results/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.npz",
     log:
         "logs/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.log",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(800),
         runtime=growing(MBR.learning_minutes),
-    conda:
-        ENVIRONMENT
     params:
         **step("mbr_learn:learn", MBR.learning),
     shell:
@@ -54,7 +54,11 @@ rule learn_graphs:
 rule retrieve_blankets:
     input:
         probes=rules.plant_probes.output.probes,
-        batches=expand("results/mbr/graphs/{dataset}/{learner}/k{parents}/{batch}.npz", batch=MBR.batches, allow_missing=True),
+        batches=expand(
+            "results/mbr/graphs/{dataset}/{learner}/k{parents}/{batch}.npz",
+            batch=MBR.batches,
+            allow_missing=True,
+        ),
     output:
         records="results/mbr/records/{dataset}/{learner}/k{parents}.tsv",
     log:
@@ -88,7 +92,7 @@ rule trace_roc:
 
 rule tabulate_datasets:
     input:
-        tables=expand(rules.provide_dataset.output.table, dataset=MBR.grid['dataset']),
+        tables=expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"]),
     output:
         table1=multiext("results/mbr/table1", *FORMATS),
     log:
@@ -107,8 +111,16 @@ rule tabulate_auc:
         samples=expand(rules.trace_roc.output.samples, **MBR.grid),
         strengths=expand(rules.trace_roc.output.strengths, **MBR.grid),
     output:
-        auc=report("results/mbr/auc.tsv", **in_report("auc", "Markov blanket retrieval", item="Table: areas under the curve")),
-        differences=report("results/mbr/differences.tsv", **in_report("differences", "Markov blanket retrieval", item="Table: paired differences")),
+        auc=report(
+            "results/mbr/auc.tsv",
+            **in_report("auc", "Markov blanket retrieval", item="Table: areas under the curve"),
+        ),
+        differences=report(
+            "results/mbr/differences.tsv",
+            **in_report(
+                "differences", "Markov blanket retrieval", item="Table: paired differences"
+            ),
+        ),
         detection="results/mbr/detection.tsv",
         table2=multiext("results/mbr/table2", *FORMATS),
     log:
@@ -124,9 +136,14 @@ rule tabulate_auc:
 
 rule plot_roc:
     input:
-        curves=expand(rules.trace_roc.output.curve, parents=MBR.grid['parents'], allow_missing=True),
+        curves=expand(rules.trace_roc.output.curve, parents=MBR.grid["parents"], allow_missing=True),
     output:
-        png=report("results/mbr/figures/roc/{dataset}/{learner}.png", **in_report("roc", "Markov blanket retrieval", item="Figure: ROC of {learner} on {dataset}")),
+        png=report(
+            "results/mbr/figures/roc/{dataset}/{learner}.png",
+            **in_report(
+                "roc", "Markov blanket retrieval", item="Figure: ROC of {learner} on {dataset}"
+            ),
+        ),
         pdf="results/mbr/figures/roc/{dataset}/{learner}.pdf",
     log:
         "logs/mbr/figures/roc/{dataset}/{learner}.log",
@@ -143,7 +160,10 @@ rule plot_mbr_summary:
     input:
         table="results/mbr/{figure}.tsv",
     output:
-        png=report("results/mbr/figures/{figure}.png", **in_report("mbr_summary", "Markov blanket retrieval", item="Figure: {figure}")),
+        png=report(
+            "results/mbr/figures/{figure}.png",
+            **in_report("mbr_summary", "Markov blanket retrieval", item="Figure: {figure}"),
+        ),
         pdf="results/mbr/figures/{figure}.pdf",
     log:
         "logs/mbr/figures/{figure}.log",
@@ -162,6 +182,6 @@ rule mbr:
     input:
         rules.tabulate_datasets.output,
         rules.tabulate_auc.output,
-        expand(rules.plot_roc.output, dataset=MBR.grid['dataset'], learner=MBR.grid['learner']),
+        expand(rules.plot_roc.output, dataset=MBR.grid["dataset"], learner=MBR.grid["learner"]),
         expand(rules.plot_mbr_summary.output, figure=["detection", "differences"]),
         "results/mbr/provenance.json",

@@ -21,12 +21,12 @@ rule rank_variables:
         "logs/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
     wildcard_constraints:
         ranker="(?!lr\\.)[^/.]+",
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(600),
         runtime=growing(RANKING.relevance_minutes),
-    conda:
-        ENVIRONMENT
     params:
         **step("relevance:rank", RANKING.relevance),
     shell:
@@ -74,10 +74,24 @@ rule tabulate_rankings:
         scores=RANKING.paths(rules.score_ranking.output.scores),
     output:
         instances="results/ranking/instances.tsv",
-        quality=report("results/ranking/quality.tsv", **in_report("quality", "Relevance rankings", item="Table: quality")),
-        fidelity=report("results/ranking/fidelity.tsv", **in_report("fidelity", "Relevance rankings", item="Table: distance from the paper")),
-        differences=report("results/ranking/differences.tsv", **in_report("ranking_differences", "Relevance rankings", item="Table: paired differences")),
-        agreement=report("results/ranking/agreement.tsv", **in_report("agreement", "Relevance rankings", item="Table: agreement of measures")),
+        quality=report(
+            "results/ranking/quality.tsv",
+            **in_report("quality", "Relevance rankings", item="Table: quality"),
+        ),
+        fidelity=report(
+            "results/ranking/fidelity.tsv",
+            **in_report("fidelity", "Relevance rankings", item="Table: distance from the paper"),
+        ),
+        differences=report(
+            "results/ranking/differences.tsv",
+            **in_report(
+                "ranking_differences", "Relevance rankings", item="Table: paired differences"
+            ),
+        ),
+        agreement=report(
+            "results/ranking/agreement.tsv",
+            **in_report("agreement", "Relevance rankings", item="Table: agreement of measures"),
+        ),
         table1=multiext("results/ranking/table1", *FORMATS),
         table2=multiext("results/ranking/table2", *FORMATS),
     log:
@@ -86,7 +100,10 @@ rule tabulate_rankings:
     conda:
         ENVIRONMENT
     params:
-        **step("ranking_tables:tabulate", Job(BOOTSTRAP, {"published": ROOT / "resources/published-rankings.tsv"})),
+        **step(
+            "ranking_tables:tabulate",
+            Job(BOOTSTRAP, {"published": ROOT / "resources/published-rankings.tsv"}),
+        ),
     shell:
         COMMAND
 
@@ -95,7 +112,10 @@ rule measure_sortability:
     input:
         systems=RANKING.paths(rules.generate_system.output.system),
     output:
-        sortability=report("results/ranking/sortability.tsv", **in_report("sortability", "Relevance rankings", item="Table: sortability")),
+        sortability=report(
+            "results/ranking/sortability.tsv",
+            **in_report("sortability", "Relevance rankings", item="Table: sortability"),
+        ),
     log:
         "logs/ranking/sortability.log",
     localrule: True
@@ -111,7 +131,12 @@ rule plot_ranking_summary:
     input:
         quality=rules.tabulate_rankings.output.quality,
     output:
-        png=report("results/ranking/figures/{figure}.png", **in_report("ranking_summary", "Relevance rankings", item="Figure: NDCG against {figure}")),
+        png=report(
+            "results/ranking/figures/{figure}.png",
+            **in_report(
+                "ranking_summary", "Relevance rankings", item="Figure: NDCG against {figure}"
+            ),
+        ),
         pdf="results/ranking/figures/{figure}.pdf",
     log:
         "logs/ranking/figures/{figure}.log",
@@ -131,7 +156,10 @@ rule plot_interaction_network:
         system=RANKING.example(rules.generate_system.output.system)[0],
         relevances=RANKING.example(rules.rank_variables.output.relevance),
     output:
-        png=report("results/ranking/figures/network.png", **in_report("network", "Relevance rankings", item="Figure: interaction networks")),
+        png=report(
+            "results/ranking/figures/network.png",
+            **in_report("network", "Relevance rankings", item="Figure: interaction networks"),
+        ),
         pdf="results/ranking/figures/network.pdf",
     log:
         "logs/ranking/figures/network.log",

@@ -49,8 +49,14 @@ rule tabulate_regret:
         advice=expand("results/{case}/advice.npz", case=COMPARISON.validation_cases),
     output:
         regret="results/validation/regret.tsv",
-        summary=report("results/validation/summary.tsv", **in_report("regret", "Choosing a learner", item="Table: regret")),
-        learners=report("results/validation/learners.tsv", **in_report("learners", "Choosing a learner", item="Table: learners")),
+        summary=report(
+            "results/validation/summary.tsv",
+            **in_report("regret", "Choosing a learner", item="Table: regret"),
+        ),
+        learners=report(
+            "results/validation/learners.tsv",
+            **in_report("learners", "Choosing a learner", item="Table: learners"),
+        ),
         calibration="results/validation/calibration.tsv",
     log:
         "logs/validation/regret.log",
@@ -58,7 +64,10 @@ rule tabulate_regret:
     conda:
         ENVIRONMENT
     params:
-        **step("validation_tables:tabulate", Job({"controls": list(COMPARISON.controls("validation")), **BOOTSTRAP})),
+        **step(
+            "validation_tables:tabulate",
+            Job({"controls": list(COMPARISON.controls("validation")), **BOOTSTRAP}),
+        ),
     shell:
         COMMAND
 
@@ -68,7 +77,10 @@ rule plot_regret:
         summary=rules.tabulate_regret.output.summary,
         regret=rules.tabulate_regret.output.regret,
     output:
-        png=report("results/validation/figures/regret.png", **in_report("regret", "Choosing a learner", item="Figure: regret")),
+        png=report(
+            "results/validation/figures/regret.png",
+            **in_report("regret", "Choosing a learner", item="Figure: regret"),
+        ),
         pdf="results/validation/figures/regret.pdf",
     log:
         "logs/validation/figures/regret.log",
@@ -85,7 +97,10 @@ rule plot_reliability:
     input:
         calibration=rules.tabulate_regret.output.calibration,
     output:
-        png=report("results/validation/figures/reliability.png", **in_report("reliability", "Choosing a learner", item="Figure: reliability")),
+        png=report(
+            "results/validation/figures/reliability.png",
+            **in_report("reliability", "Choosing a learner", item="Figure: reliability"),
+        ),
         pdf="results/validation/figures/reliability.pdf",
     log:
         "logs/validation/figures/reliability.log",

@@ -19,7 +19,7 @@ class Budget(NamedTuple):
 ANY = 1000
 BUDGETS = {
     "quick": Budget(
-        *(5000, 500_000, 3, 8, 6, 300),
+        *(5000, 500_000, 3, 16, 8, 300),
         {"k2ga-large": ANY, "hc-bic": 250, "hc-bdeu": 250, "miic": 100},
         {"guided-quick": 60, "gaussian-hc": 250},
         {"lr": 250, "additive": 250},

@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 import pandas as pd
+from scipy.special import betaincinv
 
 from blanketbench.measures.bootstrap import mean_samples
 from blanketbench.measures.equivalence import to_dag
@@ -42,6 +43,14 @@ def stability_samples(graphs: np.ndarray, resamples: int, seed: int) -> np.ndarr
     return mean_samples(1 - by_variable, resamples, seed)
 
 
+def rate_samples(events: pd.Series, resamples: int) -> np.ndarray:
+    """Clopper and Pearson's limits. A bootstrap of no events in a few would claim certainty."""
+    hits, misses, levels = events.sum(), (~events).sum(), np.linspace(0, 1, resamples + 1)
+    lower = betaincinv(hits, misses + 1, levels) if hits else 0
+    upper = betaincinv(hits + 1, misses, levels) if misses else 1
+    return np.r_[events.mean(), np.where(levels < 0.5, lower, upper)]
+
+
 def probe_samples(
     records: pd.DataFrame, parents: int, resamples: int, seed: int
 ) -> dict[str, np.ndarray]:
@@ -51,7 +60,7 @@ def probe_samples(
     return {
         "mbr_auc": auc_samples(records, "score", resamples, seed),
         # If a parent is found exactly when the strength is above s, a share s of probes is missed.
-        "weakest_dependence": mean_samples(found == 0, resamples, seed),
-        "false_alarm_rate": mean_samples(noise["blanket_size"] > 0, resamples, seed),
+        "weakest_dependence": rate_samples(found == 0, resamples),
+        "false_alarm_rate": rate_samples(noise["blanket_size"] > 0, resamples),
         "probe_f1": mean_samples(2 * found / (parents + planted["blanket_size"]), resamples, seed),
     }

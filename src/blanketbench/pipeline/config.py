@@ -73,7 +73,7 @@ def _one_line(error: ValidationError) -> str:
 
 
 def suggest(name: str, known: list[str]) -> str:
-    close = get_close_matches(name, known, 1, 0.8)
+    close = get_close_matches(name, known, 1, 0.75)
     return (f"did you mean {close[0]}? " if close else "") + f"choose from {', '.join(known)}"
 
 

@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,10 @@ from blanketbench.report.comparison import describe_differences
 from blanketbench.steps.tsv import read_tsv
 
 
-def compare(results: list[Path], references: list[Path], report: Path) -> None:
+def compare(results: list[Path], references: list[str], report: Path) -> None:
     """A difference is a finding, not a failure: the job succeeds and says what differs."""
     lines, differing = [], 0
-    for ours, reference in zip(results, references, strict=True):
+    for ours, reference in zip(results, map(Path, references), strict=True):
         if ours.suffix == ".json":
             found = _changed_keys(*(json.loads(path.read_bytes()) for path in (ours, reference)))
         else:
@@ -22,7 +21,6 @@ def compare(results: list[Path], references: list[Path], report: Path) -> None:
     tables = sum(path.suffix == ".tsv" for path in results)
     lines.append(f"{differing} of {tables} tables differ from the reference")
     report.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    sys.stdout.write(report.read_text(encoding="utf-8"))
 
 
 def _changed_keys(ours: dict[str, Any], reference: dict[str, Any], prefix: str = "") -> list[str]:

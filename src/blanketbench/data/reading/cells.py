@@ -72,5 +72,7 @@ def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | N
 
 
 def _bare(texts: pd.Series) -> pd.Series:
+    if not texts.str.contains(r"[^\d.,-]|-$").any():  # the usual case, and much the quickest
+        return texts
     signed = texts.str.replace(_ORNAMENTS, "", regex=True).str.replace("−", "-")
     return signed.str.replace(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", regex=True).str.lstrip("+")

@@ -70,7 +70,8 @@ def _numbers(
 ) -> tuple[pd.Series, str] | None:
     dashes = distinct.str.lower().isin(cells.MISSING_NUMBER - {*map(str.lower, reading.not_na)})
     numeric = np.logical_or(*cells.number_styles(distinct))
-    is_measurement = numeric.sum() > 10 and text.isin(distinct[numeric]).sum() > text.count() / 2
+    places = pd.factorize(text)[0]  # in `distinct`, or -1 where missing
+    is_measurement = numeric.sum() > 10 and numeric[places[places >= 0]].mean() > 0.5
     strays = distinct[~numeric & ~dashes]
     if len(strays) and (is_measurement or name in reading.continuous) and not _ID_NAME.search(name):
         raise InputError(
@@ -80,20 +81,21 @@ def _numbers(
     # Among a few numbers, "none" or a dash could as well be a category.
     if len(strays) or (dashes.any() and not is_measurement and name not in reading.continuous):
         return None
-    parsed = cells.parse_numbers(distinct[numeric], name, reading.decimal, usual)
-    places = pd.Index(distinct[numeric]).get_indexer(text)
-    values = np.where(np.isfinite(parsed), parsed, np.nan)
+    parsed = np.full(len(distinct) + 1, np.nan)
+    parsed[:-1][numeric] = cells.parse_numbers(distinct[numeric], name, reading.decimal, usual)
+    parsed[np.isinf(parsed)] = np.nan
     note = f"{distinct[dashes].iloc[0]!r} counts as missing" if dashes.any() else ""
-    return pd.Series(np.r_[values, np.nan][places], text.index), note
+    return pd.Series(parsed[places], text.index), note
 
 
 def _words(text: pd.Series) -> tuple[pd.Series, str]:
-    key = text.str.lower().str.replace(r"\s+", " ", regex=True)
-    if key.nunique() == text.nunique():
+    """Spellings that differ in case, spacing, Unicode form or a last full stop are one category."""
+    counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    keys = counts.index.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
+    commonest = counts.index.to_series().groupby(keys.str.removesuffix(".")).transform("first")
+    if commonest.nunique() in (1, len(counts)):  # AA, Aa and aa differ on purpose
         return text, ""
-    spellings = text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    commonest = {" ".join(word.lower().split()): word for word in spellings[::-1]}
-    merged = key.map(commonest).astype(text.dtype).fillna(text)
+    merged = text.map(commonest).astype(text.dtype)
     line = (merged != text).fillna(False).idxmax()
     return merged, f"{text[line]!r} is read as {merged[line]!r} (--categorical keeps them apart)"
 

@@ -30,16 +30,9 @@ def read_truth(path: str, table: Table) -> tuple[np.ndarray, list[str]]:
     cells = read_grid(path, Reading())
     rows = {line: list(row) for line, row in cells.cells.fillna("").iterrows() if any(row)}
     rows = {0: cells.names} | rows if cells.names else rows
-    columns, ends = table.columns["column"].tolist(), [0, 1]
-    for line, row in list(rows.items())[:30]:
-        found = [[n for n, c in enumerate(row) if c.lower() in w] for w in (SOURCES, TARGETS)]
-        if all(found) and not set(row) <= set(columns):
-            ends = [places[0] for places in found]
-            rows = {later: row for later, row in rows.items() if later > line}
-            break
-    else:
-        if cells.cells.fillna("").ne("").any().sum() != 2:
-            raise InputError(f"--truth: {path} must list edges under the header source,target")
+    columns = table.columns["column"].tolist()
+    start, ends = _layout(rows, columns, path)
+    rows = {line: row for line, row in rows.items() if line >= start}
     graph, unused = np.zeros((len(table.names),) * 2, bool), 0
     for line, row in rows.items():
         edge = [column_named(row[end], columns, f"--truth, line {line}") for end in ends]
@@ -48,3 +41,20 @@ def read_truth(path: str, table: Table) -> tuple[np.ndarray, list[str]]:
         else:
             unused += 1
     return graph, [f"{unused} true edges touch a column that is set aside."] * bool(unused)
+
+
+def _layout(rows: dict[int, list[str]], columns: list[str], path: str) -> tuple[int, list[int]]:
+    """The first line of edges, and the places of the source and the target in each."""
+    known = {name.casefold() for name in columns}
+    width = sum(map(any, zip(*rows.values(), strict=True)))
+    for line, row in rows.items():
+        cells = [" ".join(cell.casefold().split()) for cell in row]
+        ends = [n for words in (SOURCES, TARGETS) for n, c in enumerate(cells) if c in words]
+        filled = [n for n, cell in enumerate(cells) if cell]
+        if len(ends) == 2 and not {cells[end] for end in ends} <= known:
+            return line + 1, ends
+        if known.intersection(cells):  # what came before was a title, or some other header
+            if len(filled) == 2 and width == 2:
+                return line, filled
+            break
+    raise InputError(f"--truth: {path} must list edges between columns, under source,target")

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _detect_separator(lines: list[str]) -> str:
-    body = lines[len(lines) // 4 :]  # titles above the table follow no pattern
+    body = lines[len(lines) // 3 :]  # titles above the table follow no pattern
     sample = "".join(body[: max(2, 20_000 // len(body[-1]))])
     # Commas within numbers are no evidence, if some other mark is on nearly every line too.
     others = [mark for mark in "\t;|" if sum(mark in line for line in body) >= 0.8 * len(body)]
@@ -130,13 +130,13 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _frame(rows: Iterable[tuple[int, list[str]]]) -> pd.DataFrame:
     rows, parts = iter(rows), []
     while chunk := dict(islice(rows, 20_000)):
-        parts.append(_stripped(pd.DataFrame(list(chunk.values()), index=list(chunk))))
+        parts.append(_stripped(zip_longest(*chunk.values()), list(chunk)))
     return pd.concat(parts) if parts else pd.DataFrame()
 
 
-def _stripped(table: pd.DataFrame) -> pd.DataFrame:
-    cells = table.astype("string[pyarrow]")
-    return cells.apply(lambda column: column.str.strip()) if cells.size else cells
+def _stripped(columns: Iterable[Iterable[object]], lines: Sequence[int]) -> pd.DataFrame:
+    texts = (pd.Series(column, dtype="string[pyarrow]").str.strip().array for column in columns)
+    return pd.DataFrame(dict(enumerate(texts)), lines)
 
 
 def _read_workbook(path: Path, reading: Reading) -> Grid:
@@ -178,5 +178,5 @@ def _read_parquet(path: Path) -> Grid:
 
 
 def _typed_grid(table: pd.DataFrame, note: str) -> Grid:
-    cells = _stripped(table.set_axis(range(table.shape[1]), axis=1)).fillna("")
-    return Grid(cells.set_axis(range(1, len(cells) + 1)), [note], list(map(str, table)), ".")
+    cells = _stripped((column for _, column in table.items()), range(1, len(table) + 1))
+    return Grid(cells.fillna(""), [note], list(map(str, table)), ".")

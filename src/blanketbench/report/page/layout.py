@@ -3,7 +3,8 @@
 import networkx
 import numpy as np
 
-EDGE_LENGTH, GAP, PAGE_WIDTH = 115, 22, 1000
+EDGE_LENGTH, GAP, PAGE_WIDTH = 130, 22, 1000
+LINKED_GAP = 56  # room for an arrowhead and a number
 
 
 def place_boxes(edges: list[tuple[int, int]], sizes: np.ndarray) -> dict[int, np.ndarray]:
@@ -13,7 +14,8 @@ def place_boxes(edges: list[tuple[int, int]], sizes: np.ndarray) -> dict[int, np
     places: dict[int, np.ndarray] = {}
     corner, bottom = np.zeros(2), 0.0
     for nodes in parts:  # in rows, like words on a page
-        centres = _separated(_spread(network, nodes, sizes[nodes]), sizes[nodes])
+        gaps = np.where(networkx.to_numpy_array(network, nodes), LINKED_GAP, GAP)
+        centres = _separated(_spread(network, nodes, sizes[nodes]), sizes[nodes], gaps)
         centres -= (centres - sizes[nodes] / 2).min(axis=0)
         width, height = (centres + sizes[nodes] / 2).max(axis=0)
         if corner[0] and corner[0] + width > PAGE_WIDTH:
@@ -35,9 +37,9 @@ def _spread(network: networkx.Graph, nodes: list[int], sizes: np.ndarray) -> np.
     return centres / length * EDGE_LENGTH * np.array([stretch, 0.8])
 
 
-def _separated(centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def _separated(centres: np.ndarray, sizes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """Push overlapping boxes apart, each pair along the axis that needs the shorter move."""
-    needed = (sizes[:, None] + sizes) / 2 + GAP
+    needed = (sizes[:, None] + sizes) / 2 + gaps[..., None]
     tie_break = np.sign(np.subtract.outer(*[np.arange(len(centres))] * 2))[..., None]
     while True:
         offsets = centres[:, None] - centres + tie_break / 1000

@@ -20,7 +20,7 @@ def verdict(
             level = _listed([best["learner"], *tied])
             lines.append(f"These cannot be told apart on this table: {level}.")
         elif (scores["status"] == "ok").sum() > 2:
-            lines.append("It is clearly ahead of the other learners.")
+            lines.append("Its graph matches the plausible ones better than any other learner's.")
         sure = (confidences >= SURE).sum()
         lines.append(
             f"The consensus graph, usually better than any one learner's, has "

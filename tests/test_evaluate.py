@@ -1,0 +1,205 @@
+"""`blanketbench evaluate`, through the real command."""
+
+import shutil
+import subprocess
+from itertools import combinations, pairwise
+from xml.etree import ElementTree
+
+import networkx
+import numpy as np
+import pandas as pd
+import pyagrum
+import pytest
+from pgmpy.readwrite import BIFReader
+from playwright.sync_api import sync_playwright
+from running import ROOT, blanketbench, planned_jobs
+
+from blanketbench.command.budget import plan_study
+from blanketbench.command.out_folder import OutFolder
+from blanketbench.errors import InputError
+from blanketbench.report.bif_export import to_bif, within_table_limit
+from blanketbench.report.page.layout import place_boxes
+
+NAMES = ["<script>", "=1+1", "a/b", "{x}", "$(x)", 'a "b"', "größe", "NA", "x&amp;\\"]
+CHAIN = {frozenset(pair) for pair in pairwise(NAMES)}
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+
+
+def pairs(edges):
+    return {frozenset(edge) for edge in edges}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """A chain of awkwardly named columns, with awkward paths and every kind of flag."""
+    folder, rng = tmp_path_factory.mktemp("evaluate") / "my {folder} $(x)", np.random.default_rng(0)
+    (folder / "out").mkdir(parents=True)
+    (folder / "out/notes.txt").write_text("mine")
+    columns = [rng.integers(3, size=1500)]
+    for _ in NAMES[1:]:
+        columns.append(np.where(rng.random(1500) < 0.6, columns[-1], rng.integers(3, size=1500)))
+    table = pd.DataFrame(np.array(["<b>", "table", "-1"])[np.array(columns).T], columns=NAMES)
+    table.to_csv(folder / "it's {a} $table.csv", index=False)
+    pd.DataFrame({"from": NAMES[:-1], "to": NAMES[1:]}).to_csv(folder / "truth.csv", index=False)
+    (folder / "broken.py").write_text("def broken(frame, seed):\n    raise KeyError('<i>')")
+    example = f"{ROOT}/examples/my_learner.py:strong_pairs"
+    learners = [f"--learner={name}" for name in ("hc-bic", "k2", "broken.py:broken", example)]
+    flags = ["--budget", "quick", "--truth", "truth.csv", "--require", *NAMES[:2], *learners]
+    done = blanketbench(folder, "evaluate", "it's {a} $table.csv", "--out", "out", *flags)
+    return folder / "out", done.stdout
+
+
+def test_the_scores_and_the_verdict(study):
+    out, said = study
+    scores = read(out / "scores.tsv").set_index("learner")
+    assert scores["status"].to_dict() == {"broken": "crashed"} | dict.fromkeys(
+        ["hc-bic", "k2", "strong_pairs", "empty"], "ok"
+    )
+    (best,) = scores.index[scores["recommended"] == "true"]
+    found = pairs(read(out / f"graphs/{best}.tsv").to_numpy())
+    f1 = 2 * len(found & CHAIN) / (len(found) + len(CHAIN))
+    assert float(scores["skeleton_f1"][best]) == pytest.approx(f1, abs=1e-6) and f1 > 0.8
+    assert said.startswith(f"Use {best}.") and said.endswith("Report: out/report.html\n")
+    assert "broken gave no result (crashed)" in said
+    assert (out / "notes.txt").read_text() == "mine"
+
+
+def test_the_exports_keep_names_and_load_elsewhere(study):
+    out = study[0]
+    for name in ("hc-bic", "consensus"):
+        edges = read(out / f"graphs/{name}.tsv")[["source", "target"]].to_numpy().tolist()
+        assert NAMES[:2] in edges and NAMES[1::-1] not in edges
+    assert pairs(edges) == CHAIN
+    assert pairs(networkx.read_graphml(out / "graphs/consensus.graphml").edges) == CHAIN
+    column = dict(read(out / "network-names.tsv")[["bif_variable", "column"]].to_numpy())
+    model = BIFReader(str(out / "network.bif")).get_model()
+    assert model.check_model() and pairs(map(column.get, edge) for edge in model.edges) == CHAIN
+    for cpd in model.cpds:
+        if len(cpd.variables) == 2:  # a child copies its parent with chance 0.6 + 0.4 / 3
+            assert cpd.values.max(axis=0) == pytest.approx([0.733] * 3, abs=0.07)
+    assert pyagrum.loadBN(str(out / "network.bif")).sizeArcs() == len(CHAIN)
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
+def test_graphviz_draws_the_names(study):
+    drawn = subprocess.check_output(["dot", "-Tsvg", study[0] / "graphs/consensus.dot"])
+    assert set(NAMES) <= {
+        text.text for text in ElementTree.fromstring(drawn).iterfind(".//{*}text")
+    }
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_report_in_a_browser(study):
+    address, complaints, requests = (study[0] / "report.html").as_uri(), [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 375, "height": 700})
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        assert set(page.locator("#consensus .node text").all_text_contents()) == set(NAMES)
+        assert page.locator("script").count() == 1 and page.locator("b").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert "cannot honour it" in page.locator("#comparison tr", has_text="k2").inner_text()
+        orders = []
+        for _ in range(2):
+            page.locator("#comparison").get_by_role("button", name="Edges").click()
+            *counts, failed = page.locator("#comparison td:nth-last-child(2)").all_inner_texts()
+            orders.append(list(map(int, counts)))
+        assert orders[0] == sorted(orders[0]) == orders[1][::-1] != orders[1] and failed == ""
+    assert complaints == []
+    assert [url for url in requests if not url.startswith(("data:", "file:"))] == []
+    assert sum(url.startswith("file:") for url in requests) == 1
+
+
+def test_the_written_config_repeats_the_study(study):
+    given = ["--configfile", study[0] / "config.yaml"]
+    done = blanketbench(study[0] / ".blanketbench/work", "run", "evaluate", "--dry-run", *given)
+    assert "Nothing to be done" in done.stdout + done.stderr and not planned_jobs(done.stdout)
+
+
+def test_nothing_beats_the_empty_graph_on_noise(tmp_path):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 6))).add_prefix("n")
+    noise.to_csv(tmp_path / "noise.csv", index=False)
+    done = blanketbench(tmp_path, "evaluate", "noise.csv", "--out", "out", "--budget", "quick")
+    assert "nothing beats the empty graph" in done.stdout
+    assert "nothing beats the empty graph" in (tmp_path / "out/report.html").read_text()
+    scores = read(tmp_path / "out/scores.tsv").set_index("learner")
+    assert scores["recommended"]["empty"] == "true" and scores["status"]["guided-quick"] == "ok"
+    assert read(tmp_path / "out/rankers.tsv")["ranker"].tolist() == ["additive", "lr"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "absent.csv is not there"),
+        (["zoo.tsv", "--learner", "hc-bik"], "did you mean hc-bic?"),
+        (["zoo.tsv", "--learner", "absent.py:f"], "there is no file absent.py"),
+        (["zoo.tsv", "--cores", "0"], "not a whole number of at least 1"),
+        (["zoo.tsv", "--out", "."], "scores.tsv is in the way"),
+        (["zoo.tsv", "--out", "zoo.tsv"], "is a file"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, arguments, message):
+    shutil.copy(ROOT / "resources/uci/zoo.tsv", tmp_path)
+    (tmp_path / "scores.tsv").write_text("mine")
+    said = blanketbench(tmp_path, "evaluate", "--out", "out", *arguments, status=2).stderr
+    assert message in said and said.count("\n") == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["scores.tsv", "zoo.tsv"]
+
+
+def test_inspect_prints_only_the_table(tmp_path):
+    lines = blanketbench(tmp_path, "inspect", ROOT / "resources/uci/zoo.tsv").stdout.splitlines()
+    assert lines[0] == "column\tkind\tstates\tmissing\tnote" and len(lines) == 18
+    assert "legs\tcategorical\t6\t0\t" in lines
+
+
+def test_only_our_own_unchanged_files_are_replaced_or_removed(tmp_path):
+    out = OutFolder(tmp_path)
+    out.private.mkdir()
+    out.publish({"kept": b"1", "graphs/stale": b"1", "edited": b"1"})
+    (tmp_path / "edited").write_bytes(b"mine")
+    out.publish({"kept": b"2"})
+    assert (tmp_path / "kept").read_bytes() == b"2" and not (tmp_path / "graphs/stale").exists()
+    with pytest.raises(InputError, match="edited is in the way"):
+        out.publish({"kept": b"3", "edited": b"3"})
+    assert [(tmp_path / name).read_bytes() for name in ("kept", "edited")] == [b"2", b"mine"]
+
+
+def test_the_budget_says_what_it_skipped():
+    plan = plan_study("quick", 200, True, [])
+    assert "miic" not in plan["learners"] and "miic" in plan["notes"][-1]
+    assert plan_study("quick", 200, False, ["miic"])["learners"] == ["miic"]
+
+
+def test_bif_names_never_clash_with_its_keywords_or_each_other(tmp_path):
+    names = ["variable", "Variable", "vegetable oil", "1", "名前", "年齢", "probability", "e5"]
+    labels = [["table", "default", "up to -1.5", "up to 1.5"]] * len(names)
+    codes = np.random.default_rng(0).integers(4, size=(len(names), 50))
+    (tmp_path / "a.bif").write_text(to_bif(np.eye(8, k=1, dtype=bool), codes, names, labels))
+    model = BIFReader(str(tmp_path / "a.bif")).get_model()
+    assert model.check_model() and len(model.edges) == 7
+    assert pyagrum.loadBN(str(tmp_path / "a.bif")).sizeArcs() == 7
+
+
+def test_a_huge_probability_table_loses_its_least_certain_parent():
+    dag, confidence = np.zeros((4, 4), bool), np.tile([[0.9], [0.5], [0.8], [0]], 4)
+    dag[:3, 3] = True
+    assert within_table_limit(dag, [50] * 4, confidence)[:, 3].tolist() == [
+        True,
+        False,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_boxes_never_overlap(seed):
+    sizes = np.random.default_rng(seed).uniform([30, 24], [150, 54], (60, 2))
+    places = place_boxes(list(networkx.gnm_random_graph(60, 40 + 50 * seed, seed).edges), sizes)
+    for a, b in combinations(places, 2):
+        assert (np.abs(places[a] - places[b]) >= (sizes[a] + sizes[b]) / 2).any()

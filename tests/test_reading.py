@@ -1,0 +1,186 @@
+"""A table as people really save it reads as the clean one does, or the cause is named."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from blanketbench.data.reading.options import Reading
+from blanketbench.data.reading.study import read_study
+from blanketbench.data.reading.table import read_table
+from blanketbench.errors import InputError
+
+RNG = np.random.default_rng(0)
+CLEAN = pd.DataFrame(
+    {
+        "größe": RNG.normal(900, 300, 40).round(2),
+        "town, or city": RNG.choice(["Köln", "Zürich", "Bad Tölz"], 40),
+        "grade": RNG.integers(1, 5, 40),
+        "weight": RNG.normal(0, 3, 40).round(1),
+    }
+)
+TEXT = CLEAN.to_csv(index=False)
+SEMICOLONS = CLEAN.to_csv(index=False, sep=";", decimal=",")
+HEADER, *LINES = TEXT.splitlines()
+SAVINGS = {
+    "tabs in UTF-16": CLEAN.to_csv(index=False, sep="\t").encode("utf-16"),
+    "pipes": CLEAN.to_csv(index=False, sep="|"),
+    "spaces": CLEAN.to_csv(index=False, sep=" "),
+    "German Excel": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
+    "quoted decimal commas": CLEAN.to_csv(index=False, decimal=","),
+    "thousands": CLEAN.to_csv(index=False, float_format="{:,.2f}".format),
+    "byte order mark": TEXT.encode("utf-8-sig"),
+    "old Mac": TEXT.replace("\n", "\r"),
+    "title": "Survey, 2024\n\n" + TEXT,
+    "padded title": "Survey;;;\n;;;\n" + SEMICOLONS,
+    "empty rows": TEXT.replace("\n", "\n\n,,,\n", 5),
+    "footer": TEXT + "\nSource: our own counts\n",
+    "stray spaces": "\n".join([HEADER, *(line.replace(",", " , ") for line in LINES)]),
+    "one stray separator": "\n".join([HEADER, LINES[0] + ",", *LINES[1:]]),
+    "trailing separators": TEXT.replace("\n", ",\n"),
+    "letter case": TEXT.replace("Köln", "KÖLN", 1),
+    "combining accent": TEXT.replace("Köln", "Ko\u0308ln", 1),
+    "full stop": TEXT.replace("Köln", "Köln.", 1),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(str(path), Reading(**options))
+
+    return read
+
+
+def assert_is_clean(table):
+    assert table.names == list(CLEAN)
+    assert table.columns["kind"].tolist() == [
+        "continuous",
+        "categorical",
+        "categorical",
+        "continuous",
+    ]
+    assert (np.array(table.labels[1])[table.codes[1]] == CLEAN["town, or city"]).all()
+    assert (table.codes[2] == CLEAN["grade"] - 1).all()
+    limits = np.quantile(CLEAN["größe"], [1 / 3, 2 / 3], method="lower")
+    assert (table.codes[0] == (CLEAN["größe"].to_numpy()[:, None] > limits).sum(axis=1)).all()
+    assert table.labels[0][0] == f"up to {limits[0]:g}"
+
+
+@pytest.mark.parametrize("content", [TEXT, *SAVINGS.values()], ids=["clean", *SAVINGS])
+def test_text_savings(read, content):
+    assert_is_clean(read(content))
+
+
+def test_workbooks_and_parquet(tmp_path):
+    with pd.ExcelWriter(tmp_path / "table.XLSX", engine="openpyxl") as book:
+        pd.DataFrame({"About": ["See the next sheet"]}).to_excel(book, sheet_name="notes")
+        CLEAN.to_excel(book, sheet_name="data", index=False, startrow=3, startcol=1)
+        book.sheets["data"]["B1"] = "Survey"
+    CLEAN.to_parquet(tmp_path / "table.parquet")
+    for name in ("table.XLSX", "table.parquet"):
+        assert_is_clean(read_table(str(tmp_path / name), Reading()))
+
+
+def test_categories_that_differ_only_by_case_are_kept(read):
+    table = read(CLEAN.assign(gene=["AA", "Aa", "aa", "Aa"] * 10).to_csv(index=False))
+    assert table.labels[-1] == ["AA", "Aa", "aa"]
+
+
+def test_no_header(read):
+    table = read("\n".join(LINES))
+    assert table.names[0] == "column_1" and table.codes.shape == (4, 40)
+    assert read("\n".join(LINES), header=True).codes.shape == (4, 39)
+
+
+def test_columns_are_set_aside_with_a_reason_and_can_be_kept(read):
+    extras = {
+        "id": np.arange(40),
+        "day": pd.date_range("2024-01-01", periods=40).strftime("%d.%m.%Y"),
+        "remark": [f"the bird was seen {n} times" for n in range(40)],
+        "site": "north",
+        "blank": "",
+        "again": CLEAN["grade"] * 2,
+    }
+    text = CLEAN.assign(**extras).to_csv(index=False)
+    columns = read(text).columns.set_index("column").loc[list(extras)]
+    assert " ".join(columns["kind"]) == "identifier date text constant empty categorical"
+    assert columns["note"]["again"] == "duplicate of 'grade'" and columns["note"].all()
+    table = read(text, continuous=["id"], categorical=["day"], exclude=["again"])
+    assert table.names == [*CLEAN, "id", "day"]
+
+
+@pytest.mark.parametrize(
+    ("gaps", "policy", "rows"),
+    [(3, "auto", 37), (9, "auto", 40), (9, "drop", 31), (3, "category", 40)],
+)
+def test_missing_values(read, gaps, policy, rows):
+    grades = ["?", "NA", ""] * (gaps // 3) + CLEAN["grade"][gaps:].tolist()
+    table = read(CLEAN.assign(grade=grades).to_csv(index=False), missing=policy)
+    assert table.codes.shape[1] == rows and table.columns["missing"][2] == gaps
+    assert ("(missing)" in table.labels[2]) == (rows == 40) and f"{gaps} of 40" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("a,b\n", "no rows"),
+        ("a,b\n1,2\n", "only one row"),
+        ("a\n1\n2\n3\n", "only one column"),
+        ("a,b\nNA,?\nNA,NA\n", "every value in the table is missing"),
+        (TEXT + "1,Köln,2,3,4\n", "line 42 has 5 cells"),
+        (TEXT + "about 900,Köln,2,3\n", "line 42 has 'about 900'"),
+        ("a;b\n1,234;x\n15;y\n7;x\n", "--decimal"),
+        (bytes(range(256)) * 3, "--encoding"),
+        ((",".join(["1"] * 1001) + "\n") * 3, "more than 1,000 columns"),
+        ("a,b\n" + "1,2\n" * 1_000_200, "more than 1,000,000 rows"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_cause_is_named(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.fixture
+def study(tmp_path):
+    def study(truth=None, **knowledge):
+        (tmp_path / "table.csv").write_text(TEXT, encoding="utf-8")
+        (tmp_path / "truth.csv").write_text(truth or "", encoding="utf-8")
+        path = truth and str(tmp_path / "truth.csv")
+        return read_study(str(tmp_path / "table.csv"), Reading(), path, knowledge)
+
+    return study
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        "source,target\ngrade,weight\n",
+        "grade\tweight\n",
+        "Known edges\n\nTo;From;Sign\nWeight; GRADE;+\n\n",
+        "Known edges\n\ngrade,weight\n",
+        "Node A,Node B\ngrade,weight\n",
+    ],
+)
+def test_a_true_graph(study, truth):
+    assert np.argwhere(study(truth)[1]).tolist() == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"truth": "source,target\ngrade,wieght"}, "line 2.*did you mean 'weight'"),
+        ({"truth": "grade,weight\nweight,größe\ngröße,grade"}, "cycle"),
+        ({"truth": ",grade,weight\ngrade,0,1\nweight,0,0"}, "must list edges"),
+        ({"required": [["grade", "age"]]}, "'age', which is not a column"),
+        ({"required": [["grade", "weight"], ["weight", "grade"]]}, "cycle"),
+        ({"required": [["grade", "weight"]], "tiers": [["weight"], ["grade"]]}, "earlier tier"),
+        ({"tiers": [["weight"], ["weight"]]}, "two tiers"),
+    ],
+)
+def test_impossible_edges_are_named(study, given, message):
+    with pytest.raises(InputError, match=message):
+        study(**given)

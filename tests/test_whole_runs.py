@@ -1,0 +1,147 @@
+"""The quick config, from start to end, under everything that must not change its tables."""
+
+import contextlib
+import fcntl
+import os
+import random
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+
+import pandas as pd
+import psutil
+import pytest
+from running import BLANKETBENCH, QUICK, ROOT, TINY, blanketbench, result_tables, with_config
+
+STUDIES = ["all", "validation", "guided"]
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plain")
+    blanketbench(folder, "run", *STUDIES, "--cores", 1, *QUICK, PYTHONHASHSEED="1")
+    return folder
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The command from a wheel, in an environment that borrows only our dependencies."""
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
+    home = tmp_path / "an environment"
+    venv.create(home, with_pip=True)
+    wheel = next(tmp_path.glob("*.whl"))
+    subprocess.run(
+        [home / "bin/python", "-m", "pip", "install", "--no-index", "--no-deps", wheel], check=True
+    )
+    packages = next(home.glob("lib/python*/site-packages"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = blanketbench(
+        tmp_path, "-c", "import blanketbench as b; print(b)", program=home / "bin/python"
+    )
+    assert "an environment" in where.stdout
+    return home / "bin/blanketbench"
+
+
+def interrupt(command, folder, pause, how):
+    """Stop a run `pause` seconds after its first job starts."""
+    with (folder / "output.txt").open("w") as output:
+        run = subprocess.Popen(
+            command, cwd=folder, stdout=output, stderr=output, start_new_session=True
+        )
+    while "Execute" not in (folder / "output.txt").read_text():
+        assert run.poll() is None, (folder / "output.txt").read_text()
+        time.sleep(0.05)
+    time.sleep(pause)
+    assert run.poll() is None, (folder / "output.txt").read_text()
+    jobs = psutil.Process(run.pid).children(recursive=True)
+    if how == "Ctrl-C":
+        os.killpg(run.pid, signal.SIGINT)
+    else:
+        run.kill()
+        for job in jobs if how == "kill everything" else []:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                job.kill()
+    assert run.wait(120) != 0
+
+
+def test_the_public_tables_have_their_columns(plain):
+    for name, columns in {
+        "mbr/auc": "dataset learner parents runs auc auc_low auc_high strict_auc published",
+        "ranking/quality": "system variables noise ranker measure mean sd instances published",
+        "validation/regret": "network rows repeat rule regret",
+        "guided/accuracy": "system variables noise learner skeleton_f1 seconds",
+    }.items():
+        assert set(columns.split()) <= set(pd.read_csv(plain / f"results/{name}.tsv", sep="\t"))
+    areas = pd.read_csv(plain / "results/mbr/auc.tsv", sep="\t")
+    assert areas["runs"].tolist() == [11 * 4 * 2 * 2] * 4 and (areas["auc"] > 0.6).all()
+
+
+def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_ten_kills(
+    plain, installed, tmp_path, monkeypatch
+):
+    folder = tmp_path / "my study"
+    folder.mkdir()
+    monkeypatch.setenv("PYTHONHASHSEED", "2")
+    arguments = ["run", *STUDIES, "--cores", "2", *QUICK, "--config", "mbr={batch: 25}"]
+    moments = random.Random(0)
+    for how in ["kill everything", "kill Snakemake alone"] * 5 + ["Ctrl-C"]:
+        interrupt([installed, *arguments], folder, moments.uniform(0, 3), how)
+    blanketbench(folder, *arguments, program=installed)
+    assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
+    assert len(result_tables(plain)) > 50 and result_tables(folder) == result_tables(plain)
+
+
+def test_verify_says_what_differs(plain):
+    said = blanketbench(plain, "run", "verify", "--cores", 1, *QUICK).stdout
+    assert "config.mbr.queries is 4; the reference has 100" in said
+    assert "runs: 4 of 4 rows differ" in said and "14 rows only in the reference" in said
+
+
+def test_the_report_is_one_offline_page(plain):
+    blanketbench(plain, "run", *STUDIES, "--report", "report.html", *QUICK)
+    page = (plain / "report.html").read_text()
+    for category in ("Markov blanket retrieval", "Relevance rankings", "Choosing a learner"):
+        assert category in page
+    assert not re.search(r"<(script|link|img)[^>]*(src|href)=.https?:", page)
+
+
+def test_a_full_disk_leaves_no_output_and_the_same_command_resumes(tmp_path):
+    target = "results/datasets/sonar.tsv"  # 87 kB
+    arguments = ["run", target, "--cores", "1"]
+    limited = ["-c", 'ulimit -f 60; exec "$@"', "bash", BLANKETBENCH, *arguments]
+    assert "File too large" in blanketbench(tmp_path, *limited, program="bash", status=1).stderr
+    assert not (tmp_path / target).exists()
+    blanketbench(tmp_path, *arguments)
+    assert (tmp_path / target).read_bytes() == (ROOT / "resources/uci/sonar.tsv").read_bytes()
+
+
+def test_a_second_live_run_is_refused(tmp_path):
+    (tmp_path / ".snakemake").mkdir()
+    with (tmp_path / ".snakemake/run.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        done = blanketbench(tmp_path, "run", "--cores", 1, *with_config(tmp_path, TINY), status=2)
+    assert "another run is already working" in done.stderr
+    assert not list(tmp_path.glob("results/**/*.tsv"))
+
+
+def test_a_bad_key_gets_one_line(tmp_path):
+    given = with_config(tmp_path, {"mbr": {"querys": 3}})
+    said = blanketbench(tmp_path, "run", "--cores", 1, *given, status=2).stderr
+    assert "error: config: unknown key mbr.querys; did you mean queries?" in said
+    assert "Traceback" not in said and not (tmp_path / "results").exists()
+
+
+def test_another_workflow_can_use_ours_as_a_module(tmp_path):
+    shutil.copy(ROOT / "examples/module.smk", tmp_path / "Snakefile")
+    (tmp_path / "blanketbench").symlink_to(ROOT)
+    blanketbench(tmp_path, "-m", "snakemake", "--cores", 1, program=sys.executable)
+    assert (tmp_path / "mine.txt").read_text().startswith("dataset\tlearner\tparents")
