@@ -10,6 +10,7 @@ from typing import Any
 
 import numba
 from llvmlite import binding
+from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_dir
 
 # Kernels allocate nothing, so reference counting, which would dominate their time, is off.
@@ -20,14 +21,21 @@ inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
 
 
+class SharedCache(UserWideCacheLocator):
+    """Numba's own cache is for one path, so every clone and environment would compile anew."""
+
+    def get_cache_path(self) -> str:
+        return _cache_folder()
+
+
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and cache it on disk."""
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder()
+    previous = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     finally:
-        numba.config.CACHE_DIR = previous
+        numba.config.CACHE_LOCATOR_CLASSES = previous
 
 
 @cache
