@@ -21,6 +21,7 @@ from blanketbench.report.comparison import describe_differences
         ({"learners": {"miic": {"population": 3}}}, "unknown key learners.miic.population"),
         ({"learners": {"x": {"method": "best"}}}, "learners.x.method: unknown 'best'"),
         ({"learners": {"../x": {"method": "pc"}}}, "'../x' does not match"),
+        ({"rankers": {"x": {"regressor": "absent.Model"}}}, "absent is not installed"),
         ({"validation": {"networks": ["nowhere"]}}, "validation.networks: unknown name"),
         ({"evaluate": {"table": "absent.csv"}}, "evaluate.table: there is no file absent.csv"),
     ],

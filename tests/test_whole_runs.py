@@ -145,3 +145,10 @@ def test_another_workflow_can_use_ours_as_a_module(tmp_path):
     (tmp_path / "blanketbench").symlink_to(ROOT)
     blanketbench(tmp_path, "-m", "snakemake", "--cores", 1, program=sys.executable)
     assert (tmp_path / "mine.txt").read_text().startswith("dataset\tlearner\tparents")
+
+
+def test_the_test_cluster_leaves_an_existing_slurm_alone(tmp_path):
+    (tmp_path / "slurm.conf").write_text("mine")
+    script, settings = ROOT / "scripts/with_slurm.sh", {"SLURM_SETTINGS_FOLDER": str(tmp_path)}
+    assert "refusing" in blanketbench(tmp_path, "true", program=script, status=1, **settings).stderr
+    assert (tmp_path / "slurm.conf").read_text() == "mine"

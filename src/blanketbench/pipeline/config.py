@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +99,11 @@ def _check_selections(config: dict[str, Any]) -> None:
     for key in ("table", "truth"):
         if not re.fullmatch(UCI_ID, path := config["evaluate"][key] or ""):
             _check_file(f"evaluate.{key}", path)
+    for name, ranker in config["rankers"].items():
+        package = ranker["regressor"].partition(".")[0]
+        is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()
+        if not (is_here or find_spec(package)):
+            raise InputError(f"config: rankers.{name}.regressor: {package} is not installed")
     catalogue_of_learners = Catalogue(config)
     for settings in studies.values():
         catalogue_of_learners.check_available(settings.get("learners", ()))
