@@ -16,7 +16,16 @@ import venv
 import pandas as pd
 import psutil
 import pytest
-from running import BLANKETBENCH, QUICK, ROOT, TINY, blanketbench, result_tables, with_config
+from running import (
+    BLANKETBENCH,
+    QUICK,
+    ROOT,
+    TINY,
+    blanketbench,
+    planned_jobs,
+    result_tables,
+    with_config,
+)
 
 STUDIES = ["all", "validation", "guided"]
 
@@ -71,6 +80,15 @@ def interrupt(command, folder, pause, how):
             with contextlib.suppress(psutil.NoSuchProcess):
                 job.kill()
     assert run.wait(120) != 0
+
+
+def test_plain_snakemake_in_a_checkout_plans_both_papers_at_full_scale(tmp_path):
+    for name in ("Snakefile", "workflow", "profiles"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    said = blanketbench(tmp_path, "-m", "snakemake", "--dry-run", program=sys.executable).stdout
+    assert "results/mbr/auc.tsv" in said and "results/ranking/quality.tsv" in said
+    batches = [job for job in planned_jobs(said) if job.startswith("mbr/graphs/")]
+    assert len(batches) * 220 * 5 * 10 == 990_000
 
 
 def test_the_public_tables_have_their_columns(plain):
