@@ -161,6 +161,19 @@ def test_the_consensus_joins_the_right_halves_of_two_wrong_graphs():
     assert bound[3, 0] and not bound[0, 3] and not bound[1, 2] and not has_cycle(bound)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_consensus_turns_a_long_path_round_to_fit_a_required_edge(seed):
+    rng = np.random.default_rng(seed)
+    columns = [rng.integers(3, size=1500)]
+    for _ in range(8):
+        columns.append(np.where(rng.random(1500) < 0.6, columns[-1], rng.integers(3, size=1500)))
+    path = np.eye(9, k=1, dtype=bool)
+    backwards = path.T | np.eye(9, k=-2, dtype=bool)
+    known = Knowledge(required=[("a", "b")]).matrices(list("abcdefghi"))
+    evidence = DiscreteModel(np.array(columns)).evidence
+    assert (build_consensus(backwards[None], [backwards], evidence, *known, rng).dag == path).all()
+
+
 def test_the_recommendation_names_its_equals_or_else_the_empty_graph():
     agreement = {"a": np.r_[0.9, 0.8], "b": np.r_[0.7, 0.85], "c": np.r_[0.5, 0.5]}
     noise = np.tile([-1.0, 1.0], 50)

@@ -10,7 +10,9 @@ from blanketbench.measures.accuracy import f1
 from blanketbench.measures.blankets import blankets
 from blanketbench.measures.equivalence import to_cpdag, topological_order
 
-CHAINS, SWEEPS = 4, 30
+CHAINS = 4
+# Turning a path of edges round takes many sweeps, and a small graph can afford them.
+MOVES, SWEEP_LIMITS = 1500, (30, 150)
 
 
 class Consensus(NamedTuple):
@@ -36,7 +38,8 @@ def build_consensus(
     """Recombine the parent sets of `dags`. The chains start from the orders of `leaders`."""
     families = pool_families(dags, evidence, permitted, required)
     starts = [leaders[chain % len(leaders)] for chain in range(CHAINS)]
-    drawn = sample_dags(families, [_order_like(dag, required) for dag in starts], SWEEPS, rng)
+    sweeps = int(np.clip(MOVES // len(required), *SWEEP_LIMITS))
+    drawn = sample_dags(families, [_order_like(dag, required) for dag in starts], sweeps, rng)
     plausible = np.array([blankets(dag) for dag in drawn])
     seen = plausible[:, plausible.any(axis=0)][:, None]  # only the pairs that any draw has
     dag = drawn[np.argmax([f1(seen, one).mean() for one in seen])]  # the best expected blanket F1
