@@ -23,7 +23,7 @@ def verdict(
             lines.append("Its graph matches the plausible ones better than any other learner's.")
         sure = (confidences >= SURE).sum()
         lines.append(
-            f"The consensus graph, usually better than any one learner's, has "
+            f"The consensus graph, usually at least as good as any one learner's, has "
             f"{_counted(len(confidences), 'edge')}; {sure} with a confidence of {SURE:.0%} or more."
         )
     else:
