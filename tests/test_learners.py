@@ -55,9 +55,10 @@ def test_contract(name):
 
 
 @pytest.mark.parametrize("name", [n for n, e in ENTRIES.items() if e.method.honours_knowledge])
-def test_knowledge_is_honoured(name):
+@pytest.mark.parametrize("first_tier", [[C], [C, D]])
+def test_knowledge_is_honoured(name, first_tier):
     entry = ENTRIES[name]
-    known = Knowledge(required=[(D, A)], forbidden=[(B, C), (C, B)], tiers=[[C], [B], [A]])
+    known = Knowledge(required=[(D, A)], forbidden=[(B, C), (C, B)], tiers=[first_tier, [B], [A]])
     learner = load_learner(entry.function, entry.options | {"knowledge": known})
     for seed in range(2):
         graph = learn_graph(learner, chain(entry.method.continuous), seed)

@@ -32,8 +32,12 @@ def k2_on_random_order(table: pd.DataFrame, seed: int, max_parents: int = 3) -> 
 
 
 @on_plain_codes
-def miic(table: pd.DataFrame, seed: int, **knowledge: Edges) -> Edges:
-    return _learn(_load(table, **knowledge), "useMIIC")
+def miic(
+    table: pd.DataFrame, seed: int, forbidden: Sequence = (), required: Sequence = ()
+) -> Edges:
+    # MIIC forbids the reverse of a required edge itself, and fails if that is already done.
+    forbidden = [(a, b) for a, b in forbidden if (b, a) not in required]
+    return _learn(_load(table, forbidden, required), "useMIIC")
 
 
 def _scored(table: pd.DataFrame, score: str, max_parents: int = 4, **knowledge: Edges) -> Any:
