@@ -34,6 +34,18 @@ SAVINGS = {
     "padded title": "Survey;;;\n;;;\n" + SEMICOLONS,
     "empty rows": TEXT.replace("\n", "\n\n,,,\n", 5),
     "footer": TEXT + "\nSource: our own counts\n",
+    "wide title": "Survey,Spring 2024,Team,Sales\n\n" + TEXT,
+    "double spacing": TEXT.replace("\n", "\n\n"),
+    "units under the header": "\n".join([HEADER, "mm,,,kg", *LINES]),
+    "survey headers": "\n".join([HEADER, "How big?,Where?,Grade?,Weight?", "q1,q2,q3,q4", *LINES]),
+    "units in the cells": CLEAN.assign(weight=CLEAN["weight"].map("{} kg".format)).to_csv(
+        index=False
+    ),
+    "total and average": TEXT + "Total (all),,99,7\nAverage,,2.5,0.2\n",
+    "unlabelled sums": TEXT + "{:.2f},,{:.0f},{:.1f}\n".format(*CLEAN.sum(numeric_only=True)),
+    "subtotals": "\n".join(
+        [HEADER, *LINES[:9], f"9,{CLEAN.iloc[8, 1]} Total,9,9", *LINES[9:], ",Grand Total,9,9"]
+    ),
     "stray spaces": "\n".join([HEADER, *(line.replace(",", " , ") for line in LINES)]),
     "one stray separator": "\n".join([HEADER, LINES[0] + ",", *LINES[1:]]),
     "trailing separators": TEXT.replace("\n", ",\n"),
@@ -88,6 +100,34 @@ def test_categories_that_differ_only_by_case_are_kept(read):
     assert table.labels[-1] == ["AA", "Aa", "aa"]
 
 
+def test_an_ordinary_last_row_is_no_summary(read):
+    ratings = ["good", "average"] * 20
+    assert read(CLEAN.assign(größe=ratings).to_csv(index=False)).codes.shape == (4, 40)
+    assert read("a,b\n" + "0,0\n" * 20 + "1,1\n" * 2).codes.shape == (2, 22)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "kind", "states", "missing", "note"),
+    [
+        (["-99.0", *range(1, 40)], {"na": ["-99"]}, "continuous", 3, 1, ""),
+        (["#REF!", "#NAME?", *["yes", "no"] * 19], {}, "categorical", 2, 2, ""),
+        (["Junior 10", "Junior 12"] * 20, {}, "categorical", 2, 0, ""),
+        (["June 10", "Sept. 12"] * 20, {}, "date", 2, 0, "--categorical"),
+        (["EU", "NA", "APAC", "EU"] * 10, {}, "categorical", 3, 10, "--not-na"),
+        ([*[1, 2, 3] * 13, "x"], {}, "categorical", 4, 0, "'x' is a state"),
+        (["", "late", "ill", *[""] * 37], {}, "empty", 2, 38, "only 2 rows"),
+        (["x", ""] * 20, {}, "constant", 1, 20, "fill them in"),
+        (["a", "b"] * 20, {"exclude": [" EXTRA"]}, "excluded", 2, 0, "--exclude"),
+    ],
+)
+def test_a_doubtful_column(read, cells, options, kind, states, missing, note):
+    if kind == "continuous":
+        options = options | {"continuous": ["extra"]}
+    row = read(CLEAN.assign(extra=cells).to_csv(index=False), **options).columns.iloc[-1]
+    assert row[["kind", "states", "missing"]].tolist() == [kind, states, missing]
+    assert note in row["note"]
+
+
 def test_no_header(read):
     table = read("\n".join(LINES))
     assert table.names[0] == "column_1" and table.codes.shape == (4, 40)
@@ -132,6 +172,7 @@ def test_missing_values(read, gaps, policy, rows):
         ("a,b\nNA,?\nNA,NA\n", "every value in the table is missing"),
         (TEXT + "1,Köln,2,3,4\n", "line 42 has 5 cells"),
         (TEXT + "about 900,Köln,2,3\n", "line 42 has 'about 900'"),
+        ("a,b\n32%,x\n0.32,y\n7%,x\n", "line 3: '0.32' is among percentages"),
         ("a;b\n1,234;x\n15;y\n7;x\n", "--decimal"),
         (bytes(range(256)) * 3, "--encoding"),
         ((",".join(["1"] * 1001) + "\n") * 3, "more than 1,000 columns"),
@@ -166,7 +207,9 @@ def study(tmp_path):
     ],
 )
 def test_a_true_graph(study, truth):
-    assert np.argwhere(study(truth)[1]).tolist() == [[2, 3]]
+    table, graph = study(truth)
+    assert np.argwhere(graph).tolist() == [[2, 3]]
+    assert "from 'grade' to 'weight'" in table.notes[-1].lower()
 
 
 @pytest.mark.parametrize(

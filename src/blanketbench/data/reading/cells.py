@@ -8,13 +8,19 @@ import pandas as pd
 from blanketbench.data.reading.options import Reading
 from blanketbench.errors import InputError
 
-MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "#n/a", "#div/0!", "#value!"}
+MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}
+MISSING |= {"#n/a", "#nv", "#name?", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#spill!"}
+MISSING |= {"#calc!", "#error!", "#wert!", "#bezug!", "#zahl!"}
 MISSING_NUMBER = {"-", "--", "–", "—", ".", "none"}  # among words, these can be categories
 
 _ORNAMENTS = "[$€£¥%'’ \u00a0\u202f]"
 _POINT = r"[+-]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d*)?([eE][+-]?\d+)?"
 _COMMA = r"[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][+-]?\d+)?"
-_MONTH = "(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
+_MONTH = (
+    r"(jan(uary?)?|feb(ruary?)?|m[aä]r(ch|z)?|apr(il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(ust)?"
+    r"|sep(t|tember)?|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?)\.?"
+)
+_UNIT = re.compile(r"(?<=\d) ?((?:[^\W\d]|°)[\w°/]{0,9})$")
 _TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d{2}:?\d{2})?"
 _DAYS = [
     r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
@@ -29,6 +35,21 @@ _DATE = re.compile(rf"([a-z]+,? )?({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", 
 def missing_words(reading: Reading) -> set[str]:
     added, removed = ({word.lower() for word in words} for words in (reading.na, reading.not_na))
     return (MISSING | added) - removed | {""}
+
+
+def missing_numbers(reading: Reading) -> list[float]:
+    """`--na -99` means -99.0 too."""
+    return [float(word) for word in reading.na if re.fullmatch(r"[+-]?\d+(\.0)?", word)]
+
+
+def without_unit(distinct: pd.Series) -> tuple[pd.Series, str]:
+    """The texts less the unit that they all end in, as in 72 kg, and that unit, if there is one."""
+    unit = _UNIT.search(distinct.iloc[0])
+    if unit and len(distinct) > 10 and distinct.str.endswith(unit[1]).all():
+        bare = distinct.str.removesuffix(unit[1]).str.rstrip()
+        if np.logical_or(*number_styles(bare)).all():
+            return bare, unit[1]
+    return distinct, ""
 
 
 def looks_like_date(text: str) -> bool:
@@ -68,7 +89,14 @@ def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | N
             f"number with {mark!r} as its decimal mark; mend the cell, or change --decimal"
         )
     plain = bare.str.replace("," if mark == "." else ".", "", regex=False).str.replace(",", ".")
-    return plain.astype("float64[pyarrow]").to_numpy(float)
+    numbers = plain.astype("float64[pyarrow]").to_numpy(float)
+    percent = texts.str.contains("%", regex=False).to_numpy(bool)
+    if percent.any() and (shares := ~percent & (numbers > 0) & (numbers < 1)).any():
+        raise InputError(
+            f"column {name!r}, line {texts.index[shares][0]}: {texts[shares].iloc[0]!r} is among "
+            f"percentages such as {texts[percent].iloc[0]!r}; write them all one way"
+        )
+    return numbers
 
 
 def _bare(texts: pd.Series) -> pd.Series:

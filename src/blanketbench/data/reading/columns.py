@@ -1,18 +1,19 @@
 """Decide what each column is: categories, real numbers, or something to set aside."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blanketbench.data.binning import is_real
 from blanketbench.data.reading import cells
+from blanketbench.data.reading.names import column_named
 from blanketbench.data.reading.options import Reading
 from blanketbench.errors import InputError
 
 USED = ("categorical", "continuous")
-MOST_CATEGORIES = 50
+MOST_CATEGORIES, FEWEST_VALUES = 50, 20
 _ID_NAME = re.compile(
     r"(^|[\W_]|(?-i:[a-z](?=I)))(id|uuid|guid|key|code|nr|no|number|zip|postcode)\.?$"
     r"|^id[\W_]|^(index|row|rownames?|#|unnamed: \d+)$",
@@ -29,10 +30,11 @@ class Column(NamedTuple):
 
 
 def classify_columns(table: pd.DataFrame, reading: Reading, decimal: str | None) -> list[Column]:
-    for flag in ("categorical", "continuous", "exclude"):
-        for name in getattr(reading, flag):
-            if name not in table:
-                raise InputError(f"--{flag}: there is no column {name!r} among {list(table)[:20]}")
+    named: dict[str, Any] = {
+        flag: [column_named(name, list(table), f"--{flag}") for name in getattr(reading, flag)]
+        for flag in ("categorical", "continuous", "exclude")
+    }
+    reading = reading._replace(**named)
     absent = cells.missing_words(reading)
     texts = {name: text.mask(text.str.lower().isin(absent)) for name, text in table.items()}
     marks = set()
@@ -41,7 +43,8 @@ def classify_columns(table: pd.DataFrame, reading: Reading, decimal: str | None)
         if (point | comma).sum() > len(point) / 2:
             marks |= cells.decimal_evidence(point, comma)
     usual = marks.pop() if len(marks) == 1 else decimal
-    return [_classify(name, text, reading, usual) for name, text in texts.items()]
+    columns = (_classify(name, text, reading, usual) for name, text in texts.items())
+    return [_with_word_notes(column, table[column.name]) for column in columns]
 
 
 def _classify(name: str, text: pd.Series, reading: Reading, usual: str | None) -> Column:
@@ -54,10 +57,14 @@ def _classify(name: str, text: pd.Series, reading: Reading, usual: str | None) -
     if name in reading.categorical and len(distinct) > 1:
         return Column(name, "categorical", text, "as written, by --categorical")
     if not forced and np.mean([cells.looks_like_date(one) for one in distinct.head(200)]) > 0.8:
-        return Column(name, "date", text, "set aside: dates or times")
+        return Column(name, "date", text, "set aside: dates or times (--categorical keeps it)")
+    if not forced and text.count() < min(FEWEST_VALUES, len(text) / 10):
+        reason = f"only {text.count()} rows have a value (--categorical or --continuous keeps it)"
+        return Column(name, "empty", text, f"set aside: {reason}")
     values, note = _numbers(name, text, distinct, reading, usual) or _words(text)
     if values.nunique() < 2:
-        return Column(name, "constant", values, "set aside: it never varies")
+        gaps = '; if its gaps mean "no", fill them in' * bool(values.isna().any())
+        return Column(name, "constant", values, f"set aside: it never varies{gaps}")
     if forced:
         return Column(name, "continuous", values, "by --continuous")
     judge = _judge_numbers if values.dtype.kind == "f" else _judge_words
@@ -69,23 +76,42 @@ def _numbers(
     name: str, text: pd.Series, distinct: pd.Series, reading: Reading, usual: str | None
 ) -> tuple[pd.Series, str] | None:
     dashes = distinct.str.lower().isin(cells.MISSING_NUMBER - {*map(str.lower, reading.not_na)})
+    distinct, unit = cells.without_unit(distinct)
     numeric = np.logical_or(*cells.number_styles(distinct))
     places = pd.factorize(text)[0]  # in `distinct`, or -1 where missing
     is_measurement = numeric.sum() > 10 and numeric[places[places >= 0]].mean() > 0.5
     strays = distinct[~numeric & ~dashes]
     if len(strays) and (is_measurement or name in reading.continuous) and not _ID_NAME.search(name):
         raise InputError(
-            f"column {name!r} holds numbers, but line {strays.index[0]} has {strays.iloc[0]!r}: "
-            "mend it, mark it missing with --na, or give --categorical or --exclude for the column"
+            f"column {name!r} is read as numbers, but line {strays.index[0]} has "
+            f"{strays.iloc[0]!r}: mend it, mark it missing with --na, or give --categorical or "
+            "--exclude for the column"
         )
     # Among a few numbers, "none" or a dash could as well be a category.
     if len(strays) or (dashes.any() and not is_measurement and name not in reading.continuous):
         return None
     parsed = np.full(len(distinct) + 1, np.nan)
     parsed[:-1][numeric] = cells.parse_numbers(distinct[numeric], name, reading.decimal, usual)
-    parsed[np.isinf(parsed)] = np.nan
-    note = f"{distinct[dashes].iloc[0]!r} counts as missing" if dashes.any() else ""
-    return pd.Series(parsed[places], text.index), note
+    parsed[np.isinf(parsed) | np.isin(parsed, cells.missing_numbers(reading))] = np.nan
+    notes = [f"{dash!r} counts as missing" for dash in distinct[dashes].head(1)]
+    notes += [f"in {unit}"] * bool(unit)
+    if not (reading.decimal or usual) and distinct.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all():
+        notes.append("the comma is read as a decimal mark (--decimal overrules)")
+    return pd.Series(parsed[places], text.index), "; ".join(notes)
+
+
+def _with_word_notes(column: Column, written: pd.Series) -> Column:
+    """Point out the words that could be meant otherwise."""
+    if column.kind != "categorical" or column.values.dtype.kind == "f":
+        return column
+    notes, known = [column.note], column.values.dropna()
+    for word in written[column.values.isna() & written.str.isalpha()].head(1):
+        notes.append(f"{word!r} counts as missing (--not-na keeps it)")
+    states = known.drop_duplicates()
+    words = states[~np.logical_or(*cells.number_styles(states))]
+    if len(words) and known.isin(words).mean() < 0.5:
+        notes.append(f"{words.iloc[0]!r} is a state beside the numbers (--na makes it missing)")
+    return column._replace(note="; ".join(filter(None, notes)))
 
 
 def _words(text: pd.Series) -> tuple[pd.Series, str]:

@@ -1,10 +1,8 @@
 """What the user says about the graph: a true edge list, and knowledge."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
-
 import numpy as np
 
+from blanketbench.data.reading.names import column_named
 from blanketbench.data.reading.options import Reading
 from blanketbench.data.reading.sources import read_grid
 from blanketbench.data.reading.table import Table
@@ -14,25 +12,19 @@ SOURCES = {"source", "from", "parent", "cause"}
 TARGETS = {"target", "to", "child", "effect"}
 
 
-def column_named(given: str, names: Sequence[str], where: str) -> str:
-    """Spacing never matters, and letter case only where two columns differ by nothing else."""
-    tidy = " ".join(given.split())
-    alike = [tidy] if tidy in names else [n for n in names if n.casefold() == tidy.casefold()]
-    if len(alike) != 1:
-        close = alike or get_close_matches(tidy, names, 1)
-        hint = f"did you mean {close[0]!r}?" if close else "`blanketbench inspect` lists them"
-        raise InputError(f"{where}: the table has no column {given!r}; {hint}")
-    return alike[0]
-
-
 def read_truth(path: str, table: Table) -> tuple[np.ndarray, list[str]]:
-    """`graph[parent, child]` over the table's used columns, and notes on what was left out."""
+    """`graph[parent, child]` over the table's used columns, and notes on how it was read."""
     cells = read_grid(path, Reading())
     rows = {line: list(row) for line, row in cells.cells.fillna("").iterrows() if any(row)}
     rows = {0: cells.names} | rows if cells.names else rows
     columns = table.columns["column"].tolist()
     start, ends = _layout(rows, columns, path)
     rows = {line: row for line, row in rows.items() if line >= start}
+    notes = [f"--truth lists {len(rows)} edges"]
+    for line, row in list(rows.items())[:1]:
+        notes[0] += f", the first on line {line}, from {row[ends[0]]!r} to {row[ends[1]]!r}"
+        notes[0] += "; its other columns are ignored" * (sum(map(bool, row)) > 2)
+    notes[0] += "."
     graph, unused = np.zeros((len(table.names),) * 2, bool), 0
     for line, row in rows.items():
         edge = [column_named(row[end], columns, f"--truth, line {line}") for end in ends]
@@ -40,7 +32,7 @@ def read_truth(path: str, table: Table) -> tuple[np.ndarray, list[str]]:
             graph[tuple(map(table.names.index, edge))] = True
         else:
             unused += 1
-    return graph, [f"{unused} true edges touch a column that is set aside."] * bool(unused)
+    return graph, notes + [f"{unused} true edges touch a column that is set aside."] * bool(unused)
 
 
 def _layout(rows: dict[int, list[str]], columns: list[str], path: str) -> tuple[int, list[int]]:

@@ -13,6 +13,7 @@ from blanketbench.data.reading.cells import (
 )
 from blanketbench.data.reading.options import Reading
 from blanketbench.data.reading.sources import Grid, check_size
+from blanketbench.data.reading.summaries import ends_in_summary, subtotals
 from blanketbench.errors import InputError
 
 SAMPLE = 2000  # rows that the layout is judged by
@@ -35,11 +36,19 @@ def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
     for place, rows in [("above", cells.iloc[:first]), ("below", cells.iloc[last:])]:
         for line, row in rows.iterrows():
             notes.append(f"Skipped line {line}, {place} the table: {_quote(row)}.")
-    cells = cells.iloc[first:last]
+    has_footer, cells = last < len(cells), cells.iloc[first:last]
     has_header = _has_header(cells, reading)
     if not has_header:
         notes.append("No header was found, so columns are numbered (--header overrules).")
     body = cells.iloc[int(has_header) :]
+    for _ in range(2 * (has_header and len(body) > 10)):  # survey tools write up to three headers
+        if not _is_heading(body.iloc[0], body.iloc[2:SAMPLE], reading):
+            break
+        notes.append(
+            f"Skipped line {body.index[0]}, a second header: {_quote(body.iloc[0])} "
+            f"(--skip-rows {body.index[0] - 1} takes the names from it)."
+        )
+        body = body.iloc[1:]
     width = _width(body if len(body) else cells)
     names = cells.iloc[0].dropna().tolist() if has_header else [""] * width
     _check_lengths(body, width, names)
@@ -49,6 +58,9 @@ def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
     body = body.fillna("")
     repeated = (body == names).all(axis=1).to_numpy(bool)
     notes += [f"Skipped {repeated.sum()} repeats of the header."] * bool(repeated.any())
+    if has_footer and (partial := subtotals(body)).any():  # they end in a grand total
+        notes.append(f"Skipped {partial.sum()} rows of subtotals.")
+        repeated = repeated | partial
     kept = [n for n, name in enumerate(names) if name or body.iloc[:, n].ne("").any()]
     return _named(body.iloc[~repeated, kept], [names[n] for n in kept], notes), notes
 
@@ -69,7 +81,10 @@ def _extent(cells: pd.DataFrame, blanks: pd.Index, reading: Reading) -> tuple[in
     def is_aside(position: int, blank_beside: int) -> bool:
         row = cells.iloc[position]
         count, short = row.fillna("").ne("").sum(), row.notna().sum() < _width(typical)
-        if columns < 2 or count >= columns or (not short and _misfits(row, typical, reading) == 0):
+        if count >= columns:  # a title this wide needs a gap under it, and then a clear header
+            set_apart = position >= 0 and row.name + 1 in blanks and row.name + 3 not in blanks
+            return set_apart and _is_heading(cells.iloc[position + 1], typical, reading)
+        if columns < 2 or (not short and _misfits(row, typical, reading) == 0):
             return False
         if position >= 0 and count == columns - 1 > 1:  # as a header with one name missing is
             return _misfits(cells.iloc[position + 1], typical, reading) > 0.3
@@ -80,9 +95,7 @@ def _extent(cells: pd.DataFrame, blanks: pd.Index, reading: Reading) -> tuple[in
         first += 1
     while last > max(first + 2, len(cells) - 30):
         row = cells.iloc[last - 1]
-        opening = next(text for text in row.dropna() if text)
-        is_total = re.fullmatch(r"(grand )?(totals?|sum|summe|gesamt):?", opening, re.IGNORECASE)
-        is_total = is_total and (typical == opening).sum().sum() < 2
+        is_total = ends_in_summary(cells.iloc[:last], typical)
         is_remark = row.fillna("").ne("").sum() <= 2 and is_aside(last - 1 - len(cells), -1)
         if not (is_total or (is_remark and _misfits(row, typical, reading) > 0)):
             break
@@ -95,7 +108,19 @@ def _misfits(row: pd.Series, body: pd.DataFrame, reading: Reading) -> float:
 
     A word among numbers settles it, as 1.
     """
-    absent, votes = missing_words(reading) | MISSING_NUMBER, []
+    votes, words_among_numbers = _unlike_cells(row, body, reading)
+    return 1 if words_among_numbers else float(np.mean(votes)) if votes else 0.5
+
+
+def _is_heading(row: pd.Series, body: pd.DataFrame, reading: Reading) -> bool:
+    """Too unlike its columns to be even an odd row of data."""
+    votes, words_among_numbers = _unlike_cells(row, body, reading)
+    return all(votes) and (words_among_numbers >= 2 or len(votes) >= 3)
+
+
+def _unlike_cells(row: pd.Series, body: pd.DataFrame, reading: Reading) -> tuple[list[bool], int]:
+    """Whether each telling cell is unlike its column, and how many are words among numbers."""
+    absent, votes, words = missing_words(reading) | MISSING_NUMBER, [], 0
     for position, text in row.dropna().items():
         column = body[position].drop(row.name, errors="ignore").dropna()
         column = column[~column.str.lower().isin(absent)]
@@ -103,14 +128,13 @@ def _misfits(row: pd.Series, body: pd.DataFrame, reading: Reading) -> float:
             continue
         numeric = np.logical_or(*number_styles(pd.concat([column.head(50), pd.Series([text])])))
         if numeric[:-1].mean() > 0.8:
-            if not numeric[-1]:
-                return 1
-            votes.append(not column.str.len().min() - 1 <= len(text) <= column.str.len().max() + 1)
+            lengths, words = column.str.len(), words + (not numeric[-1])
+            votes.append(not (numeric[-1] and lengths.min() - 1 <= len(text) <= lengths.max() + 1))
         elif looks_like_date(column.iloc[-1]):
             votes.append(not looks_like_date(text))
         elif column.nunique() <= len(column) / 2:
             votes.append(text.lower() not in set(column.str.lower()))
-    return float(np.mean(votes)) if votes else 0.5
+    return votes, words
 
 
 def _has_header(cells: pd.DataFrame, reading: Reading) -> bool:

@@ -55,7 +55,7 @@ def read_table(source: str, reading: Reading) -> Table:
 
 def _usable(columns: list[Column]) -> list[Column]:
     used = [column for column in columns if column.kind in USED]
-    if all(column.kind == "empty" for column in columns):
+    if all(column.values.isna().all() for column in columns):
         raise InputError("every value in the table is missing")
     if len(used) < 2:
         aside = [
@@ -73,12 +73,13 @@ def _rows_to_keep(used: list[Column], policy: str) -> tuple[np.ndarray, list[str
     if complete.all():
         return complete, []
     count = f"{(~complete).sum():,} of {len(complete):,} rows have a missing value"
+    count += f", most often in {min(used, key=lambda column: column.values.count()).name!r}"
     if policy == "category" or (policy == "auto" and (~complete).mean() > MOST_DROPPED):
         note = f"{count}; missing is a state of its own (--missing drop leaves them out)."
         return np.ones_like(complete), [note]
     if complete.sum() < 2:
         raise InputError(f"{count}, so dropping them leaves nothing: use --missing category")
-    return complete, [f"{count} and are left out (--missing category keeps them)."]
+    return complete, [f"{count}; they are left out (--missing category keeps them)."]
 
 
 def _after_dropping(column: Column, rows: np.ndarray) -> Column:
