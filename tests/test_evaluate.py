@@ -19,6 +19,7 @@ from blanketbench.command.out_folder import OutFolder
 from blanketbench.errors import InputError
 from blanketbench.report.bif_export import to_bif, within_table_limit
 from blanketbench.report.page.layout import place_boxes
+from blanketbench.report.page.verdict import verdict
 
 NAMES = ["<script>", "=1+1", "a/b", "{x}", "$(x)", 'a "b"', "größe", "NA", "x&amp;\\"]
 CHAIN = {frozenset(pair) for pair in pairwise(NAMES)}
@@ -63,7 +64,7 @@ def test_the_scores_and_the_verdict(study):
     f1 = 2 * len(found & CHAIN) / (len(found) + len(CHAIN))
     assert float(scores["skeleton_f1"][best]) == pytest.approx(f1, abs=1e-6) and f1 > 0.8
     assert said.startswith(f"Use {best}.") and said.endswith("Report: out/report.html\n")
-    assert "broken gave no result (crashed)" in said
+    assert "broken gave no result (crashed)" in said and "and 1 that you required" in said
     assert (out / "notes.txt").read_text() == "mine"
 
 
@@ -105,6 +106,8 @@ def test_the_report_in_a_browser(study):
         assert page.locator("script").count() == 1 and page.locator("b").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 375
         assert "cannot honour it" in page.locator("#comparison tr", has_text="k2").inner_text()
+        assert "Required: <script> → =1+1" in page.locator("#knowledge").inner_text()
+        assert page.locator("#edges tr", has_text="required by you").count() == 1
         orders = []
         for _ in range(2):
             page.locator("#comparison").get_by_role("button", name="Edges").click()
@@ -139,6 +142,7 @@ def test_nothing_beats_the_empty_graph_on_noise(tmp_path):
         (["absent.csv"], "absent.csv is not there"),
         (["zoo.tsv", "--learner", "hc-bik"], "did you mean hc-bic?"),
         (["zoo.tsv", "--learner", "absent.py:f"], "there is no file absent.py"),
+        (["zoo.tsv", "--require", "HAIR", "egs"], "--require: the table has no column 'egs'; did"),
         (["zoo.tsv", "--cores", "0"], "not a whole number of at least 1"),
         (["zoo.tsv", "--out", "."], "scores.tsv is in the way"),
         (["zoo.tsv", "--out", "zoo.tsv"], "is a file"),
@@ -150,6 +154,13 @@ def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, arguments, message
     said = blanketbench(tmp_path, "evaluate", "--out", "out", *arguments, status=2).stderr
     assert message in said and said.count("\n") == 1
     assert sorted(path.name for path in tmp_path.iterdir()) == ["scores.tsv", "zoo.tsv"]
+
+
+def test_the_table_is_not_blamed_when_no_learner_ran():
+    scores = pd.DataFrame({"learner": ["empty", "mine"], "status": ["ok", "crashed"]})
+    scores = scores.assign(recommended=[True, False], tied=False, detail="KeyError")
+    lines = verdict(scores, ["empty"], False, np.array([]), pd.DataFrame())
+    assert lines[0] == "No learner gave a result." and "KeyError" in lines[-1]
 
 
 def test_inspect_prints_only_the_table(tmp_path):

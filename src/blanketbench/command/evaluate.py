@@ -13,7 +13,10 @@ from blanketbench.command.study_config import study_config
 from blanketbench.data.reading.table import Table
 from blanketbench.pipeline.lock import claim
 
-HEADING = "# To repeat this study: blanketbench run evaluate --cores all --configfile THIS_FILE\n"
+HEADING = """\
+# To repeat this study: blanketbench run evaluate --cores all --configfile THIS_FILE
+# That writes to results/evaluate/. To update the files beside this one, run `evaluate` again.
+"""
 
 
 def main(options: argparse.Namespace) -> None:

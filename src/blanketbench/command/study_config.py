@@ -8,9 +8,10 @@ from typing import Any
 from blanketbench.command.arguments import reading_of
 from blanketbench.command.budget import BUDGETS, plan_study
 from blanketbench.data.knowledge import Knowledge
+from blanketbench.data.reading.names import column_named
 from blanketbench.data.reading.options import Reading
 from blanketbench.data.reading.sources import uci_id
-from blanketbench.data.reading.study import read_study
+from blanketbench.data.reading.study import check_knowledge, read_study
 from blanketbench.data.reading.table import Table
 from blanketbench.errors import InputError
 from blanketbench.pipeline.config import resolve_config, suggest
@@ -22,8 +23,8 @@ def study_config(options: argparse.Namespace) -> tuple[dict[str, Any], Table]:
     """Every mistake that can be found before any job starts is found here."""
     named, own = _learners(options.learner)
     reading = reading_of(options)
-    knowledge = {key: value for key in Knowledge._fields if (value := getattr(options, key))}
-    table, _ = read_study(options.table, Reading(**reading), options.truth, knowledge)
+    table, _ = read_study(options.table, Reading(**reading), options.truth, {})
+    knowledge = _knowledge(options, table)
     study = {
         "table": options.table if uci_id(options.table) else str(Path(options.table).absolute()),
         "truth": options.truth and str(Path(options.truth).absolute()),
@@ -35,6 +36,17 @@ def study_config(options: argparse.Namespace) -> tuple[dict[str, Any], Table]:
     config = {"timeout": BUDGETS[options.budget].timeout, "learners": own, "evaluate": study}
     resolve_config(config)
     return config, table
+
+
+def _knowledge(options: argparse.Namespace, table: Table) -> dict[str, list[list[str]]]:
+    columns = table.columns["column"].tolist()
+    knowledge = {
+        key: [[column_named(name, columns, flag) for name in group] for group in groups]
+        for key, flag in zip(Knowledge._fields, ("--require", "--forbid", "--tier"), strict=True)
+        if (groups := getattr(options, key))
+    }
+    check_knowledge(Knowledge(**knowledge), table.names)
+    return knowledge
 
 
 def _learners(given: list[str]) -> tuple[list[str], dict[str, dict[str, str]]]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.data.case import Case
+from blanketbench.data.knowledge import Knowledge
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.report.bif_export import within_table_limit
 from blanketbench.report.page.detection import detection_image
@@ -42,7 +43,9 @@ def write(
     )
     compared["seconds"] = [results[name].seconds for name in compared["learner"]]
     ranked, probed = read_tsv(rankers, text=["ranker"]), read_tsv(records, text=["learner"])
-    lines = to_words(compared, advised["beats_empty"], confidence[np.triu(graph | graph.T)], ranked)
+    required = Knowledge(**context["study"]["knowledge"]).matrices(names)[1]
+    found = np.where(required | required.T, np.nan, confidence)[np.triu(graph | graph.T)]
+    lines = to_words(compared, controls, advised["beats_empty"], found, ranked)
     voters = {name: own for name, own in graphs.items() if name not in controls}
     states = list(map(len, described["labels"]))
     page = render(

@@ -9,22 +9,32 @@ SURE = 0.9
 
 
 def verdict(
-    scores: pd.DataFrame, beats_empty: bool, confidences: np.ndarray, rankers: pd.DataFrame
+    scores: pd.DataFrame,
+    controls: list[str],
+    beats_empty: bool,
+    confidences: np.ndarray,
+    rankers: pd.DataFrame,
 ) -> list[str]:
-    """The headline comes first. `confidences` has one value for each consensus edge."""
+    """The headline comes first. `confidences` is NaN for an edge that the user required."""
     best = scores[scores["recommended"]].iloc[0]
     tied = scores.loc[scores["tied"], "learner"].tolist()
-    if beats_empty:
+    if scores.loc[scores["status"] == "ok", "learner"].isin(controls).all():
+        lines = [
+            "No learner gave a result.",
+            "Only controls ran, which ignore the data, so this says nothing about your table.",
+        ]
+    elif beats_empty:
         lines = [f"Use {best['learner']}."]
         if tied:
             level = _listed([best["learner"], *tied])
             lines.append(f"These cannot be told apart on this table: {level}.")
         elif (scores["status"] == "ok").sum() > 2:
             lines.append("Its graph matches the plausible ones better than any other learner's.")
-        sure = (confidences >= SURE).sum()
+        sure, required = (confidences >= SURE).sum(), np.isnan(confidences).sum()
         lines.append(
             f"The consensus graph, usually at least as good as any one learner's, has "
-            f"{_counted(len(confidences), 'edge')}; {sure} with a confidence of {SURE:.0%} or more."
+            f"{_counted(len(confidences), 'edge')}; {sure} with a confidence of {SURE:.0%} or more"
+            + (f", and {required} that you required." if required else ".")
         )
     else:
         lines = [
