@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from blanketbench.data.even_probes import ranking_probes
 from blanketbench.data.graphs import has_cycle
 from blanketbench.data.mechanisms import MECHANISMS
 from blanketbench.data.systems import generate_system
@@ -33,3 +34,14 @@ def test_gp_draws_have_the_stated_covariance():
     draws = np.array([MECHANISMS["gp"](inputs, rng)[0] for _ in range(4000)])
     expected = np.exp(-1 / np.linspace(0.5, 2.5, 1000)).mean()
     assert np.mean(draws[:, 0] * draws[:, 1]) == pytest.approx(expected, abs=0.05)
+
+
+def test_a_ranking_probe_has_its_stated_inputs_and_two_children():
+    table = np.random.default_rng(0).normal(size=(5000, 6))
+    candidates, target, relevance = next(ranking_probes(table, 1, 0))  # the first is linear
+    weights = np.linalg.lstsq(table, target)[0] ** 2
+    assert relevance == pytest.approx([*weights / weights.max(), 0, 0], abs=0.03)
+    assert (candidates[:, :6] == table).all()
+    for child in candidates.T[6:]:
+        misfit = [np.linalg.lstsq(x, child)[1][0] for x in (np.c_[table, target], table)]
+        assert misfit[0] < 0.99 * misfit[1]

@@ -8,7 +8,7 @@ from blanketbench.data.mechanisms import MECHANISMS, add_noise, standardise
 from blanketbench.data.probes import Probes, make_probes
 from blanketbench.seeds import derive_rng
 
-PARENTS = 2
+PARENTS, CHILDREN = 2, 2
 CONTINUOUS_ROWS = 1000  # a Gaussian process draw is cubic in the rows
 
 
@@ -37,13 +37,22 @@ def continuous_probes(values: np.ndarray, count: int, seed: int) -> Probes:
 
 def ranking_probes(
     table: np.ndarray, count: int, seed: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Functions of two to four columns at 5% or 20% noise, each with every column's relevance."""
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Functions of two to four columns at 5% or 20% noise, as candidates, target and relevances.
+
+    The last candidates are planted children of the target. Like a real variable's, they predict it
+    without causing it; without them, every good ranker scores nearly 1.
+    """
     for index in range(count):
         parents, noise = min(2 + index % 3, table.shape[1] - 1), (0.05, 0.2)[index // 2 % 2]
         rng = derive_rng(seed, "ranking probe", index)
         column, relevance = plant_function(table, index, parents, noise, rng)
-        yield column, np.maximum(relevance, 0)
+        children = []
+        for spouse in rng.choice(np.flatnonzero(np.ptp(table, axis=0)), CHILDREN):
+            family = np.c_[column, table[:, spouse]]
+            children.append(plant_function(family, index, 2, noise, rng)[0])
+        candidates = np.c_[table, standardise(np.transpose(children))]
+        yield candidates, column, np.r_[np.maximum(relevance, 0), np.zeros(CHILDREN)]
 
 
 def plant_function(

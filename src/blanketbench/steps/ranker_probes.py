@@ -21,7 +21,7 @@ def score(
     if "values" in stored:
         table = standardise(stored["values"][:, :rows].T)
         planted = with_progress(ranking_probes(table, count, seed), count, ranker["regressor"])
-        for index, (column, relevance) in enumerate(planted):
-            impacts = Ranker(**ranker).rank(table, column, derive_seed(seed, index))
+        for index, (candidates, column, relevance) in enumerate(planted):
+            impacts = Ranker(**ranker).rank(candidates, column, derive_seed(seed, index))
             measured.append([measure(relevance, impacts) for measure in (ndcg, gini, spearman)])
     write_tsv(pd.DataFrame(measured, columns=["ndcg", "gini", "spearman"]), scores)
