@@ -41,7 +41,7 @@ def published_figure(quality: pd.DataFrame) -> Figure:
         for index, (ranker, points) in enumerate(cell.groupby("ranker", sort=False)):
             if points["published"].notna().any():
                 axes.plot(points["published"], points["mean"], ls="", label=ranker, **series(index))
-        axes.set(title=family, xlabel="Published NDCG", ylabel="Our NDCG", aspect="equal")
+        axes.set(title=family, xlabel="Published NDCG", ylabel="Our NDCG")
     shared_legend(figure)
     return figure
 

@@ -51,4 +51,5 @@ def shared_legend(figure: Figure, columns: int = 4) -> None:
 def save(figure: Figure, paths: Iterable[Path]) -> None:
     for path in paths:
         undated = {"CreationDate": None} if path.suffix == ".pdf" else None
-        figure.savefig(path, dpi=160, metadata=undated)
+        # The layout alone can push a square panel's title off the page.
+        figure.savefig(path, dpi=160, metadata=undated, bbox_inches="tight")
