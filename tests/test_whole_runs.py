@@ -16,6 +16,7 @@ import venv
 import pandas as pd
 import psutil
 import pytest
+from matplotlib.image import imread
 from running import (
     BLANKETBENCH,
     QUICK,
@@ -116,6 +117,14 @@ def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_ten_kill
     blanketbench(folder, *arguments, program=installed)
     assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
     assert len(result_tables(plain)) > 50 and result_tables(folder) == result_tables(plain)
+
+
+def test_no_figure_runs_off_its_page(plain):
+    pictures = list(plain.glob("results/*/figures/**/*.png"))
+    assert len(pictures) >= 10
+    for path in pictures:
+        pixels = imread(path)
+        assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 1, path
 
 
 def test_verify_says_what_differs(plain):
