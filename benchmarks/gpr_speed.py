@@ -1,4 +1,4 @@
-"""A `gpr` fit at d = 100 against scikit-learn's: same start, bounds and data, one thread.
+"""Gaussian process fits at d = 100 against scikit-learn's: same bounds and data, one thread.
 
 python benchmarks/gpr_speed.py
 """
@@ -15,18 +15,19 @@ from threadpoolctl import threadpool_limits
 from blanketbench.data.mechanisms import standardise
 from blanketbench.data.systems import generate_system
 from blanketbench.rankers import gaussian_process as gp
+from blanketbench.rankers.converged_process import ConvergedProcess
 from blanketbench.seeds import derive_rng
 
 
 def compare(family: str, index: int) -> dict[str, object]:
-    system = generate_system(family, 100, 0.05, 250, derive_rng("benchmark", family))
+    system = generate_system(family, 100, 0.05, 250, derive_rng("speed", family))
     column = np.flatnonzero(system.graph.any(axis=0))[index]
     values = standardise(system.values)
     inputs, target = np.delete(values, column, axis=1), values[:, column]
     lengths = RBF(np.full(99, 99**0.5), np.exp(-gp.WEIGHT_BOUNDS[::-1] / 2))
     signal = ConstantKernel(1, np.exp(gp.SIGNAL_BOUNDS))
     peer = GaussianProcessRegressor(lengths * signal + WhiteKernel(0.1, np.exp(gp.NOISE_BOUNDS)))
-    brief, converged, seconds = gp.GaussianProcess(), gp.GaussianProcess(iterations=1000), []
+    brief, converged, seconds = gp.GaussianProcess(), ConvergedProcess(), []
     for regressor in (brief, converged, peer):
         started = time.process_time()
         regressor.fit(inputs, target)
@@ -38,13 +39,13 @@ def compare(family: str, index: int) -> dict[str, object]:
         "its log likelihood": peer.log_marginal_likelihood_value_,
         "converged: ratio": seconds[2] / seconds[1],
         "converged: log likelihood": -costs[1][0],
-        "50 iterations: ratio": seconds[2] / seconds[0],
-        "50 iterations: log likelihood": -costs[0][0],
+        "gpr: ratio": seconds[2] / seconds[0],
+        "gpr: log likelihood": -costs[0][0],
     }
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # irrelevant inputs are meant to reach their bound
     with threadpool_limits(1):
-        results = pd.DataFrame(compare(family, n) for family in ("linear", "gp") for n in (0, 1))
+        results = pd.DataFrame(compare(family, n) for family in ("linear", "gp") for n in range(4))
     print(results.to_markdown(index=False, floatfmt=".2f"))

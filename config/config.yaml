@@ -54,6 +54,7 @@ rankers:
   gpr-unit:
     regressor: blanketbench.rankers.gaussian_process.GaussianProcess
     options: {start: 1}
+  gpr-converged: {regressor: blanketbench.rankers.converged_process.ConvergedProcess}
   tuned: {regressor: blanketbench.rankers.tuned.ScreenedProcess, impact: shuffle}
   additive: {regressor: blanketbench.rankers.additive.AdditiveCurves, impact: shuffle}
 

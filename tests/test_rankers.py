@@ -9,8 +9,10 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from sklearn.linear_model import LinearRegression
 
+from blanketbench.data.mechanisms import standardise
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.ranking import ranker_settings
+from blanketbench.rankers.converged_process import ConvergedProcess
 from blanketbench.rankers.gaussian_process import GaussianProcess, negative_log_likelihood
 from blanketbench.rankers.impact import Ranker, impacts
 from blanketbench.rankers.linear import LeastSquares
@@ -90,6 +92,18 @@ def test_gpr_likelihood_and_gradient_equal_scikit_learns(seed):
     assert value == pytest.approx(-likelihood, rel=1e-10)
     # Their parameter is log length, which is -1/2 of our log weight.
     np.testing.assert_allclose(ours, np.r_[gradient[:-2] / 2, -gradient[-2:]], atol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("seed", range(3))
+def test_the_converged_process_reaches_scikit_learns_peak(seed):
+    rng = np.random.default_rng(seed)
+    inputs = standardise(rng.normal(size=(80, 4)))
+    target = standardise(np.sin(2 * inputs[:, 0]) * inputs[:, 1] + 0.2 * rng.normal(size=80))
+    peer = scikit_learns(np.log([0.25] * 4 + [1, 0.1])).set_params(optimizer="fmin_l_bfgs_b")
+    peak = peer.fit(inputs, target).log_marginal_likelihood_value_
+    parameters = ConvergedProcess().fit(inputs, target).parameters_
+    assert -negative_log_likelihood(parameters, inputs, target)[0] == pytest.approx(peak, abs=0.02)
 
 
 def test_gpr_predicts_as_scikit_learn_does():

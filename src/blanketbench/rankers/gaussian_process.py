@@ -30,7 +30,7 @@ class GaussianProcess:
         scaled, response = standardise(inputs), standardise(target)
         self.used_inputs_, self.parameters_ = self._optimise(scaled, response)
         self.inputs_ = scaled[:, self.used_inputs_]
-        factor = _factorise(self.parameters_, self.inputs_)[1]
+        factor = factorise(self.parameters_, self.inputs_)[1]
         self.dual_ = lapack.dpotrs(factor, response, lower=True)[0]
         return self
 
@@ -79,7 +79,7 @@ def negative_log_likelihood(
     parameters: np.ndarray, inputs: np.ndarray, target: np.ndarray
 ) -> tuple[float, np.ndarray]:
     """The value and its gradient, which takes two matrix products whatever the inputs."""
-    signal, factor = _factorise(parameters, inputs)
+    signal, factor = factorise(parameters, inputs)
     dual = lapack.dpotrs(factor, target, lower=True)[0]
     value = (
         target @ dual / 2 + np.log(factor.diagonal()).sum() + len(target) * np.log(2 * np.pi) / 2
@@ -106,12 +106,12 @@ def _kernel(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.n
     return np.exp(np.maximum(exponent, -60, out=exponent), out=exponent)
 
 
-def _factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The signal kernel, and the lower Cholesky factor of it plus noise."""
     signal = _kernel(parameters, inputs, inputs)
     noisy = signal.copy().T
     noisy.flat[:: len(noisy) + 1] += np.exp(parameters[-1])
     factor, failed = lapack.dpotrf(noisy, lower=True, overwrite_a=True)
     if failed:  # rounding, at the corner of the bounds with most signal and least noise
-        return _factorise(np.r_[parameters[:-1], parameters[-1] + np.log(10)], inputs)
+        return factorise(np.r_[parameters[:-1], parameters[-1] + np.log(10)], inputs)
     return signal, factor
