@@ -7,6 +7,11 @@ from threadpoolctl import threadpool_limits
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest file starts first, so that the other worker has the rest to do meanwhile."""
+    items.sort(key=lambda item: item.path.name != "test_whole_runs.py")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def one_thread():
     """Small matrices are slower on several threads, and tests run side by side."""

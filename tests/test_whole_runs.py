@@ -65,7 +65,13 @@ def interrupt(command, folder, pause, how):
     """Stop a run `pause` seconds after its first job starts."""
     with (folder / "output.txt").open("w") as output:
         run = subprocess.Popen(
-            command, cwd=folder, stdout=output, stderr=output, start_new_session=True
+            command,
+            cwd=folder,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            # Tests that a script starts in the background inherit an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
     while "Execute" not in (folder / "output.txt").read_text():
         assert run.poll() is None, (folder / "output.txt").read_text()
