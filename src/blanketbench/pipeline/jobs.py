@@ -13,6 +13,13 @@ from blanketbench.pipeline.locations import PACKAGE
 
 COMMAND = "{params.launcher} {params.job:q} <<< {params.files:q} 2> {log:q}"
 
+JOB_VARIABLES = (
+    "PYTHONHASHSEED=0",  # some libraries' results depend on the order of sets
+    # glibc would hand each temporary matrix back to the system, and fault its pages in again.
+    "MALLOC_MMAP_THRESHOLD_=30000000",
+    "MALLOC_TRIM_THRESHOLD_=100000000",
+)
+
 
 class Job(NamedTuple):
     """What a job depends on, besides other rules' outputs and its step's imports."""
@@ -26,8 +33,7 @@ class Job(NamedTuple):
 class Steps:
     def __init__(self, script: Path, in_conda: bool) -> None:
         python = "python" if in_conda else sys.executable
-        # Some libraries' results depend on the order of sets, so the hash seed is fixed.
-        self.launcher = "PYTHONHASHSEED=0 " + shlex.join([python, str(script), str(PACKAGE)])
+        self.launcher = shlex.join([*JOB_VARIABLES, python, str(script), str(PACKAGE)])
 
     def __call__(self, step: str, describe: Callable[[Any], Job] | Job | None = None) -> dict:
         """The params for a rule that runs `blanketbench.steps.<step>`."""
