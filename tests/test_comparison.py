@@ -23,7 +23,7 @@ from blanketbench.measures import truth_free
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.blankets import blankets
 from blanketbench.measures.bootstrap import interval
-from blanketbench.measures.continuous import ContinuousModel
+from blanketbench.measures.continuous import SIGNAL_TO_NOISE, ContinuousModel
 from blanketbench.measures.discrete import DiscreteModel, fit_table
 from blanketbench.measures.equivalence import to_cpdag, to_dag
 from blanketbench.measures.regret import SINGLE_MEASURES, reliability, rule_outcomes
@@ -103,6 +103,20 @@ def test_the_continuous_model_gains_the_mutual_information_of_a_curve():
     )
     assert 3 * (linked - empty) == pytest.approx(np.log(y.std() * 3), abs=0.04)
     assert model.evidence(1, [0]) > model.evidence(1, [0, 2]) > 0 > model.evidence(2, [0])
+
+
+@pytest.mark.parametrize("parents", [[1], [1, 2], [1, 2, 3], [1, 2, 3, 4, 5]])
+def test_the_continuous_evidence_is_that_of_a_gaussian_process(parents):
+    values = np.random.default_rng(0).normal(size=(6, 40))
+    values[0] += 3 * values[1] * values[2] + values[3]
+    model = ContinuousModel(values)
+    target, each = model.values[0], []
+    for basis, ratio in product(model._bases(np.array(parents)), SIGNAL_TO_NOISE):
+        centred = basis - basis.mean(axis=1, keepdims=True)
+        kernel = np.eye(40) + ratio * centred.T @ centred
+        unexplained = target @ np.linalg.solve(kernel, target) / (target @ target)
+        each.append(unexplained ** (-39 / 2) / np.sqrt(np.linalg.det(kernel)))
+    assert model.evidence(0, parents) == pytest.approx(np.log(np.mean(each)))
 
 
 def test_samples_of_asia_have_its_published_frequencies():
