@@ -28,7 +28,7 @@ BUDGETS = {
         *(20_000, 2_000_000, 5, 32, 12, 900),
         {"k2ga-small": ANY, "k2ga-large": ANY, "k2": ANY, "hc-bic": 400, "hc-bdeu": 400}
         | {"hc-aic": 100, "tabu": 250, "miic": 150},
-        {"guided": 30, "guided-quick": 150, "gaussian-hc": 400, "gaussian-pc": 60},
+        {"guided": 12, "guided-quick": 150, "gaussian-hc": 400, "gaussian-pc": 60},
         {"lr": 400, "additive": 400, "rf": 150, "tuned": 150},
     ),
     "thorough": Budget(
@@ -52,7 +52,8 @@ def plan_study(name: str, columns: int, continuous: bool, chosen: list[str]) -> 
     }
     kept = {kind: [n for n, most in own.items() if columns <= most] for kind, own in limits.items()}
     skipped = [n for own in limits.values() for n, most in own.items() if columns > most]
-    probes = max(FEWEST_PROBES, budget.probes * min(columns, FULL_PROBES_UP_TO) // columns)
+    probes = budget.probes // 2 if continuous else budget.probes  # their learners are slower
+    probes = max(FEWEST_PROBES, probes * min(columns, FULL_PROBES_UP_TO) // columns)
     notes = [f"The {name} budget used {budget.folds} folds and {probes} planted columns."]
     notes += [f"Skipped as too slow for {columns} columns: {', '.join(skipped)}."] * bool(skipped)
     return {
