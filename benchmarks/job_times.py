@@ -1,6 +1,8 @@
-"""What a finished run cost, from its jobs' logs, and the wall time to expect on more cores.
+"""What a run cost, from its jobs' logs, and the wall time to expect on more cores.
 
 python benchmarks/job_times.py [FOLDER]
+
+A part of the ranking study is enough, if it has run each ranker at each size.
 """
 
 import heapq
@@ -8,7 +10,11 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import yaml
+
+from blanketbench.pipeline.locations import PROJECT
 
 LONG = r"/graphs/|/(relevance|runs|rankers)/(?!(.*/)?(lr|empty|random)\.log)|/advise|/wide/"
 LOCAL_CORES = 4  # as in profiles/slurm
@@ -20,8 +26,19 @@ def read_jobs(logs: Path) -> pd.DataFrame:
         if cost := re.search(r"finished: ([\d.]+) processor seconds, (\d+) MB", path.read_text()):
             name = path.relative_to(logs).as_posix()
             study = name.partition("/")[0].replace("datasets", "mbr")
-            rows.append([study, bool(re.search(LONG, name)), float(cost[1]), int(cost[2])])
-    return pd.DataFrame(rows, columns=["study", "long", "seconds", "mb"])
+            rows.append([name, study, bool(re.search(LONG, name)), float(cost[1]), int(cost[2])])
+    return pd.DataFrame(sorted(rows), columns=["name", "study", "long", "seconds", "mb"])
+
+
+def at_full_scale(jobs: pd.DataFrame) -> pd.DataFrame:
+    """Repeat the measured ranking jobs of each stage, size and ranker to the default's number."""
+    grid = yaml.safe_load((PROJECT / "config/config.yaml").read_text())["ranking"]
+    kinds = jobs["name"].str.extract(r"^ranking/(\w+)/\w+/d(\d+)/noise[^/]+/\d+(.*)")
+    parts = [jobs[kinds[0].isna()]]
+    for (_, size, _), measured in jobs.groupby([kinds[0], kinds[1], kinds[2]]):
+        count = len(grid["systems"]) * len(grid["noise"]) * grid["instances"][int(size)]
+        parts.append(measured.iloc[np.arange(count) % len(measured)])
+    return pd.concat(parts)
 
 
 def makespan(seconds: pd.Series, cores: int) -> float:
@@ -33,7 +50,9 @@ def makespan(seconds: pd.Series, cores: int) -> float:
 
 
 if __name__ == "__main__":
-    jobs = read_jobs(Path(*sys.argv[1:], "logs"))
+    measured = read_jobs(Path(*sys.argv[1:], "logs"))
+    jobs = at_full_scale(measured)
+    print(f"{len(measured)} of these {len(jobs)} jobs were measured")
     costs = jobs.groupby("study").agg(
         jobs=("seconds", "size"),
         long_jobs=("long", "sum"),
