@@ -8,13 +8,14 @@ A part of the ranking study is enough, if it has run each ranker at each size.
 import heapq
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import yaml
 
-from blanketbench.pipeline.locations import PROJECT
+from blanketbench.pipeline.config import resolve_config
+from blanketbench.pipeline.ranking import system_cells
 
 LONG = r"/graphs/|/(relevance|runs|rankers)/(?!(.*/)?(lr|empty|random)\.log)|/advise|/wide/"
 LOCAL_CORES = 4  # as in profiles/slurm
@@ -32,12 +33,11 @@ def read_jobs(logs: Path) -> pd.DataFrame:
 
 def at_full_scale(jobs: pd.DataFrame) -> pd.DataFrame:
     """Repeat the measured ranking jobs of each stage, size and ranker to the default's number."""
-    grid = yaml.safe_load((PROJECT / "config/config.yaml").read_text())["ranking"]
+    systems = Counter(cell["variables"] for cell in system_cells(resolve_config({})["ranking"]))
     kinds = jobs["name"].str.extract(r"^ranking/(\w+)/\w+/d(\d+)/noise[^/]+/\d+(.*)")
     parts = [jobs[kinds[0].isna()]]
     for (_, size, _), measured in jobs.groupby([kinds[0], kinds[1], kinds[2]]):
-        count = len(grid["systems"]) * len(grid["noise"]) * grid["instances"][int(size)]
-        parts.append(measured.iloc[np.arange(count) % len(measured)])
+        parts.append(measured.iloc[np.arange(systems[int(size)]) % len(measured)])
     return pd.concat(parts)
 
 
