@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.special import ndtr, ndtri
 
+from blanketbench.data.mechanisms import standardise
 from blanketbench.measures.blankets import blankets
 
 WAVES, PAIRED_WAVES, MOST_PAIRED = 8, 4, 3
@@ -21,8 +22,7 @@ class ContinuousModel:
     """Bayesian regression on `values[variable, row]`: straight, curved, or with interactions."""
 
     def __init__(self, values: np.ndarray) -> None:
-        centred = _centred(values)
-        self.values = centred / np.maximum(centred.std(axis=1, keepdims=True), 1e-300)
+        self.values = standardise(values.T).T
         # Cosines of a bounded transform, damped so that the prior prefers smooth curves.
         orders = np.arange(1, WAVES + 1)[:, None]
         waves = np.cos(np.pi * ndtr(self.values / 1.3)[:, None] * orders) / orders
