@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-from blanketbench.command.launch import snakemake_command
+from blanketbench.pipeline.launch import snakemake_command
 
 
 def seconds(command: list[str], folder: str) -> float:

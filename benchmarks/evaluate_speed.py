@@ -15,8 +15,8 @@ import pandas as pd
 import psutil
 
 import blanketbench as bb
-from blanketbench.data.networks import random_network, sample
-from blanketbench.data.systems import generate_system
+from blanketbench.scenarios.networks import random_network, sample
+from blanketbench.scenarios.systems import generate_system
 
 SIZES = ["20:1000:quick", "20:1000:standard", "20:10000:quick", "200:10000:quick"]
 

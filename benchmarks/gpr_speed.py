@@ -12,10 +12,10 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from threadpoolctl import threadpool_limits
 
-from blanketbench.data.mechanisms import standardise
-from blanketbench.data.systems import generate_system
 from blanketbench.rankers import gaussian_process as gp
 from blanketbench.rankers.converged_process import ConvergedProcess
+from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.scenarios.systems import generate_system
 from blanketbench.seeds import derive_rng
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.ranking import system_cells
+from blanketbench.studies.ranking.jobs import system_cells
 
 LONG = r"/graphs/|/(relevance|runs|rankers)/(?!(.*/)?(lr|empty|random)\.log)|/advise|/wide/"
 LOCAL_CORES = 4  # as in profiles/slurm

@@ -13,12 +13,12 @@ import pandas as pd
 import pyagrum
 
 import blanketbench as bb
-from blanketbench.data.binning import bin_table
-from blanketbench.data.codes import encode
-from blanketbench.data.probes import make_folds, make_probes, paper_design
+from blanketbench.binning import bin_table
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import to_adjacency
 from blanketbench.learners.k2ga.exact import k2_score
 from blanketbench.learners.probed import learn_probed
+from blanketbench.scenarios.probes import make_folds, make_probes, paper_design
 
 TABLES = Path(__file__).resolve().parents[1] / "resources" / "uci"
 QUERIES, SEEDS, PARENTS = 10, 10, 2

@@ -14,30 +14,7 @@ datasets:
   lymphography: {uci: 63}
   sonar: {uci: 151, bins: 3}
 
-learners:
-  k2ga-small: {method: k2ga, generations: 50, population: 10, max_parents: 3}
-  k2ga-large: {method: k2ga, generations: 100, population: 20, max_parents: 3}
-  k2: {method: k2}
-  hc-bic: {method: hill-climbing, score: bic}
-  hc-bdeu: {method: hill-climbing, score: bdeu}
-  hc-aic: {method: hill-climbing, score: aic}
-  tabu: {method: tabu, score: bic}
-  miic: {method: miic}
-  pc: {method: pc}
-  ges: {method: ges}
-  pgmpy-hc: {method: pgmpy-hill-climbing}
-  chow-liu: {method: chow-liu}
-  boss: {method: boss}
-  grasp: {method: grasp}
-  k2ga-candidates: {method: k2ga-candidates, ranker: rf, candidates: 10}
-  guided: {method: guided, ranker: tuned, candidates: 8, max_parents: 5}
-  guided-quick: {method: guided, ranker: additive, candidates: 5, max_parents: 3}
-  gaussian-pc: {method: gaussian-pc}
-  gaussian-hc: {method: gaussian-hill-climbing}
-  glasso: {method: graphical-lasso}
-  empty: {method: empty}
-  complete: {method: complete}
-  random: {method: random}
+learners: {} # the built-in ones need no entry: docs/learners.md lists them
 
 rankers:
   lr: {regressor: blanketbench.rankers.linear.LeastSquares}
@@ -110,10 +87,11 @@ evaluate: # `blanketbench evaluate` writes this section for you
   truth: null
   reading: {}
   knowledge: {}
-  learners: [k2ga-large, hc-bic, hc-bdeu, miic, empty]
-  rankers: [lr, additive]
-  rows: 20000
-  folds: 5
-  probes: 24
-  ranker_probes: 12
-  notes: []
+  budget: standard # decides each key below that is null
+  learners: null
+  rankers: null
+  rows: null
+  folds: null
+  probes: null
+  ranker_probes: null
+  notes: null

@@ -9,26 +9,27 @@ import pytest
 from pgmpy.base import DAG
 from scipy import stats
 
-from blanketbench.advice.consensus import build_consensus
-from blanketbench.advice.families import Families
-from blanketbench.advice.recommend import recommend
-from blanketbench.advice.sampler import sample_dags
-from blanketbench.data.bif import read_bif
-from blanketbench.data.gaussian_networks import sample_gaussian
-from blanketbench.data.graphs import has_cycle
-from blanketbench.data.knowledge import Knowledge
-from blanketbench.data.networks import random_network, sample
-from blanketbench.data.probes import make_folds
-from blanketbench.measures import truth_free
+from blanketbench.compare.consensus import build_consensus
+from blanketbench.compare.families import Families
+from blanketbench.compare.recommend import recommend
+from blanketbench.compare.sampler import sample_dags
+from blanketbench.equivalence import to_cpdag, to_dag
+from blanketbench.graph import Graph, Mark, blankets, has_cycle, without_cycles
+from blanketbench.knowledge import Knowledge
+from blanketbench.locations import bundled_networks
 from blanketbench.measures.accuracy import accuracy
-from blanketbench.measures.blankets import blankets
 from blanketbench.measures.bootstrap import interval
-from blanketbench.measures.continuous import SIGNAL_TO_NOISE, ContinuousModel
-from blanketbench.measures.discrete import DiscreteModel, fit_table
-from blanketbench.measures.equivalence import to_cpdag, to_dag
+from blanketbench.measures.held_out import causal_tuning, held_out_rows
+from blanketbench.measures.probes import rate_samples
 from blanketbench.measures.regret import SINGLE_MEASURES, reliability, rule_outcomes
-from blanketbench.pipeline.locations import bundled_networks
+from blanketbench.measures.stability import stability_samples
+from blanketbench.models.continuous import SIGNAL_TO_NOISE, ContinuousModel
+from blanketbench.models.discrete import DiscreteModel, fit_table
 from blanketbench.report.guided_tables import ranker_choice_table
+from blanketbench.scenarios.bif import read_bif
+from blanketbench.scenarios.gaussian_networks import sample_gaussian
+from blanketbench.scenarios.networks import random_network, sample
+from blanketbench.scenarios.probes import make_folds
 
 
 def graph_of(size, *edges):
@@ -52,6 +53,44 @@ def test_equivalence_classes_equal_pgmpys(seed):
     cpdag = to_cpdag(dag)
     assert (cpdag == graph_of(8, *theirs.directed_edges, *undirected)).all()
     assert (to_cpdag(to_dag(cpdag)) == cpdag).all() and (blankets(cpdag) == blankets(dag)).all()
+
+
+def colliders(dag):
+    return {
+        (a, child, b)
+        for child, parents in enumerate(dag.T)
+        for a, b in combinations(np.flatnonzero(parents), 2)
+        if not dag[a, b] and not dag[b, a]
+    }
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_knowledge_directs_what_every_dag_that_fits_it_shares(seed):
+    rng = np.random.default_rng(seed)
+    dag = np.triu(rng.random((5, 5)) < 0.7, 1)
+    known, linked = dag & (rng.random((5, 5)) < 0.3), dag | dag.T
+    orders = map(np.array, permutations(range(5)))
+    directed = (linked & (place[:, None] < place) for place in orders)
+    fitting = [d for d in directed if d[known].all() and colliders(d) == colliders(dag)]
+    assert (to_cpdag(dag, known) == np.any(fitting, axis=0)).all()
+
+
+def test_meeks_fourth_rule():
+    dag = graph_of(4, (0, 1), (0, 2), (0, 3), (3, 2), (2, 1))
+    assert not to_cpdag(dag, known=graph_of(4, (3, 2), (2, 1)))[1, 0]
+
+
+def test_a_graph_has_a_mark_at_each_end():
+    matrix = graph_of(3, (1, 0), (1, 2), (2, 1))
+    graph = Graph.from_matrix(list("abc"), matrix)
+    assert graph.edges() == [(1, 0, Mark.TAIL, Mark.ARROW), (1, 2, Mark.TAIL, Mark.TAIL)]
+    assert (graph.matrix == matrix).all()
+
+
+def test_only_the_edges_on_a_cycle_lose_their_direction():
+    cycle = [(0, 1), (1, 2), (2, 0)]
+    mended = without_cycles(graph_of(4, *cycle, (2, 3), (3, 3)))
+    assert (mended == graph_of(4, *cycle, *(edge[::-1] for edge in cycle), (2, 3))).all()
 
 
 def test_accuracy_worked_by_hand():
@@ -98,7 +137,7 @@ def test_the_continuous_model_gains_the_mutual_information_of_a_curve():
     y = np.abs(x) + noise / 3
     model, trains = ContinuousModel(np.array([x, y, other])), make_folds(2000, 2, 0)
     linked, empty = (
-        truth_free.held_out_rows(model, np.array([graph] * 2), trains)[0].mean()
+        held_out_rows(model, np.array([graph] * 2), trains)[0].mean()
         for graph in (graph_of(3, (0, 1)), graph_of(3))
     )
     assert 3 * (linked - empty) == pytest.approx(np.log(y.std() * 3), abs=0.04)
@@ -199,14 +238,14 @@ def test_the_recommendation_names_its_equals_or_else_the_empty_graph():
 def test_causal_tuning_takes_the_smallest_of_the_equally_good():
     noise = np.tile([-1.0, 1.0], 50)
     predictive = {"best": noise + 1, "level": 0.95 - noise, "poor": -noise}
-    assert truth_free.causal_tuning(predictive, {"best": 3, "level": 2, "poor": 1}) == "level"
+    assert causal_tuning(predictive, {"best": 3, "level": 2, "poor": 1}) == "level"
 
 
 def test_stability_and_rates_worked_by_hand():
     graphs = np.array([graph_of(3, (0, 1), (1, 2)), graph_of(3, (1, 0))])
-    assert truth_free.stability_samples(graphs, 10, 0)[0] == pytest.approx(2 / 3)
+    assert stability_samples(graphs, 10, 0)[0] == pytest.approx(2 / 3)
     for hits in (0, 3, 8):
-        ours = interval(truth_free.rate_samples(pd.Series(np.arange(8) < hits), 1000))
+        ours = interval(rate_samples(pd.Series(np.arange(8) < hits), 1000))
         assert ours == pytest.approx((hits / 8, *stats.binomtest(hits, 8).proportion_ci()))
 
 

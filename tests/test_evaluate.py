@@ -12,14 +12,15 @@ import pyagrum
 import pytest
 from pgmpy.readwrite import BIFReader
 from playwright.sync_api import sync_playwright
-from running import ROOT, blanketbench, planned_jobs
+from running import ROOT, blanketbench
 
-from blanketbench.command.budget import plan_study
-from blanketbench.command.out_folder import OutFolder
+from blanketbench.compare.budget import spend
 from blanketbench.errors import InputError
+from blanketbench.graph import Graph
+from blanketbench.pipeline.out_folder import OutFolder
 from blanketbench.report.bif_export import to_bif, within_table_limit
-from blanketbench.report.page.layout import place_boxes
-from blanketbench.report.page.verdict import verdict
+from blanketbench.report.page.drawing import draw_graph
+from blanketbench.table import Scale, Table
 
 NAMES = ["<script>", "=1+1", "a/b", "{x}", "$(x)", 'a "b"', "größe", "NA", "x&amp;\\"]
 CHAIN = {frozenset(pair) for pair in pairwise(NAMES)}
@@ -119,21 +120,12 @@ def test_the_report_in_a_browser(study):
     assert sum(url.startswith("file:") for url in requests) == 1
 
 
-def test_the_written_config_repeats_the_study(study):
-    given = ["--configfile", study[0] / "config.yaml"]
-    done = blanketbench(study[0] / ".blanketbench/work", "run", "evaluate", "--dry-run", *given)
-    assert "Nothing to be done" in done.stdout + done.stderr and not planned_jobs(done.stdout)
-
-
-def test_nothing_beats_the_empty_graph_on_noise(tmp_path):
-    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 6))).add_prefix("n")
-    noise.to_csv(tmp_path / "noise.csv", index=False)
-    done = blanketbench(tmp_path, "evaluate", "noise.csv", "--out", "out", "--budget", "quick")
-    assert "nothing beats the empty graph" in done.stdout
-    assert "nothing beats the empty graph" in (tmp_path / "out/report.html").read_text()
-    scores = read(tmp_path / "out/scores.tsv").set_index("learner")
-    assert scores["recommended"]["empty"] == "true" and scores["status"]["guided-quick"] == "ok"
-    assert read(tmp_path / "out/rankers.tsv")["ranker"].tolist() == ["additive", "lr"]
+def test_the_written_config_repeats_the_study_through_snakemake(study, tmp_path):
+    out = study[0]
+    blanketbench(tmp_path, "run", "evaluate", "--cores", 2, "--configfile", out / "config.yaml")
+    for path in [out / "scores.tsv", out / "network.bif", *(out / "graphs").iterdir()]:
+        repeated = tmp_path / "results/evaluate" / path.relative_to(out)
+        assert repeated.read_bytes() == path.read_bytes(), path.name
 
 
 @pytest.mark.parametrize(
@@ -156,17 +148,16 @@ def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, arguments, message
     assert sorted(path.name for path in tmp_path.iterdir()) == ["scores.tsv", "zoo.tsv"]
 
 
-def test_the_table_is_not_blamed_when_no_learner_ran():
-    scores = pd.DataFrame({"learner": ["empty", "mine"], "status": ["ok", "crashed"]})
-    scores = scores.assign(recommended=[True, False], tied=False, detail="KeyError")
-    lines = verdict(scores, ["empty"], False, np.array([]), pd.DataFrame())
-    assert lines[0] == "No learner gave a result." and "KeyError" in lines[-1]
+def test_the_command_fails_when_no_learner_gives_a_result(tmp_path):
+    table = ROOT / "resources/uci/zoo.tsv"
+    done = blanketbench(tmp_path, "evaluate", table, "--out=out", "--learner=glasso", status=2)
+    assert "no learner gave a result" in done.stderr and not done.stdout
 
 
 def test_inspect_prints_only_the_table(tmp_path):
     lines = blanketbench(tmp_path, "inspect", ROOT / "resources/uci/zoo.tsv").stdout.splitlines()
-    assert lines[0] == "column\tkind\tstates\tmissing\tnote" and len(lines) == 18
-    assert "legs\tcategorical\t6\t0\t" in lines
+    assert lines[0] == "column\tkind\tstates\tmissing\tnote\tscale" and len(lines) == 18
+    assert "legs\tcategorical\t6\t0\t\tordinal" in lines
 
 
 def test_only_our_own_unchanged_files_are_replaced_or_removed(tmp_path):
@@ -182,9 +173,10 @@ def test_only_our_own_unchanged_files_are_replaced_or_removed(tmp_path):
 
 
 def test_the_budget_says_what_it_skipped():
-    plan = plan_study("quick", 200, True, [])
+    table = Table.from_arrays(list(map(str, range(200))), np.eye(200), Scale.REAL)
+    plan = spend("quick", table, {})
     assert "miic" not in plan["learners"] and "miic" in plan["notes"][-1]
-    assert plan_study("quick", 200, False, ["miic"])["learners"] == ["miic"]
+    assert spend("quick", table, {"learners": ["miic"]})["learners"] == ["miic"]
 
 
 def test_bif_names_never_clash_with_its_keywords_or_each_other(tmp_path):
@@ -210,7 +202,8 @@ def test_a_huge_probability_table_loses_its_least_certain_parent():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_boxes_never_overlap(seed):
-    sizes = np.random.default_rng(seed).uniform([30, 24], [150, 54], (60, 2))
-    places = place_boxes(list(networkx.gnm_random_graph(60, 40 + 50 * seed, seed).edges), sizes)
-    for a, b in combinations(places, 2):
-        assert (np.abs(places[a] - places[b]) >= (sizes[a] + sizes[b]) / 2).any()
+    names = ["w" * length for length in np.random.default_rng(seed).integers(1, 60, 60)]
+    matrix = networkx.to_numpy_array(networkx.gnm_random_graph(60, 40 + 50 * seed, seed)) > 0
+    for a, b in combinations(draw_graph(Graph.from_matrix(names, matrix), matrix * 1.0).boxes, 2):
+        apart = abs(a.x - b.x) >= (a.width + b.width) / 2
+        assert apart or abs(a.y - b.y) >= (a.height + b.height) / 2

@@ -4,8 +4,8 @@ import pytest
 from plain_k2ga import k2_probability, ln, plain_k2ga
 
 import blanketbench as bb
-from blanketbench.data.codes import encode
-from blanketbench.data.graphs import has_cycle
+from blanketbench.graph import has_cycle
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import to_adjacency
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.exact import k2_score

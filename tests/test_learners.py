@@ -1,7 +1,6 @@
 import shlex
 import sys
 import time
-from importlib.util import find_spec
 from itertools import combinations
 
 import numpy as np
@@ -9,21 +8,26 @@ import pandas as pd
 import psutil
 import pytest
 
-from blanketbench.data.binning import bin_table
-from blanketbench.data.case import Case
-from blanketbench.data.knowledge import Knowledge
-from blanketbench.data.systems import generate_system
+from blanketbench.binning import bin_table
+from blanketbench.compare.case import Case
+from blanketbench.compare.plan import make_plan
+from blanketbench.compare.run import run_task
+from blanketbench.compare.tasks import Task, all_runs, split_runs
+from blanketbench.knowledge import Knowledge
 from blanketbench.learners import gaussian
+from blanketbench.learners.availability import is_installed
+from blanketbench.learners.catalogue import Catalogue
 from blanketbench.learners.guided import candidate_skeleton
 from blanketbench.learners.interface import learn_graph, load_learner, to_adjacency
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.exact import k2_score
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
+from blanketbench.learners.spec import View
+from blanketbench.learners.specs import METHODS
 from blanketbench.measures.accuracy import f1
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.learners import METHODS, Catalogue
-from blanketbench.steps.compare_learn import learn
-from blanketbench.steps.runs_file import read_runs
+from blanketbench.scenarios.systems import generate_system
+from blanketbench.table import Scale, Table
 
 ENTRIES = Catalogue(resolve_config({})).entries
 NAMES = ["a b", "größe", "=1+1", "<x>", "flat"]
@@ -38,15 +42,16 @@ def chain(continuous, rows=300):
 
 
 def test_the_default_catalogue_has_every_method():
-    assert {entry.method for entry in ENTRIES.values()} == set(METHODS.values())
+    functions = {f"blanketbench.learners.{method.function}" for method in METHODS.values()}
+    assert {entry.function for entry in ENTRIES.values()} == functions
 
 
 @pytest.mark.parametrize("name", ENTRIES)
 def test_contract(name):
     entry = ENTRIES[name]
-    if entry.method.extra and not find_spec(entry.method.extra):
-        pytest.skip("needs the causal-learn extra")
-    learner, frame = load_learner(**entry.settings), chain(entry.method.continuous)
+    if not is_installed(entry.needs):
+        pytest.skip(f"needs: {entry.needs.install}")
+    learner, frame = load_learner(entry.function, entry.options), chain(entry.view != View.BINS)
     graph = learn_graph(learner, frame, 3)  # which checks names and cycles
     np.testing.assert_array_equal(graph, learn_graph(learner, frame, 3))
     if "controls" not in entry.function:
@@ -54,14 +59,14 @@ def test_contract(name):
         assert linked[0, 1] and linked[1, 2] and not linked[4].any()
 
 
-@pytest.mark.parametrize("name", [n for n, e in ENTRIES.items() if e.method.honours_knowledge])
+@pytest.mark.parametrize("name", [n for n, e in ENTRIES.items() if e.honours_knowledge])
 @pytest.mark.parametrize("first_tier", [[C], [C, D]])
 def test_knowledge_is_honoured(name, first_tier):
     entry = ENTRIES[name]
     known = Knowledge(required=[(D, A)], forbidden=[(B, C), (C, B)], tiers=[first_tier, [B], [A]])
     learner = load_learner(entry.function, entry.options | {"knowledge": known})
     for seed in range(2):
-        graph = learn_graph(learner, chain(entry.method.continuous), seed)
+        graph = learn_graph(learner, chain(entry.view != View.BINS), seed)
         assert graph[3, 0] and graph[1, 0]
         assert not (graph[0, 1:4].any() or graph[1, 2] or graph[2, 1])
 
@@ -75,12 +80,29 @@ def test_a_list_makes_a_sweep():
     assert catalogue["hc_max_parents-2_score-aic"].options == {"score": "aic", "max_parents": 2}
 
 
-def run_as_a_job(tmp_path, function, options=None, timeout=30):
-    frame = chain(continuous=False, rows=20)
-    np.savez(tmp_path / "case.npz", **Case(np.array(NAMES), frame.to_numpy().T).arrays())
-    learner = {"function": function, "options": options or {}}
-    learn(tmp_path / "case.npz", tmp_path / "runs.npz", learner, False, timeout, 0, "test")
-    return read_runs(tmp_path / "runs.npz")
+def run_own(settings, timeout=30, task=None):
+    entry = Catalogue(resolve_config({"learners": {"mine": settings}}))["mine"]
+    table = Table.from_arrays(NAMES, chain(continuous=False, rows=20).to_numpy().T, Scale.NOMINAL)
+    plan = make_plan(table, folds=2, probes=2, seed=0)
+    return run_task(entry, Case(table), plan, task or Task(whole=True), 0, timeout)
+
+
+def test_a_cycle_in_one_fold_does_not_discard_the_learner(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def f(frame, seed):\n    a, b, c = frame.columns[:3]\n"
+        "    return [(a, b), (b, c), (c, a)] if len(frame) < 20 else [(a, b)]"
+    )
+    runs = run_own({"function": f"{tmp_path}/mine.py:f"}, task=all_runs(2, 2))
+    assert runs.ok and "cycle" in runs.detail and runs.graph.sum() == 1
+    assert (runs.folds[0] == runs.folds[0].T).all() and runs.folds[0].sum() == 6
+
+
+@pytest.mark.parametrize(("folds", "probes"), [(2, 2), (3, 16), (5, 32), (10, 7)])
+def test_tasks_hold_every_run_once(folds, probes):
+    tasks = split_runs(folds, probes)
+    assert sum(task.whole for task in tasks) == 1
+    assert sorted(fold for task in tasks for fold in task.folds) == list(range(folds))
+    assert sorted(probe for task in tasks for probe in task.probes) == list(range(probes))
 
 
 @pytest.mark.parametrize(
@@ -99,23 +121,22 @@ def run_as_a_job(tmp_path, function, options=None, timeout=30):
 )
 def test_a_users_function_gets_a_status(tmp_path, body, status, detail):
     (tmp_path / "mine.py").write_text(f"def f(frame, seed):\n    {body}\n", encoding="utf-8")
-    runs = run_as_a_job(tmp_path, f"{tmp_path}/mine.py:f")
+    runs = run_own({"function": f"{tmp_path}/mine.py:f"})
     assert runs.status == status and detail in runs.detail
-    assert runs.graphs.sum() == 2 * (status == "ok")
+    assert runs.graph.sum() == 2 if status == "ok" else runs.whole is None
 
 
 def run_program(tmp_path, code, timeout=30):
     (tmp_path / "my program.py").write_text(f"import csv, os, sys, time\n{code}\n")
     words = shlex.join([sys.executable, str(tmp_path / "my program.py")])
-    options = {"command": words + " {table} {edges} {seed}"}
-    return run_as_a_job(tmp_path, "blanketbench.learners.command:run_command", options, timeout)
+    return run_own({"command": words + " {table} {edges} {seed}"}, timeout)
 
 
 def test_an_outside_program(tmp_path):
     code = """names = next(csv.reader(open(sys.argv[1], encoding="utf-8")))
 with open(sys.argv[2], "w", encoding="utf-8") as edges:
     csv.writer(edges).writerows([["source", "target"], names[1:3]])"""
-    assert np.argwhere(run_program(tmp_path, code).graphs[0]).tolist() == [[1, 2]]
+    assert np.argwhere(run_program(tmp_path, code).graph).tolist() == [[1, 2]]
     failed = run_program(tmp_path, "sys.exit('no licence')")
     assert failed.status == "crashed" and "no licence" in failed.detail
 
@@ -177,7 +198,8 @@ def test_guided_sees_what_correlation_cannot():
         {"a": a, "b": b, "square": a**2 + c / 4, "fold": abs(a) + abs(b) + d / 4, "e": e}
     )
     truth = to_adjacency([("a", "square"), ("a", "fold"), ("b", "fold")], list(frame))
-    assert f1(learn_graph(load_learner(**ENTRIES["guided"].settings), frame, 0), truth) == 1
+    learner = load_learner(ENTRIES["guided"].function, ENTRIES["guided"].options)
+    assert f1(learn_graph(learner, frame, 0), truth) == 1
 
 
 def test_candidates_come_from_either_side():

@@ -4,12 +4,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import blanketbench as bb
-from blanketbench.data.binning import bin_column, bin_table
-from blanketbench.data.probes import Probes, make_folds, make_probes, paper_design
+from blanketbench.binning import bin_column, bin_table
+from blanketbench.graph import blankets
 from blanketbench.learners import controls
-from blanketbench.measures.blankets import blankets
 from blanketbench.measures.retrieval import retrieve
 from blanketbench.measures.roc import auc_samples, roc_curve
+from blanketbench.scenarios.probes import Probes, make_folds, make_probes, paper_design
 
 
 def test_blankets_equal_pgmpys():

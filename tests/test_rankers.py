@@ -9,13 +9,13 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from sklearn.linear_model import LinearRegression
 
-from blanketbench.data.mechanisms import standardise
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.ranking import ranker_settings
 from blanketbench.rankers.converged_process import ConvergedProcess
 from blanketbench.rankers.gaussian_process import GaussianProcess, negative_log_likelihood
 from blanketbench.rankers.impact import Ranker, impacts
 from blanketbench.rankers.linear import LeastSquares
+from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.studies.ranking.jobs import ranker_settings
 
 CONFIG = resolve_config(
     {"rankers": {"added": {"regressor": "sklearn.ensemble.ExtraTreesRegressor"}, "sr": {"runs": 2}}}

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from blanketbench.data.reading.options import Reading
-from blanketbench.data.reading.study import read_study
-from blanketbench.data.reading.table import read_table
+from blanketbench.compare.prepare import prepare_case
 from blanketbench.errors import InputError
+from blanketbench.reading.options import Reading
+from blanketbench.reading.tables import read_table
 
 RNG = np.random.default_rng(0)
 CLEAN = pd.DataFrame(
@@ -65,9 +65,10 @@ def read(tmp_path):
     return read
 
 
-def assert_is_clean(table):
-    assert table.names == list(CLEAN)
-    assert table.columns["kind"].tolist() == [
+def assert_is_clean(read):
+    table = read.table.bins
+    assert read.table.names == list(CLEAN)
+    assert read.columns["kind"].tolist() == [
         "continuous",
         "categorical",
         "categorical",
@@ -97,13 +98,13 @@ def test_workbooks_and_parquet(tmp_path):
 
 def test_categories_that_differ_only_by_case_are_kept(read):
     table = read(CLEAN.assign(gene=["AA", "Aa", "aa", "Aa"] * 10).to_csv(index=False))
-    assert table.labels[-1] == ["AA", "Aa", "aa"]
+    assert table.table.bins.labels[-1] == ["AA", "Aa", "aa"]
 
 
 def test_an_ordinary_last_row_is_no_summary(read):
     ratings = ["good", "average"] * 20
-    assert read(CLEAN.assign(größe=ratings).to_csv(index=False)).codes.shape == (4, 40)
-    assert read("a,b\n" + "0,0\n" * 20 + "1,1\n" * 2).codes.shape == (2, 22)
+    assert read(CLEAN.assign(größe=ratings).to_csv(index=False)).table.bins.codes.shape == (4, 40)
+    assert read("a,b\n" + "0,0\n" * 20 + "1,1\n" * 2).table.bins.codes.shape == (2, 22)
 
 
 @pytest.mark.parametrize(
@@ -130,8 +131,8 @@ def test_a_doubtful_column(read, cells, options, kind, states, missing, note):
 
 def test_no_header(read):
     table = read("\n".join(LINES))
-    assert table.names[0] == "column_1" and table.codes.shape == (4, 40)
-    assert read("\n".join(LINES), header=True).codes.shape == (4, 39)
+    assert table.table.names[0] == "column_1" and table.table.bins.codes.shape == (4, 40)
+    assert read("\n".join(LINES), header=True).table.bins.codes.shape == (4, 39)
 
 
 def test_columns_are_set_aside_with_a_reason_and_can_be_kept(read):
@@ -148,7 +149,7 @@ def test_columns_are_set_aside_with_a_reason_and_can_be_kept(read):
     assert " ".join(columns["kind"]) == "identifier date text constant empty categorical"
     assert columns["note"]["again"] == "duplicate of 'grade'" and columns["note"].all()
     table = read(text, continuous=["id"], categorical=["day"], exclude=["again"])
-    assert table.names == [*CLEAN, "id", "day"]
+    assert table.table.names == [*CLEAN, "id", "day"]
 
 
 @pytest.mark.parametrize(
@@ -158,8 +159,9 @@ def test_columns_are_set_aside_with_a_reason_and_can_be_kept(read):
 def test_missing_values(read, gaps, policy, rows):
     grades = ["?", "NA", ""] * (gaps // 3) + CLEAN["grade"][gaps:].tolist()
     table = read(CLEAN.assign(grade=grades).to_csv(index=False), missing=policy)
-    assert table.codes.shape[1] == rows and table.columns["missing"][2] == gaps
-    assert ("(missing)" in table.labels[2]) == (rows == 40) and f"{gaps} of 40" in table.notes[-1]
+    assert table.table.bins.rows.sum() == rows and table.columns["missing"][2] == gaps
+    assert ("(missing)" in table.table.bins.labels[2]) == (rows == 40)
+    assert f"{gaps} of 40" in table.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -188,10 +190,9 @@ def test_the_cause_is_named(read, content, message):
 @pytest.fixture
 def study(tmp_path):
     def study(truth=None, **knowledge):
-        (tmp_path / "table.csv").write_text(TEXT, encoding="utf-8")
         (tmp_path / "truth.csv").write_text(truth or "", encoding="utf-8")
-        path = truth and str(tmp_path / "truth.csv")
-        return read_study(str(tmp_path / "table.csv"), Reading(), path, knowledge)
+        path, read = truth and tmp_path / "truth.csv", read_table(CLEAN, Reading())
+        return prepare_case(read, "table", path, knowledge, rows=40, seed=0)
 
     return study
 
@@ -207,9 +208,9 @@ def study(tmp_path):
     ],
 )
 def test_a_true_graph(study, truth):
-    table, graph = study(truth)
-    assert np.argwhere(graph).tolist() == [[2, 3]]
-    assert "from 'grade' to 'weight'" in table.notes[-1].lower()
+    case, description = study(truth)
+    assert np.argwhere(case.truth.matrix).tolist() == [[2, 3]]
+    assert "from 'grade' to 'weight'" in description.notes[-1].lower()
 
 
 @pytest.mark.parametrize(
@@ -218,7 +219,7 @@ def test_a_true_graph(study, truth):
         ({"truth": "source,target\ngrade,wieght"}, "line 2.*did you mean 'weight'"),
         ({"truth": "grade,weight\nweight,größe\ngröße,grade"}, "cycle"),
         ({"truth": ",grade,weight\ngrade,0,1\nweight,0,0"}, "must list edges"),
-        ({"required": [["grade", "age"]]}, "'age', which is not a column"),
+        ({"required": [["grade", "age"]]}, "the table has no column 'age'"),
         ({"required": [["grade", "weight"], ["weight", "grade"]]}, "cycle"),
         ({"required": [["grade", "weight"]], "tiers": [["weight"], ["grade"]]}, "earlier tier"),
         ({"tiers": [["weight"], ["weight"]]}, "two tiers"),
@@ -227,3 +228,42 @@ def test_a_true_graph(study, truth):
 def test_impossible_edges_are_named(study, given, message):
     with pytest.raises(InputError, match=message):
         study(**given)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "scale", "levels"),
+    [
+        (["yes", "no"], {}, "binary", ["no", "yes"]),
+        (["red", "green", "blue"], {}, "nominal", ["red", "green", "blue"]),
+        (["Often", "never", "Sometimes"], {}, "ordinal", ["never", "Sometimes", "Often"]),
+        (
+            ["Agree", "Strongly disagree", "Neutral"],
+            {},
+            "ordinal",
+            ["Strongly disagree", "Neutral", "Agree"],
+        ),
+        (["high", "low", "medium"], {}, "ordinal", ["low", "medium", "high"]),
+        (["b", "c", "a"], {"order": {"EXTRA": ["C", "a", "b"]}}, "ordinal", ["c", "a", "b"]),
+        ([1, 2, 3, 4, 5], {}, "ordinal", []),
+        ([0, 0, 0, 1, 1, 2, 3] * 5 + [0, 1, 4, 5, 9], {}, "count", []),
+        ([0.5, 1.25, 7.5, 2.125], {}, "real", []),
+    ],
+)
+def test_scales_and_orders(read, cells, options, scale, levels):
+    found = read(CLEAN.assign(extra=(cells * 40)[:40]).to_csv(index=False), **options)
+    assert found.columns["scale"].iloc[-1] == scale
+    assert list(found.table.columns[-1].labels.values()) == levels
+
+
+def test_an_order_that_lacks_a_level_names_it(read):
+    with pytest.raises(InputError, match="also holds 'Zürich'"):
+        read(TEXT, order={"town, or city": ["Köln", "Bad Tölz"]})
+
+
+def test_a_data_frames_own_types_count():
+    sizes = pd.Categorical(["S", "XL", "M", "S"] * 10, ["S", "M", "L", "XL"], ordered=True)
+    frame = CLEAN.assign(size=sizes, ward=pd.Categorical([7, 3, 12, 3] * 10))
+    size, ward = read_table(frame, Reading()).table.columns[-2:]
+    assert size.scale == "ordinal" and list(size.labels.values()) == ["S", "M", "XL"]
+    assert ward.scale == "nominal"
+    assert_is_clean(read_table(CLEAN, Reading()))

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from blanketbench.data.even_probes import ranking_probes
-from blanketbench.data.graphs import has_cycle
-from blanketbench.data.mechanisms import MECHANISMS
-from blanketbench.data.systems import generate_system
+from blanketbench.graph import has_cycle
+from blanketbench.scenarios.even_probes import ranking_probes
+from blanketbench.scenarios.mechanisms import MECHANISMS
+from blanketbench.scenarios.systems import generate_system
 
 
 @pytest.mark.parametrize("family", MECHANISMS)

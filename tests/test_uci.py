@@ -10,9 +10,9 @@ import pytest
 import ucimlrepo.fetch
 from conftest import ROOT
 
-from blanketbench.data import uci
 from blanketbench.errors import InputError
-from blanketbench.steps.dataset import provide
+from blanketbench.reading import uci
+from blanketbench.studies.mbr.dataset import provide
 
 COPIES = ROOT / "resources/uci"
 INDEX = json.loads((COPIES / "index.json").read_text())

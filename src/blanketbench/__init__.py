@@ -7,14 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from blanketbench.evaluating import evaluate
     from blanketbench.learners.k2ga.estimator import K2GA
     from blanketbench.measures.ranking import gini, ndcg, spearman
     from blanketbench.probing import mbr
+    from blanketbench.study import Study
 
-__all__ = ["K2GA", "gini", "mbr", "ndcg", "spearman"]
+__all__ = ["K2GA", "Study", "evaluate", "gini", "mbr", "ndcg", "spearman"]
 
 _HOMES = {
     "K2GA": "learners.k2ga.estimator",
+    "Study": "study",
+    "evaluate": "evaluating",
     "mbr": "probing",
     **dict.fromkeys(["gini", "ndcg", "spearman"], "measures.ranking"),
 }

@@ -5,8 +5,8 @@ import sys
 from pkgutil import resolve_name
 
 from blanketbench.command.arguments import build_parser
-from blanketbench.command.launch import snakemake_command, snakemake_environment
 from blanketbench.errors import InputError
+from blanketbench.pipeline.launch import snakemake_command, snakemake_environment
 
 
 def main() -> None:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.codes import encode
-from blanketbench.data.probes import make_folds, make_probes, paper_design
 from blanketbench.errors import InputError, require_whole
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Learner
 from blanketbench.learners.probed import learn_probed
 from blanketbench.measures.bootstrap import interval
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.roc import auc_samples
+from blanketbench.scenarios.probes import make_folds, make_probes, paper_design
 from blanketbench.seeds import derive_seed
 
 

@@ -2,6 +2,7 @@
 
 import platform
 from contextlib import suppress
+from functools import cache
 from importlib import metadata
 
 LIBRARIES = [
@@ -10,6 +11,7 @@ LIBRARIES = [
 ]
 
 
+@cache
 def installed_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for name in LIBRARIES:

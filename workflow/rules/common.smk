@@ -4,15 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from blanketbench.errors import InputError
-from blanketbench.pipeline.comparison import ComparisonJobs
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.evaluate import EvaluateJobs
-from blanketbench.pipeline.guided import GuidedJobs
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
-from blanketbench.pipeline.mbr import MBRJobs
-from blanketbench.pipeline.provenance import ProvenanceJobs, kept_files
-from blanketbench.pipeline.ranking import RankingJobs
+from blanketbench.studies.evaluate.jobs import with_budget_spent
+from blanketbench.studies.mbr.jobs import MBRJobs
+from blanketbench.studies.shared.jobs import ComparisonJobs
+from blanketbench.studies.shared.provenance_jobs import ProvenanceJobs, kept_files
+from blanketbench.studies.spec import study_specs
 
 
 def or_stop(function, *arguments):
@@ -41,20 +40,20 @@ ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 FORMATS = (".tsv", ".md", ".tex")
+NOT_A_CONTROL = "(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+"
+STUDIES = study_specs()
+STUDY_DATA = {}  # each study's rule file adds the files whose checksums its provenance records
 
-config = or_stop(resolve_config, config, ROOT)
+config = or_stop(with_budget_spent, or_stop(resolve_config, config, ROOT))
 step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
 MBR = MBRJobs(config, ROOT)
-RANKING = RankingJobs(config, "ranking")
-GUIDED = GuidedJobs(config)
 COMPARISON = ComparisonJobs(config)
-EVALUATE = EvaluateJobs(COMPARISON)
 BOOTSTRAP = {"seed": config["seed"], "resamples": config["resamples"]}
 PROVENANCE = ProvenanceJobs(config, ROOT)
 
 
 wildcard_constraints:
-    study="mbr|ranking|validation|guided|evaluate",
+    study="|".join(STUDIES),
     dataset="|".join(config["datasets"]),
     learner=r"[\w.-]+",
     ranker="|".join(config["rankers"]),
@@ -64,7 +63,7 @@ wildcard_constraints:
     instance=r"\d+",
     parents=r"\d+",
     network=r"[\w-]+",
-    case=r"(validation|guided)/cases/[\w./-]+|evaluate/case",
+    case=r"\w+/(?:cases/[\w./-]+|case)",
     rows=r"\d+",
     repeat=r"\d+",
     first=r"\d+",
@@ -76,12 +75,4 @@ def named_figure(wildcards):
 
 
 def study_data(wildcards):
-    if wildcards.study == "mbr":
-        return expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
-    if wildcards.study == "validation":
-        return expand("results/{case}/case.npz", case=COMPARISON.validation_cases)
-    if wildcards.study == "guided":
-        return expand("results/{case}/case.npz", case=GUIDED.cases)
-    if wildcards.study == "evaluate":
-        return [rules.prepare_table.output.case]
-    return RANKING.paths(rules.generate_system.output.system)
+    return STUDY_DATA.get(wildcards.study, [])

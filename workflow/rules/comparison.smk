@@ -10,7 +10,7 @@ rule plan_comparison:
     conda:
         ENVIRONMENT
     params:
-        **step("compare_plan:plan", COMPARISON.plan),
+        **step("shared.plan:plan", COMPARISON.plan),
     shell:
         COMMAND
 
@@ -23,7 +23,7 @@ rule run_learner:
     log:
         "logs/{case}/runs/{learner}.log",
     wildcard_constraints:
-        learner="(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+",
+        learner=NOT_A_CONTROL,
     conda:
         ENVIRONMENT
     threads: 1
@@ -31,7 +31,7 @@ rule run_learner:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        **step("compare_learn:learn", COMPARISON.learning),
+        **step("shared.learn:learn", COMPARISON.learning),
     shell:
         COMMAND
 
@@ -50,7 +50,7 @@ rule run_control:
     conda:
         ENVIRONMENT
     params:
-        **step("compare_learn:learn", COMPARISON.learning),
+        **step("shared.learn:learn", COMPARISON.learning),
     shell:
         COMMAND
 
@@ -74,7 +74,7 @@ rule advise:
         mem_mb=growing(2000),
         runtime=growing(15),
     params:
-        **step("compare_advise:advise", COMPARISON.advice),
+        **step("shared.advise:advise", COMPARISON.advice),
     shell:
         COMMAND
 
@@ -93,6 +93,6 @@ rule probe_ranker:
         mem_mb=growing(1000),
         runtime=growing(15),
     params:
-        **step("ranker_probes:score", COMPARISON.ranker_probes),
+        **step("shared.ranker_probes:score", COMPARISON.ranker_probes),
     shell:
         COMMAND

@@ -7,7 +7,7 @@ rule provide_dataset:
     conda:
         ENVIRONMENT
     params:
-        **step("dataset:provide", MBR.dataset),
+        **step("mbr.dataset:provide", MBR.dataset),
     shell:
         COMMAND
 
@@ -23,6 +23,6 @@ rule bin_dataset:
     conda:
         ENVIRONMENT
     params:
-        **step("binning:bin_dataset", MBR.binning),
+        **step("mbr.binning:bin_dataset", MBR.binning),
     shell:
         COMMAND

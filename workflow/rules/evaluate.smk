@@ -1,3 +1,9 @@
+from blanketbench.studies.evaluate.jobs import PART, EvaluateJobs
+
+EVALUATE = EvaluateJobs(COMPARISON)
+STUDY_DATA["evaluate"] = ["results/evaluate/case/case.npz"]
+
+
 rule prepare_table:
     output:
         case="results/evaluate/case/case.npz",
@@ -8,9 +14,51 @@ rule prepare_table:
     conda:
         ENVIRONMENT
     params:
-        **step("evaluate_prepare:prepare", partial(or_stop, EVALUATE.table)),
+        **step("evaluate.prepare:prepare", partial(or_stop, EVALUATE.table)),
     shell:
         COMMAND
+
+
+rule run_task:
+    input:
+        unpack(EVALUATE.part_inputs),
+    output:
+        runs=PART,
+    log:
+        "logs/evaluate/case/parts/{learner}/{part}.log",
+    wildcard_constraints:
+        part=r"\d+",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(EVALUATE.part_minutes),
+    params:
+        **step("shared.learn:learn", EVALUATE.part),
+    shell:
+        COMMAND
+
+
+rule join_tasks:
+    input:
+        parts=EVALUATE.parts,
+    output:
+        runs="results/evaluate/case/runs/{learner}.npz",
+    log:
+        "logs/evaluate/case/runs/{learner}.log",
+    wildcard_constraints:
+        learner=NOT_A_CONTROL,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **step("shared.learn:join"),
+    shell:
+        COMMAND
+
+
+ruleorder: join_tasks > run_learner
 
 
 rule choose_ranker:
@@ -31,48 +79,38 @@ rule choose_ranker:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        **step("evaluate_rankers:choose", EVALUATE.rankers),
+        **step("evaluate.rankers:choose", EVALUATE.rankers),
     shell:
         COMMAND
 
 
+FINDINGS = [
+    *rules.prepare_table.output,
+    *expand("results/evaluate/case/runs/{learner}.npz", learner=EVALUATE.learners),
+    *expand(rules.advise.output, case="evaluate/case"),
+    *rules.choose_ranker.output,
+]
+
+
 rule export_graphs:
     input:
-        case=rules.prepare_table.output.case,
-        description=rules.prepare_table.output.description,
-        advice="results/evaluate/case/advice.npz",
-        runs=expand("results/evaluate/case/runs/{learner}.npz", learner=EVALUATE.learners),
-        measured="results/evaluate/case/scores.tsv",
+        found=FINDINGS,
     output:
-        scores="results/evaluate/scores.tsv",
-        graphs=expand("results/evaluate/graphs/{learner}.tsv", learner=EVALUATE.learners),
-        consensus="results/evaluate/graphs/consensus.tsv",
-        graphml="results/evaluate/graphs/consensus.graphml",
-        dot="results/evaluate/graphs/consensus.dot",
-        bif="results/evaluate/network.bif",
-        bif_names="results/evaluate/network-names.tsv",
+        files=expand("results/evaluate/{name}", name=EVALUATE.exported),
     log:
         "logs/evaluate/exports.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("evaluate_exports:export"),
+        **step("evaluate.results:export", EVALUATE.exports),
     shell:
         COMMAND
 
 
 rule write_report:
     input:
-        case=rules.prepare_table.output.case,
-        description=rules.prepare_table.output.description,
-        advice="results/evaluate/case/advice.npz",
-        runs=expand("results/evaluate/case/runs/{learner}.npz", learner=EVALUATE.learners),
-        scores="results/evaluate/case/scores.tsv",
-        records="results/evaluate/case/records.tsv",
-        rankers=rules.choose_ranker.output.comparison,
-        network=rules.choose_ranker.output.network,
-        provenance="results/evaluate/provenance.json",
+        found=FINDINGS,
     output:
         report="results/evaluate/report.html",
         verdict="results/evaluate/verdict.txt",
@@ -82,7 +120,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        **step("evaluate_report:write", EVALUATE.report),
+        **step("evaluate.results:write_report", EVALUATE.report),
     shell:
         COMMAND
 
@@ -91,3 +129,4 @@ rule evaluate:
     input:
         rules.export_graphs.output,
         rules.write_report.output,
+        "results/evaluate/provenance.json",

@@ -1,3 +1,9 @@
+from blanketbench.studies.guided.jobs import GuidedJobs
+
+GUIDED = GuidedJobs(config)
+STUDY_DATA["guided"] = expand("results/{case}/case.npz", case=GUIDED.cases)
+
+
 rule bin_system:
     input:
         system="results/guided/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
@@ -9,7 +15,7 @@ rule bin_system:
     conda:
         ENVIRONMENT
     params:
-        **step("guided_cases:from_system", Job({"bins": config["guided"]["bins"]})),
+        **step("guided.cases:from_system", Job({"bins": config["guided"]["bins"]})),
     shell:
         COMMAND
 
@@ -23,7 +29,7 @@ rule sample_gaussian_network:
     conda:
         ENVIRONMENT
     params:
-        **step("guided_cases:from_network", GUIDED.network_sample),
+        **step("guided.cases:from_network", GUIDED.network_sample),
     shell:
         COMMAND
 
@@ -42,7 +48,7 @@ rule search_wide_system:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        **step("guided_wide:compare", GUIDED.wide),
+        **step("guided.wide:compare", GUIDED.wide),
     shell:
         COMMAND
 
@@ -68,7 +74,7 @@ rule tabulate_accuracy:
         ENVIRONMENT
     params:
         **step(
-            "guided_tables:accuracies",
+            "guided.tables:accuracies",
             Job({"keys": GUIDED.keys, "learners": GUIDED.learners, **BOOTSTRAP}),
         ),
     shell:
@@ -95,7 +101,7 @@ rule tabulate_candidates:
     conda:
         ENVIRONMENT
     params:
-        **step("guided_tables:rankings", Job({"rankers": config["guided"]["rankers"], **BOOTSTRAP})),
+        **step("guided.tables:rankings", Job({"rankers": config["guided"]["rankers"], **BOOTSTRAP})),
     shell:
         COMMAND
 
@@ -114,7 +120,7 @@ rule tabulate_wide_searches:
     conda:
         ENVIRONMENT
     params:
-        **step("guided_tables:wide"),
+        **step("guided.tables:wide"),
     shell:
         COMMAND
 
@@ -134,7 +140,7 @@ rule plot_accuracy:
     conda:
         ENVIRONMENT
     params:
-        **step("guided_figures:accuracies"),
+        **step("guided.figures:accuracies"),
     shell:
         COMMAND
 

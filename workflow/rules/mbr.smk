@@ -1,3 +1,6 @@
+STUDY_DATA["mbr"] = expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
+
+
 rule split_folds:
     input:
         binned=rules.bin_dataset.output.binned,
@@ -9,7 +12,7 @@ rule split_folds:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_probes:split", MBR.folds),
+        **step("mbr.probes:split", MBR.folds),
     shell:
         COMMAND
 
@@ -25,7 +28,7 @@ rule plant_probes:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_probes:plant", MBR.probes),
+        **step("mbr.probes:plant", MBR.probes),
     shell:
         COMMAND
 
@@ -46,7 +49,7 @@ rule learn_graphs:
         mem_mb=growing(800),
         runtime=growing(MBR.learning_minutes),
     params:
-        **step("mbr_learn:learn", MBR.learning),
+        **step("mbr.learn:learn", MBR.learning),
     shell:
         COMMAND
 
@@ -67,7 +70,7 @@ rule retrieve_blankets:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_retrieval:record"),
+        **step("mbr.retrieval:record"),
     shell:
         COMMAND
 
@@ -85,7 +88,7 @@ rule trace_roc:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_roc:summarise", MBR.roc),
+        **step("mbr.roc:summarise", MBR.roc),
     shell:
         COMMAND
 
@@ -101,7 +104,7 @@ rule tabulate_datasets:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_tables:complexities"),
+        **step("mbr.tables:complexities"),
     shell:
         COMMAND
 
@@ -129,7 +132,7 @@ rule tabulate_auc:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_tables:areas", Job(sources={"published": ROOT / "resources/published-mbr.tsv"})),
+        **step("mbr.tables:areas", Job(sources={"published": ROOT / "resources/published-mbr.tsv"})),
     shell:
         COMMAND
 
@@ -151,7 +154,7 @@ rule plot_roc:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_figures:roc"),
+        **step("mbr.figures:roc"),
     shell:
         COMMAND
 
@@ -173,7 +176,7 @@ rule plot_mbr_summary:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr_figures:summary", named_figure),
+        **step("mbr.figures:summary", named_figure),
     shell:
         COMMAND
 

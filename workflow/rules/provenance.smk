@@ -12,7 +12,7 @@ rule record_provenance:
     conda:
         ENVIRONMENT
     params:
-        **step("provenance:record", PROVENANCE.record),
+        **step("shared.provenance:record", PROVENANCE.record),
     shell:
         COMMAND
 
@@ -28,7 +28,7 @@ rule compare_with_reference:
     conda:
         ENVIRONMENT
     params:
-        **step("verify:compare", PROVENANCE.verification),
+        **step("shared.verify:compare", PROVENANCE.verification),
     shell:
         COMMAND
 
@@ -56,6 +56,6 @@ rule reference:
     conda:
         ENVIRONMENT
     params:
-        **step("verify:store"),
+        **step("shared.verify:store"),
     shell:
         COMMAND

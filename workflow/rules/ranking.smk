@@ -1,3 +1,8 @@
+from blanketbench.studies.ranking.jobs import RankingJobs
+
+RANKING = RankingJobs(config, "ranking")
+
+
 rule generate_system:
     output:
         system="results/{study}/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
@@ -7,9 +12,12 @@ rule generate_system:
     conda:
         ENVIRONMENT
     params:
-        **step("system:generate", RANKING.system),
+        **step("ranking.system:generate", RANKING.system),
     shell:
         COMMAND
+
+
+STUDY_DATA["ranking"] = RANKING.paths(rules.generate_system.output.system)
 
 
 rule rank_variables:
@@ -28,7 +36,7 @@ rule rank_variables:
         mem_mb=growing(600),
         runtime=growing(RANKING.relevance_minutes),
     params:
-        **step("relevance:rank", RANKING.relevance),
+        **step("ranking.relevance:rank", RANKING.relevance),
     shell:
         COMMAND
 
@@ -47,7 +55,7 @@ rule rank_by_least_squares:
     conda:
         ENVIRONMENT
     params:
-        **step("relevance:rank", RANKING.relevance),
+        **step("ranking.relevance:rank", RANKING.relevance),
     shell:
         COMMAND
 
@@ -64,7 +72,7 @@ rule score_ranking:
     conda:
         ENVIRONMENT
     params:
-        **step("ranking_scores:score", RANKING.scores),
+        **step("ranking.scores:score", RANKING.scores),
     shell:
         COMMAND
 
@@ -101,7 +109,7 @@ rule tabulate_rankings:
         ENVIRONMENT
     params:
         **step(
-            "ranking_tables:tabulate",
+            "ranking.tables:tabulate",
             Job(BOOTSTRAP, {"published": ROOT / "resources/published-rankings.tsv"}),
         ),
     shell:
@@ -122,7 +130,7 @@ rule measure_sortability:
     conda:
         ENVIRONMENT
     params:
-        **step("sortability:tabulate"),
+        **step("ranking.sortability:tabulate"),
     shell:
         COMMAND
 
@@ -146,7 +154,7 @@ rule plot_ranking_summary:
     conda:
         ENVIRONMENT
     params:
-        **step("ranking_figures:summary", named_figure),
+        **step("ranking.figures:summary", named_figure),
     shell:
         COMMAND
 
@@ -167,7 +175,7 @@ rule plot_interaction_network:
     conda:
         ENVIRONMENT
     params:
-        **step("ranking_figures:network"),
+        **step("ranking.figures:network"),
     shell:
         COMMAND
 

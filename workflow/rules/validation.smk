@@ -1,3 +1,9 @@
+from blanketbench.studies.validation.jobs import ValidationJobs
+
+VALIDATION = ValidationJobs(config)
+STUDY_DATA["validation"] = expand("results/{case}/case.npz", case=VALIDATION.cases)
+
+
 rule convert_network:
     output:
         network="results/validation/networks/bif/{network}.json",
@@ -7,7 +13,7 @@ rule convert_network:
     conda:
         ENVIRONMENT
     params:
-        **step("network:convert", COMPARISON.bif),
+        **step("validation.network:convert", VALIDATION.bif),
     shell:
         COMMAND
 
@@ -21,14 +27,14 @@ rule invent_network:
     conda:
         ENVIRONMENT
     params:
-        **step("validation_cases:invent", COMPARISON.random_network),
+        **step("validation.cases:invent", VALIDATION.random_network),
     shell:
         COMMAND
 
 
 rule sample_network:
     input:
-        network=COMPARISON.network_source,
+        network=VALIDATION.network_source,
     output:
         case="results/validation/cases/{network}/{rows}/{repeat}/case.npz",
     log:
@@ -37,16 +43,16 @@ rule sample_network:
     conda:
         ENVIRONMENT
     params:
-        **step("validation_cases:draw", COMPARISON.sample),
+        **step("validation.cases:draw", VALIDATION.sample),
     shell:
         COMMAND
 
 
 rule tabulate_regret:
     input:
-        cases=expand("results/{case}/case.npz", case=COMPARISON.validation_cases),
-        scores=expand("results/{case}/scores.tsv", case=COMPARISON.validation_cases),
-        advice=expand("results/{case}/advice.npz", case=COMPARISON.validation_cases),
+        cases=expand("results/{case}/case.npz", case=VALIDATION.cases),
+        scores=expand("results/{case}/scores.tsv", case=VALIDATION.cases),
+        advice=expand("results/{case}/advice.npz", case=VALIDATION.cases),
     output:
         regret="results/validation/regret.tsv",
         summary=report(
@@ -65,8 +71,8 @@ rule tabulate_regret:
         ENVIRONMENT
     params:
         **step(
-            "validation_tables:tabulate",
-            Job({"controls": list(COMPARISON.controls("validation")), **BOOTSTRAP}),
+            "validation.tables:tabulate",
+            Job({"controls": COMPARISON.controls("validation"), **BOOTSTRAP}),
         ),
     shell:
         COMMAND
@@ -88,7 +94,7 @@ rule plot_regret:
     conda:
         ENVIRONMENT
     params:
-        **step("validation_figures:regrets"),
+        **step("validation.figures:regrets"),
     shell:
         COMMAND
 
@@ -108,7 +114,7 @@ rule plot_reliability:
     conda:
         ENVIRONMENT
     params:
-        **step("validation_figures:reliability"),
+        **step("validation.figures:reliability"),
     shell:
         COMMAND
 

@@ -7,8 +7,6 @@ $defs:
   list: &list {type: array, minItems: 1, uniqueItems: true}
   names: &names {<<: *list, items: *name}
   section: &section {type: object, additionalProperties: false}
-  sweep-of-counts: &counts {type: [integer, array], minimum: 1, items: *count}
-  sweep-from-zero: &from-zero {type: [integer, array], minimum: 0, items: {type: integer, minimum: 0}}
   impact: &impact {enum: [median, shuffle]}
   folds: &folds {description: Folds for held-out measures, type: integer, minimum: 2}
   probes: &probes {description: Probes for each learner, type: integer, minimum: 2}
@@ -56,13 +54,8 @@ properties:
         function: {description: "FILE.py:FUNCTION or module:FUNCTION", type: string, pattern: "^.+:\\w+$"}
         command: {description: "A program that reads {table} and writes {edges}", type: string}
         continuous: {description: Give a function or command the unbinned columns, type: boolean}
-        generations: {<<: *from-zero, description: Generations of the genetic search}
-        population: {<<: *counts, description: Individuals in a generation}
-        max_parents: {<<: *from-zero, description: Most parents of a node}
-        score: {description: What a search maximises, anyOf: [&score {enum: [bic, bdeu, aic, k2]}, {type: array, items: *score}]}
-        alpha: {<<: &level {type: [number, array], exclusiveMinimum: 0, exclusiveMaximum: 1}, description: A test's level, items: {<<: *level, type: number}}
-        ranker: {description: What proposes candidates, type: [string, array], items: *name}
-        candidates: {<<: *counts, description: Candidates for each variable}
+        as-is: {description: "Give it each column on its own scale, with its gaps", type: boolean}
+        # The built-in methods' options follow from their specs.
 
   networks:
     description: Known networks by name, from a BIF file or drawn at random
@@ -159,14 +152,16 @@ properties:
           exclude: *texts
           missing: {enum: [auto, drop, category]}
           bins: {type: integer, minimum: 2, maximum: 50}
+          order: {type: object, additionalProperties: *texts}
       knowledge:
         <<: *section
         description: What is known of the graph
         properties: {required: *pairs, forbidden: *pairs, tiers: {type: array, items: *texts}}
-      learners: {<<: *names, description: Learners to compare}
-      rankers: {<<: *names, minItems: 0, description: "Rankers to compare, if the table is continuous"}
-      rows: {description: A larger table is sampled down to this, type: integer, minimum: 10}
-      folds: *folds
-      probes: *probes
-      ranker_probes: {<<: *probes, description: Probes for each ranker}
-      notes: {<<: *texts, description: "What the budget left out, for the report"}
+      budget: {description: Decides each key below that is null, enum: [quick, standard, thorough]}
+      learners: {<<: *names, type: [array, "null"], description: Learners to compare}
+      rankers: {<<: *names, type: [array, "null"], minItems: 0, description: "Rankers to compare, if the table is continuous"}
+      rows: {description: A larger table is sampled down to this, type: [integer, "null"], minimum: 10}
+      folds: {<<: *folds, type: [integer, "null"]}
+      probes: {<<: *probes, type: [integer, "null"]}
+      ranker_probes: {<<: *probes, type: [integer, "null"], description: Probes for each ranker}
+      notes: {<<: *texts, type: [array, "null"], description: "What the budget left out, for the report"}

@@ -1,1 +1,1 @@
-"""The subcommands of `blanketbench`. The science stays in the workflow's steps."""
+"""The subcommands of `blanketbench`."""

@@ -6,8 +6,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NoReturn
 
-from blanketbench.data.reading.options import Reading
+from blanketbench.compare.budget import BUDGETS
 from blanketbench.errors import InputError
+from blanketbench.reading.options import Reading
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -15,6 +16,14 @@ SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon":
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
+
+
+class Orders(argparse.Action):
+    def __call__(self, parser: Any, options: Any, words: Any, flag: Any = None) -> None:
+        column, *levels = words
+        if len(levels) < 2:
+            parser.error("--order needs a column, and then its levels from lowest to highest")
+        options.order = (options.order or {}) | {column: levels}
 
 
 def build_parser() -> Parser:
@@ -47,20 +56,20 @@ def _add_study_flags(parser: Parser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add(
         "--learner",
+        dest="learners",
         action="append",
-        default=[],
         metavar="NAME|FILE.py:FUNCTION",
         help="repeatable; names replace the default set, and your own functions join it",
     )
-    budgets = ["quick", "standard", "thorough"]
-    add("--budget", choices=budgets, default="standard", help="the effort (default: standard)")
+    add("--budget", choices=BUDGETS, default="standard", help="the effort (default: standard)")
     add("--truth", metavar="EDGES", help="a known graph, as a table of source and target")
     add("--cores", type=_whole(1), metavar="N", help="(default: all)")
+    add("--random-state", type=_whole(0), metavar="N", help="the seed (default: 0)")
     add("--profile", metavar="DIR", help="a Snakemake profile, such as profiles/slurm")
     known = parser.add_argument_group("what you know (each is repeatable)").add_argument
     edge: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("FROM", "TO")}
-    known("--require", dest="required", help="this edge is there", **edge)
-    known("--forbid", dest="forbidden", help="this edge is not", **edge)
+    known("--require", help="this edge is there", **edge)
+    known("--forbid", help="this edge is not", **edge)
     tier = "give tiers earliest first; no edge points into an earlier one"
     known("--tier", dest="tiers", nargs="+", action="append", metavar="COLUMN", help=tier)
 
@@ -82,6 +91,8 @@ def _add_reading_flags(parser: Parser) -> None:
         ("--exclude", "COLUMN", "set it aside"),
     ]:
         add(flag, action="append", metavar=metavar, help=f"{meaning} (repeatable)")
+    order = "its levels, lowest first (repeatable)"
+    add("--order", nargs="+", action=Orders, metavar=("COLUMN", "LEVEL"), help=order)
     policy = "auto drops incomplete rows if they are at most 10%%, or else makes missing a category"
     add("--missing", choices=["auto", "drop", "category"], help=policy)
     add("--bins", type=_whole(2, 50), metavar="N", help="for each real column (default: 3)")

@@ -13,9 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from blanketbench.data.knowledge import Knowledge
-from blanketbench.data.mechanisms import standardise
+from blanketbench.graph import chained, reachable
+from blanketbench.knowledge import Knowledge
 from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.scenarios.mechanisms import standardise
 
 RIDGE = 1e-9  # keeps exactly collinear columns solvable
 
@@ -87,9 +88,9 @@ def hill_climbing(
     dag = required.copy()
     gains = np.column_stack([toggling_gains(child) for child in range(nodes)])
     while True:
-        reaches = _descendants(dag)
-        detour = dag.astype(np.float32) @ reaches > 0
-        toggles = np.where(reaches.T > 0, -np.inf, gains)
+        reaches = reachable(dag)
+        detour = chained(dag, reaches)
+        toggles = np.where(reaches.T, -np.inf, gains)
         moves = np.stack([toggles, np.where(dag & ~detour, gains + gains.T, -np.inf)])
         reverse, parent, child = np.unravel_index(moves.round(7).argmax(), moves.shape)
         if moves[reverse, parent, child] < 1e-4:
@@ -97,13 +98,6 @@ def hill_climbing(
         dag[parent, child], dag[child, parent] = not dag[parent, child], reverse
         for node in (child, parent):
             gains[:, node] = toggling_gains(int(node))
-
-
-def _descendants(dag: np.ndarray) -> np.ndarray:
-    reaches = dag.astype(np.float32)
-    while not np.array_equal(further := np.minimum(reaches + reaches @ reaches, 1), reaches):
-        reaches = further
-    return reaches
 
 
 def graphical_lasso(frame: pd.DataFrame, seed: int) -> Edges:

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.codes import encode
-from blanketbench.data.knowledge import Knowledge
-from blanketbench.data.mechanisms import standardise
+from blanketbench.knowledge import Knowledge
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
-from blanketbench.measures.continuous import ContinuousModel
 from blanketbench.measures.interaction import top_candidates
+from blanketbench.models.continuous import ContinuousModel
 from blanketbench.rankers.impact import Ranker
+from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.seeds import derive_rng, derive_seed
 
 RANKING_ROWS = 300  # a Gaussian process is cubic in the rows; the search itself uses them all

@@ -2,7 +2,7 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.graphs import has_cycle
 from blanketbench.errors import InputError
+from blanketbench.graph import has_cycle
 
 Edges = list[tuple[Any, Any]]
 Learner = Callable[[pd.DataFrame, int], Iterable[tuple[Any, Any]]]
@@ -29,7 +29,7 @@ class LearnerError(InputError):
         return self.detail
 
 
-def load_learner(function: str, options: dict[str, Any]) -> Learner:
+def load_learner(function: str, options: Mapping[str, Any]) -> Learner:
     """`function` is `package.module:name` or `FILE.py:name`, of a function or a callable class."""
     home, _, name = function.rpartition(":")
     found = getattr(_import_file(home), name) if home.endswith(".py") else resolve_name(function)
@@ -46,11 +46,15 @@ def _import_file(path: str) -> Any:
 
 
 def learn_graph(learner: Learner, frame: pd.DataFrame, seed: int) -> np.ndarray:
-    """Run a learner on its own copy of the table, and check what it returns."""
-    graph = to_adjacency(learner(frame.copy(), seed), list(frame.columns))
+    graph = learn_unchecked(learner, frame, seed)
     if has_cycle(graph):
         raise LearnerError("cycle", "the learner's directed edges form a cycle")
     return graph
+
+
+def learn_unchecked(learner: Learner, frame: pd.DataFrame, seed: int) -> np.ndarray:
+    """Run a learner on its own copy of the table. The graph may have a cycle."""
+    return to_adjacency(learner(frame.copy(), seed), list(frame.columns))
 
 
 def to_adjacency(edges: Iterable[Any], names: Sequence[Hashable]) -> np.ndarray:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.codes import encode
-from blanketbench.data.knowledge import Knowledge
+from blanketbench.knowledge import Knowledge
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 from pgmpy.causal_discovery import GES, PC, ExpertKnowledge, HillClimbSearch
 
-from blanketbench.learners.interface import Edges
+from blanketbench.graph import without_cycles
+from blanketbench.learners.interface import Edges, to_adjacency, to_edges
 from blanketbench.learners.library import on_plain_codes
 
 SCORES = {"bic": "bic-d", "bdeu": "bdeu", "aic": "aic-d", "k2": "k2"}
@@ -16,7 +17,8 @@ SCORES = {"bic": "bic-d", "bdeu": "bdeu", "aic": "aic-d", "k2": "k2"}
 @on_plain_codes
 def pc(table: pd.DataFrame, seed: int, alpha: float = 0.01) -> Edges:
     search = PC("stable", "chi_square", significance_level=alpha, n_jobs=1, show_progress=False)
-    return _fit(search, table)
+    # Tests that contradict each other can close a cycle.
+    return to_edges(without_cycles(to_adjacency(_fit(search, table), list(table))), list(table))
 
 
 @on_plain_codes

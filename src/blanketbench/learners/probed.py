@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.probes import Probes
 from blanketbench.learners.interface import Learner, learn_graph
+from blanketbench.scenarios.probes import Probes
 from blanketbench.seeds import derive_seed
 
 # (probe's column, its position, seeds) -> one graph for each seed
 ProbeRunner = Callable[[np.ndarray, int, Sequence[int]], np.ndarray]
+Learn = Callable[[Learner, pd.DataFrame, int], np.ndarray]
 
 
 def learn_probed(
@@ -22,9 +23,10 @@ def learn_probed(
     fold: int,
     seeds: int,
     seed: int,
+    learn: Learn = learn_graph,
 ) -> Iterator[np.ndarray]:
     """Yield `graphs[repeat, parent, child]` for each of the probes `indices`."""
-    run = _probe_runner(learner, frame[rows].reset_index(drop=True))
+    run = _probe_runner(learner, frame[rows].reset_index(drop=True), learn)
     parents = probes.parents.shape[1]
     for index in indices:
         column = probes.values[index, rows]
@@ -34,17 +36,19 @@ def learn_probed(
         yield run(column, int(probes.position[index]), starts)
 
 
-def _probe_runner(learner: Learner, frame: pd.DataFrame) -> ProbeRunner:
+def _probe_runner(learner: Learner, frame: pd.DataFrame, learn: Learn) -> ProbeRunner:
     # K2GA shares its work between probes. Its graphs are the same as by the plain route below.
     if hasattr(learner, "_probe_runner"):
         return learner._probe_runner(frame)
     numeric = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
 
     def run(column: np.ndarray, position: int, seeds: Sequence[int]) -> np.ndarray:
-        values = column if numeric else pd.Categorical(column.astype(str))
+        values = (
+            column if numeric or column.dtype.kind == "f" else pd.Categorical(column.astype(str))
+        )
         probed = frame.copy()
         probed.insert(position, _unused_name(frame.columns, position), values)
-        return np.array([learn_graph(learner, probed, seed) for seed in seeds])
+        return np.array([learn(learner, probed, seed) for seed in seeds])
 
     return run
 

@@ -8,16 +8,19 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from blanketbench.learners.interface import LearnerError
 
 
-def supervised(produce: Callable[[], Iterable[Any]], timeout: float) -> Iterator[Any]:
+def supervised(
+    produce: Callable[[], Iterable[Any]], timeout: float, log: Path | None = None
+) -> Iterator[Any]:
     """Yield what `produce()` does, from a child process that has `timeout` seconds for each."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_work, args=(produce, sender))
+    child = context.Process(target=_work, args=(produce, sender, log))
     child.start()
     sender.close()
     try:
@@ -40,8 +43,10 @@ def supervised(produce: Callable[[], Iterable[Any]], timeout: float) -> Iterator
         child.join()
 
 
-def _work(produce: Callable[[], Iterable[Any]], sender: Connection) -> None:
+def _work(produce: Callable[[], Iterable[Any]], sender: Connection, log: Path | None) -> None:
     os.setpgid(0, 0)
+    if log:
+        os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644), 2)
     os.dup2(2, 1)  # what a learner prints belongs in the job's log
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:

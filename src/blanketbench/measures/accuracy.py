@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from blanketbench.measures.blankets import blankets
-from blanketbench.measures.equivalence import to_cpdag
+from blanketbench.equivalence import to_cpdag
+from blanketbench.graph import blankets
 
 
 def f1(found: np.ndarray, true: np.ndarray) -> np.ndarray:

@@ -22,3 +22,9 @@ def mean_samples(values: np.ndarray, resamples: int, seed: int) -> np.ndarray:
 
 def named_interval(name: str, samples: np.ndarray) -> dict[str, float]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), interval(samples), strict=True))
+
+
+def standard_score(differences: np.ndarray) -> float:
+    """The mean of paired differences, in standard errors."""
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return float(differences.mean() / error) if error > 1e-12 else 0.0

@@ -3,11 +3,17 @@
 import numpy as np
 import pandas as pd
 
-LOWER_IS_BETTER = ("weakest_dependence", "false_alarm_rate")
-SINGLE_MEASURES = (
-    *("mbr_auc", *LOWER_IS_BETTER, "probe_f1"),
+from blanketbench.measures.specs import MEASURES
+
+LOWER_IS_BETTER = [measure.name for measure in MEASURES if measure.lower_is_better]
+# Expected F1 is the `recommended` rule. The others keep the places that regret.tsv gives them.
+FIRST_RULES = [
+    *("mbr_auc", "weakest_dependence", "false_alarm_rate", "probe_f1"),
     *("log_likelihood", "blanket_prediction", "causal_tuning", "stability"),
-)
+]
+SINGLE_MEASURES = FIRST_RULES + [
+    measure.name for measure in MEASURES if measure.name not in (*FIRST_RULES, "expected_f1")
+]
 
 
 def rule_outcomes(

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.probes import Probes
-from blanketbench.measures.blankets import blankets
+from blanketbench.graph import blankets
+from blanketbench.scenarios.probes import Probes
 
 
 def retrieve(graphs: np.ndarray, probes: Probes, index: int) -> dict[str, np.ndarray]:

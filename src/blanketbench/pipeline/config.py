@@ -1,9 +1,8 @@
 """The user's config over the defaults, checked before any job starts."""
 
 import json
-import re
 from collections.abc import Mapping
-from difflib import get_close_matches
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,27 +11,51 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from blanketbench.data.reading.options import UCI_ID
-from blanketbench.errors import InputError
-from blanketbench.pipeline.learners import Catalogue
-from blanketbench.pipeline.locations import PROJECT, bundled_networks
+from blanketbench.errors import InputError, require_known, suggest
+from blanketbench.learners.catalogue import Catalogue, built_in_learners
+from blanketbench.learners.specs import OPTIONS
+from blanketbench.locations import PROJECT
+from blanketbench.studies.spec import study_specs
 
-STUDIES = ("mbr", "ranking", "validation", "guided", "evaluate")
+JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 
 def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[str, Any]:
-    defaults, schema = (
-        yaml.safe_load((project / path).read_bytes())
-        for path in ("config/config.yaml", "workflow/schemas/config.schema.yaml")
-    )
+    defaults, schema = _defaults_and_schema(project)
     # Through JSON, so that every key is a string and no two entries share an object.
-    merged = _merge(*json.loads(json.dumps([defaults, given], default=str)))
-    config = _typed(merged, schema)
+    defaults, given = json.loads(json.dumps([defaults, given], default=str))
+    own = given.get("learners")
+    for name, entry in own.items() if isinstance(own, dict) else ():
+        if isinstance(entry, dict) and entry.keys() & {"function", "command"}:
+            defaults["learners"].pop(name, None)  # a user's learner may have a built-in's name
+    config = _typed(_merge(defaults, given), schema)
     error = best_match(Draft202012Validator(schema).iter_errors(config))
     if error:
         raise InputError(_one_line(error))
     _check_selections(config)
     return config
+
+
+@cache
+def _defaults_and_schema(project: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The files, with what follows from the specs."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    defaults = yaml.load((project / "config/config.yaml").read_bytes(), loader)
+    schema = yaml.load((project / "workflow/schemas/config.schema.yaml").read_bytes(), loader)
+    defaults["learners"] = _merge(built_in_learners(), defaults["learners"])
+    options = schema["properties"]["learners"]["additionalProperties"]["properties"]
+    for name, option in OPTIONS.items():
+        options[name] = _or_a_list({"description": option.words, **option.schema})
+    for study in study_specs().keys() - schema["properties"].keys():
+        types = {key: {"type": JSON_TYPES[type(value)]} for key, value in defaults[study].items()}
+        schema["properties"][study] = {"additionalProperties": False, "properties": types}
+    return defaults, schema
+
+
+def _or_a_list(schema: dict[str, Any]) -> dict[str, Any]:
+    if "enum" in schema:
+        return {"anyOf": [schema, {"type": "array", "items": schema}]}
+    return schema | {"type": [schema["type"], "array"], "items": schema}
 
 
 def _merge(base: Any, over: Any) -> Any:
@@ -73,42 +96,16 @@ def _one_line(error: ValidationError) -> str:
     return f"config: {'.'.join(path)}: {error.message}"
 
 
-def suggest(name: str, known: list[str]) -> str:
-    close = get_close_matches(name, known, 1, 0.75)
-    return (f"did you mean {close[0]}? " if close else "") + f"choose from {', '.join(known)}"
-
-
 def _check_selections(config: dict[str, Any]) -> None:
-    studies = {name: part for name, part in config.items() if name in STUDIES}
-    for study, settings in studies.items():
-        for catalogue in ("datasets", "learners", "rankers"):
-            for name in settings.get(catalogue, ()):
-                if name not in config[catalogue]:
-                    hint = suggest(name, list(config[catalogue]))
-                    raise InputError(f"config: {study}.{catalogue}: unknown name {name!r}; {hint}")
-    for name in config["validation"]["networks"]:
-        path = config["networks"].get(name, {}).get("bif")
-        if name not in config["networks"] and name not in (known := bundled_networks(".bif.gz")):
-            hint = suggest(name, [*config["networks"], *known])
-            raise InputError(f"config: validation.networks: unknown name {name!r}; {hint}")
-        _check_file(f"networks.{name}.bif", path)
-    for name in config["guided"]["gaussian_networks"]:
-        if name not in (known := bundled_networks(".json")):
-            hint = suggest(name, list(known))
-            raise InputError(f"config: guided.gaussian_networks: unknown name {name!r}; {hint}")
-    for key in ("table", "truth"):
-        if not re.fullmatch(UCI_ID, path := config["evaluate"][key] or ""):
-            _check_file(f"evaluate.{key}", path)
     for name, ranker in config["rankers"].items():
         package = ranker["regressor"].partition(".")[0]
         is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()
         if not (is_here or find_spec(package)):
             raise InputError(f"config: rankers.{name}.regressor: {package} is not installed")
-    catalogue_of_learners = Catalogue(config)
-    for settings in studies.values():
-        catalogue_of_learners.check_available(settings.get("learners", ()))
-
-
-def _check_file(key: str, path: str | None) -> None:
-    if path and not Path(path).is_file():
-        raise InputError(f"config: {key}: there is no file {path}")
+    learners = Catalogue(config)
+    for study, spec in study_specs().items():
+        for catalogue in ("datasets", "learners", "rankers"):
+            for name in config[study].get(catalogue) or ():
+                require_known(f"{study}.{catalogue}", name, list(config[catalogue]))
+        learners.check_files(config[study].get("learners") or ())
+        spec.check(config)

@@ -10,7 +10,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from blanketbench.pipeline.locations import PACKAGE
+from blanketbench.locations import PACKAGE
 
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "causallearn": "causal-learn", "yaml": "pyyaml"}
 
@@ -83,3 +83,9 @@ def _read(source: Path, module: str) -> tuple[str, list[str]]:
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node) is not None :]
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), [name for name in imports if name]
+
+
+def forget_files() -> None:
+    """A notebook's process lives on while the user edits their learner."""
+    for cached in (code_fingerprint, file_fingerprint, _source_file, _read):
+        cached.cache_clear()

@@ -8,17 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from blanketbench.locations import PACKAGE
+from blanketbench.pipeline.environment import JOB_VARIABLES
 from blanketbench.pipeline.fingerprint import code_fingerprint, file_fingerprint
-from blanketbench.pipeline.locations import PACKAGE
 
 COMMAND = "{params.launcher} {params.job:q} <<< {params.files:q} 2> {log:q}"
-
-JOB_VARIABLES = (
-    "PYTHONHASHSEED=0",  # some libraries' results depend on the order of sets
-    # glibc would hand each temporary matrix back to the system, and fault its pages in again.
-    "MALLOC_MMAP_THRESHOLD_=30000000",
-    "MALLOC_TRIM_THRESHOLD_=100000000",
-)
 
 
 class Job(NamedTuple):
@@ -28,15 +22,17 @@ class Job(NamedTuple):
     sources: Mapping[str, Path] = {}  # inputs that no rule makes: judged by content alone
     plugins: Sequence[str] = ()  # code that the settings name
     watched: Sequence[str] = ()  # other files that the settings name
+    state: str = ""  # anything else whose change must rerun it
 
 
 class Steps:
     def __init__(self, script: Path, in_conda: bool) -> None:
         python = "python" if in_conda else sys.executable
-        self.launcher = shlex.join([*JOB_VARIABLES, python, str(script), str(PACKAGE)])
+        variables = [f"{name}={value}" for name, value in JOB_VARIABLES.items()]
+        self.launcher = shlex.join([*variables, python, str(script), str(PACKAGE)])
 
     def __call__(self, step: str, describe: Callable[[Any], Job] | Job | None = None) -> dict:
-        """The params for a rule that runs `blanketbench.steps.<step>`."""
+        """The params for a rule that runs `blanketbench.studies.<step>`."""
 
         def job_of(wildcards: Any) -> Job:
             return describe(wildcards) if callable(describe) else describe or Job()
@@ -44,10 +40,10 @@ class Steps:
         # One string of sorted JSON: reordered keys change nothing, and swapped values do.
         def job(wildcards: Any) -> str:
             own = job_of(wildcards)
-            code = code_fingerprint(f"blanketbench.steps.{step}", *own.plugins)
+            code = code_fingerprint(f"blanketbench.studies.{step}", *own.plugins)
             files = [file_fingerprint(str(path)) for path in (*own.sources.values(), *own.watched)]
             record = {"step": step, "settings": own.settings, "code": code, "content": files}
-            return json.dumps(record, sort_keys=True)
+            return json.dumps(record | {"state": own.state}, sort_keys=True)
 
         # Snakemake does not track a function that takes `input`, so moving a folder reruns nothing.
         def files(wildcards: Any, input: Any, output: Any) -> str:

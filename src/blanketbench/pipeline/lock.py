@@ -1,5 +1,7 @@
 """One live run for each folder. The system frees this lock however its process dies."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +12,19 @@ from blanketbench.errors import InputError
 
 @cache  # holds the lock until the process ends
 def claim(folder: Path) -> FileLock:
+    return _acquire(folder)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    lock = _acquire(folder)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _acquire(folder: Path) -> FileLock:
     lock = FileLock(folder / ".snakemake" / "run.lock", timeout=0, thread_local=False)
     try:
         lock.acquire()

@@ -8,11 +8,24 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from blanketbench.measures.discrete import fit_table
+from blanketbench.compare.findings import Findings
+from blanketbench.models.discrete import fit_table
+from blanketbench.table import Table
 
 MOST_CELLS = 200_000  # in one variable's table
 # pgmpy looks for these even inside a longer name, and in lower case only.
 KEYWORDS = re.compile("network|variable|probability|property|table|default|discrete|type")
+
+
+def consensus_bif(findings: Findings) -> str:
+    table = findings.case.table
+    codes = table.bins.codes[:, table.bins.rows]
+    return to_bif(fitted_dag(findings), codes, table.names, table.bins.labels)
+
+
+def fitted_dag(findings: Findings) -> np.ndarray:
+    consensus, labels = findings.advice.consensus, findings.case.table.bins.labels
+    return within_table_limit(consensus.dag, list(map(len, labels)), consensus.confidence)
 
 
 def within_table_limit(dag: np.ndarray, states: list[int], confidence: np.ndarray) -> np.ndarray:
@@ -50,7 +63,8 @@ def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[li
     return "\n".join(lines) + "\n"
 
 
-def name_key(names: list[str], labels: list[list[str]]) -> pd.DataFrame:
+def name_key(table: Table) -> pd.DataFrame:
+    names, labels = table.names, table.bins.labels
     rows = [
         (name, state, variable, plain)
         for name, variable, own in zip(names, identifiers(names), labels, strict=True)

@@ -1,38 +1,52 @@
-"""A graph in other programs' formats. An edge both ways is undirected."""
+"""The consensus as a table, and in other programs' formats. An edge both ways is undirected."""
 
-import networkx
-import numpy as np
+from typing import TYPE_CHECKING
+
 import pandas as pd
 
+from blanketbench.compare.findings import Findings
+from blanketbench.graph import Graph
 
-def edge_list(graph: np.ndarray, names: list[str], **attributes: np.ndarray) -> pd.DataFrame:
-    source, target = np.nonzero(graph)
-    ends = {"source": np.array(names)[source], "target": np.array(names)[target]}
-    return pd.DataFrame(ends | {key: value[source, target] for key, value in attributes.items()})
-
-
-def single_edges(graph: np.ndarray) -> list[tuple[int, int, bool]]:
-    """(source, target, is directed), with each undirected edge once."""
-    once = np.argwhere(graph & ~np.tril(graph & graph.T)).tolist()
-    return [(source, target, not graph[target, source]) for source, target in once]
+if TYPE_CHECKING:
+    import networkx
 
 
-def to_graphml(graph: np.ndarray, names: list[str], confidence: np.ndarray) -> str:
-    network = networkx.DiGraph()
-    network.add_nodes_from(names)
-    for source, target in np.argwhere(graph):
-        facts = {"confidence": round(float(confidence[source, target]), 6)}
-        network.add_edge(names[source], names[target], oriented=not graph[target, source], **facts)
-    return "\n".join(networkx.generate_graphml(network)) + "\n"
+def edge_table(graph: Graph) -> pd.DataFrame:
+    return pd.DataFrame(graph.named_pairs(), columns=["source", "target"])
 
 
-def to_dot(graph: np.ndarray, names: list[str], confidence: np.ndarray) -> str:
+def consensus_table(findings: Findings) -> pd.DataFrame:
+    consensus = findings.advice.consensus
+    return edge_table(findings.consensus).assign(confidence=consensus.confidence[consensus.graph])
+
+
+def to_networkx(findings: Findings) -> "networkx.DiGraph":
+    import networkx
+
+    network, edges = networkx.DiGraph(), consensus_table(findings).round(6).to_dict("records")
+    network.add_nodes_from(findings.case.table.names)
+    listed = set(findings.consensus.named_pairs())
+    for facts in edges:
+        source, target = facts.pop("source"), facts.pop("target")
+        network.add_edge(source, target, oriented=(target, source) not in listed, **facts)
+    return network
+
+
+def to_graphml(findings: Findings) -> str:
+    import networkx
+
+    return "\n".join(networkx.generate_graphml(to_networkx(findings))) + "\n"
+
+
+def to_dot(findings: Findings) -> str:
     # Graphviz reads backslash sequences and HTML entities in a label.
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    ids = [f'"{name.translate(escapes)}"' for name in names]
+    ids = [f'"{name.translate(escapes)}"' for name in findings.case.table.names]
     lines = [f"  {node} [label={node}];" for node in ids]
-    for source, target, directed in single_edges(graph):
-        sure = confidence[source, target]
-        look = f'label="{sure:.2f}", penwidth={0.5 + 2 * sure:.2f}' + ", dir=none" * (not directed)
-        lines.append(f"  {ids[source]} -> {ids[target]} [{look}];")
+    for edge in findings.consensus.edges():
+        sure = findings.advice.consensus.confidence[edge.source, edge.target]
+        look = f'label="{sure:.2f}", penwidth={0.5 + 2 * sure:.2f}'
+        if not edge.is_directed:
+            look += ", dir=none"
+        lines.append(f"  {ids[edge.source]} -> {ids[edge.target]} [{look}];")
     return "\n".join(["digraph consensus {", "  node [shape=box, style=rounded];", *lines, "}\n"])

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from blanketbench.data.codes import encode
-from blanketbench.data.knowledge import Knowledge
 from blanketbench.errors import require_whole
+from blanketbench.knowledge import Knowledge
+from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.exact import k2_score

@@ -1,1 +1,0 @@
-"""Several learners' graphs to a consensus graph and a recommendation."""

@@ -1,0 +1,90 @@
+"""The effort that a budget allows for a table. Each learner's own widths are in its spec."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from blanketbench.learners.availability import is_installed
+from blanketbench.learners.spec import ANY_WIDTH, View
+from blanketbench.learners.specs import PRESETS
+
+if TYPE_CHECKING:
+    from blanketbench.table import Table
+
+
+class Budget(NamedTuple):
+    rows: int
+    cells: int  # so that a wide table keeps fewer rows
+    folds: int
+    probes: int
+    ranker_probes: int
+    timeout: int
+    rankers: Mapping[str, int]  # each with the most columns at which it is still fast enough
+
+
+BUDGETS = {
+    "quick": Budget(
+        rows=5000,
+        cells=500_000,
+        folds=3,
+        probes=16,
+        ranker_probes=8,
+        timeout=300,
+        rankers={"lr": 250, "additive": 250},
+    ),
+    "standard": Budget(
+        rows=20_000,
+        cells=2_000_000,
+        folds=5,
+        probes=32,
+        ranker_probes=12,
+        timeout=900,
+        rankers={"lr": 400, "additive": 400, "rf": 150, "tuned": 150},
+    ),
+    "thorough": Budget(
+        rows=100_000,
+        cells=10_000_000,
+        folds=10,
+        probes=120,
+        ranker_probes=36,
+        timeout=3600,
+        rankers={"lr": ANY_WIDTH, "additive": 500, "rf": 400, "gpr": 250, "tuned": 250, "sr": 100},
+    ),
+}
+FULL_PROBES_UP_TO, FEWEST_PROBES = 50, 4  # columns; a wider table gets fewer probes
+
+
+def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]:
+    """The config's `evaluate` settings. Those in `given` stand, whatever the table's width."""
+    budget, columns = BUDGETS[name], len(table.columns)
+    widths = {
+        "learners": _learner_widths(name, table),
+        "rankers": budget.rankers if table.is_continuous else {},
+    }
+    probes = budget.probes // 2 if table.is_continuous else budget.probes  # slower learners
+    settings: dict[str, Any] = {
+        "rows": min(budget.rows, budget.cells // columns),
+        "folds": budget.folds,
+        "probes": max(FEWEST_PROBES, probes * min(columns, FULL_PROBES_UP_TO) // columns),
+        "ranker_probes": budget.ranker_probes,
+    }
+    skipped = []
+    for kind, limits in widths.items():
+        if kind not in given:
+            settings[kind] = [own for own, most in limits.items() if columns <= most]
+            skipped += [own for own, most in limits.items() if columns > most]
+    settings |= given
+    effort = f"{settings['folds']} folds and {settings['probes']} planted columns"
+    notes = [f"The {name} budget used {effort}."]
+    if skipped:
+        notes.append(f"Skipped as too slow for {columns} columns: {', '.join(skipped)}.")
+    return {"notes": notes} | settings
+
+
+def _learner_widths(budget: str, table: "Table") -> dict[str, int]:
+    return {
+        name: preset.widths[budget]
+        for name, (method, preset) in PRESETS.items()
+        if budget in preset.widths
+        and (method.view != View.NUMBERS or table.is_continuous)
+        and is_installed(method.needs)
+    }

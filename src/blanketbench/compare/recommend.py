@@ -1,0 +1,32 @@
+"""Name one learner, and those that cannot be told from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blanketbench.measures.bootstrap import standard_score
+
+BEATS_EMPTY = 2.5  # standard errors: about 5% one-sided, shared among eight learners
+LEVEL_SHARE = 0.1  # of the plausible graphs, in which a rival does at least as well
+
+
+class Recommendation(NamedTuple):
+    learner: str
+    level: list[str]  # cannot be told from it
+    beats_empty: bool
+
+
+def recommend(
+    agreement: dict[str, np.ndarray], gain_over_empty: dict[str, np.ndarray], empty: str | None
+) -> Recommendation:
+    """`agreement` is each learner's blanket F1 on each plausible graph, `gain_over_empty` its
+    held-out log likelihood on each row less the empty graph's, and `empty` that control's name."""
+    beats_empty = any(standard_score(gain) > BEATS_EMPTY for gain in gain_over_empty.values())
+    if empty and not beats_empty:
+        level = [name for name, gain in gain_over_empty.items() if standard_score(gain) > -2]
+        return Recommendation(empty, [name for name in level if name != empty], False)
+    best = max(agreement, key=lambda name: agreement[name].mean())
+    level = [
+        name for name, f1 in agreement.items() if np.mean(f1 >= agreement[best]) >= LEVEL_SHARE
+    ]
+    return Recommendation(best, [name for name in level if name != best], beats_empty)

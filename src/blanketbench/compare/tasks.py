@@ -1,0 +1,38 @@
+"""How a learner's runs are split up, so that a slow learner can use every core."""
+
+import zlib
+from typing import NamedTuple
+
+RUNS_IN_A_TASK = 5  # each task starts a process, which costs about as much as a quick run
+USERS_CASE = "evaluate/case"
+
+
+class Task(NamedTuple):
+    whole: bool = False  # the run on all rows
+    folds: tuple[int, ...] = ()
+    probes: tuple[int, ...] = ()
+
+    @property
+    def runs(self) -> int:
+        return self.whole + len(self.folds) + len(self.probes)
+
+
+def split_runs(folds: int, probes: int) -> list[Task]:
+    """The whole table comes first and alone: if that run fails, the others are never started."""
+    count = -(-(folds + probes) // RUNS_IN_A_TASK)
+    return [Task(whole=True)] + [
+        Task(
+            folds=tuple(range(part, folds, count)),
+            probes=tuple(range((part - folds) % count, probes, count)),
+        )
+        for part in range(count)
+    ]
+
+
+def all_runs(folds: int, probes: int) -> Task:
+    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)))
+
+
+def case_seed(seed: int, case: str) -> int:
+    """`case` is its folder under results/."""
+    return zlib.crc32(f"{seed} {case}".encode())

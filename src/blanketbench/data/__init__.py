@@ -1,1 +1,0 @@
-"""Source to table: reading, binning, generated systems, known networks and probes."""

@@ -1,0 +1,55 @@
+"""How a built-in learner is described. The descriptions themselves are in `specs.py`."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+ANY_WIDTH = 1000
+
+
+class View(StrEnum):
+    BINS = "bins"
+    NUMBERS = "numbers"
+    AS_IS = "as is"
+
+
+VIEW_WORDS = {
+    View.BINS: "numbers in bins; incomplete rows left out, or missing as a state past 10%",
+    View.NUMBERS: "categories as codes; incomplete rows left out, or gaps as means past 10%",
+    View.AS_IS: "each column on its own scale, with its gaps",
+}
+
+
+class Option(NamedTuple):
+    words: str
+    schema: Mapping[str, Any]  # of one value; a list of them makes a sweep
+
+
+class Needs(NamedTuple):
+    """Software that is not installed everywhere."""
+
+    install: str  # the command that installs it
+    module: str = ""
+    program: str = ""
+
+
+class Preset(NamedTuple):
+    """A named learner: a method, with options."""
+
+    name: str
+    options: Mapping[str, Any] = {}
+    widths: Mapping[str, int] = {}  # the budgets that run it, each up to so many columns
+
+
+class Method(NamedTuple):
+    name: str
+    function: str  # `module:name` under blanketbench.learners, of `learn(frame, seed, **options)`
+    words: str
+    options: tuple[str, ...] = ()
+    presets: tuple[Preset, ...] = ()  # without any, one of the method's own name
+    view: View = View.BINS
+    honours_knowledge: bool = False
+    needs_measurements: bool = False  # it is not applicable to a table of categories alone
+    is_control: bool = False
+    is_compiled: bool = False  # its kernels are loaded before a run is timed
+    needs: Needs | None = None

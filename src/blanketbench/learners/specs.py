@@ -1,0 +1,166 @@
+"""Every built-in learner, described once. This module stays quick to import.
+
+The config's schema and catalogue, the budgets, the report and docs/learners.md follow from it.
+"""
+
+from blanketbench.learners.spec import ANY_WIDTH, Method, Needs, Option, Preset, View
+
+COUNT, FROM_ZERO = {"type": "integer", "minimum": 1}, {"type": "integer", "minimum": 0}
+LEVEL = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
+OPTIONS = {
+    "generations": Option("Generations of the genetic search", FROM_ZERO),
+    "population": Option("Individuals in a generation", COUNT),
+    "max_parents": Option("Most parents of a node", FROM_ZERO),
+    "score": Option("What a search maximises", {"enum": ["bic", "bdeu", "aic", "k2"]}),
+    "alpha": Option("A test's level", LEVEL),
+    "ranker": Option("What proposes candidates", {"type": "string"}),
+    "candidates": Option("Candidates for each variable", COUNT),
+}
+GENETIC = ("generations", "population", "max_parents")
+SCORED = ("score", "max_parents")
+CAUSAL_LEARN = Needs("pip install '.[causal-learn]'", module="causallearn")
+EVERY_BUDGET = {"quick": ANY_WIDTH, "standard": ANY_WIDTH, "thorough": ANY_WIDTH}
+LONGER_BUDGETS = {"standard": ANY_WIDTH, "thorough": ANY_WIDTH}
+CLIMBING_WIDTHS = {"quick": 250, "standard": 400, "thorough": ANY_WIDTH}
+
+_METHODS = [
+    Method(
+        "k2ga",
+        "k2ga.estimator:InformedK2GA",
+        "a genetic search over orders of the columns, under the K2 score",
+        options=GENETIC,
+        presets=(
+            Preset(
+                "k2ga-small",
+                {"generations": 50, "population": 10, "max_parents": 3},
+                widths=LONGER_BUDGETS,
+            ),
+            Preset(
+                "k2ga-large",
+                {"generations": 100, "population": 20, "max_parents": 3},
+                widths=EVERY_BUDGET,
+            ),
+        ),
+        honours_knowledge=True,
+        is_compiled=True,
+    ),
+    Method(
+        "k2",
+        "agrum:k2_on_random_order",
+        "pyAgrum's K2, on a random order of the columns",
+        options=("max_parents",),
+        presets=(Preset("k2", widths=LONGER_BUDGETS),),
+    ),
+    Method(
+        "hill-climbing",
+        "agrum:hill_climbing",
+        "pyAgrum's hill climbing, which changes one edge at a time",
+        options=SCORED,
+        presets=(
+            Preset("hc-bic", {"score": "bic"}, widths=CLIMBING_WIDTHS),
+            Preset("hc-bdeu", {"score": "bdeu"}, widths=CLIMBING_WIDTHS),
+            Preset("hc-aic", {"score": "aic"}, widths={"standard": 100, "thorough": 250}),
+        ),
+        honours_knowledge=True,
+    ),
+    Method(
+        "tabu",
+        "agrum:tabu_search",
+        "pyAgrum's tabu search: hill climbing that may step downhill",
+        options=SCORED,
+        presets=(Preset("tabu", {"score": "bic"}, widths={"standard": 250, "thorough": 400}),),
+        honours_knowledge=True,
+    ),
+    Method(
+        "miic",
+        "agrum:miic",
+        "pyAgrum's MIIC, which removes edges by mutual information",
+        presets=(Preset("miic", widths={"quick": 100, "standard": 150, "thorough": 250}),),
+        honours_knowledge=True,
+    ),
+    Method(
+        "pgmpy-hill-climbing",
+        "pgmpy_learners:hill_climbing",
+        "pgmpy's hill climbing",
+        options=SCORED,
+        presets=(Preset("pgmpy-hc", widths={"thorough": 30}),),
+        honours_knowledge=True,
+    ),
+    Method(
+        "pc",
+        "pgmpy_learners:pc",
+        "pgmpy's PC, which removes edges by χ² tests",
+        options=("alpha",),
+        presets=(Preset("pc", widths={"thorough": 20}),),
+    ),
+    Method("ges", "pgmpy_learners:ges", "pgmpy's greedy search over equivalence classes"),
+    Method("chow-liu", "pgmpy_learners:chow_liu", "pgmpy's Chow-Liu tree"),
+    Method("boss", "causal_learn:boss", "causal-learn's BOSS, under BDeu", needs=CAUSAL_LEARN),
+    Method("grasp", "causal_learn:grasp", "causal-learn's GRaSP, under BDeu", needs=CAUSAL_LEARN),
+    Method(
+        "k2ga-candidates",
+        "guided:k2ga_with_candidates",
+        "K2GA within the candidates that a ranker proposes",
+        options=("ranker", "candidates", *GENETIC),
+        presets=(Preset("k2ga-candidates", {"ranker": "rf", "candidates": 10}),),
+        honours_knowledge=True,
+    ),
+    Method(
+        "guided",
+        "guided:guided",
+        "a search that sees curves, within the candidates that a ranker proposes",
+        options=("ranker", "candidates", "max_parents"),
+        presets=(
+            Preset(
+                "guided",
+                {"ranker": "tuned", "candidates": 8, "max_parents": 5},
+                widths={"standard": 12, "thorough": 100},
+            ),
+            Preset(
+                "guided-quick",
+                {"ranker": "additive", "candidates": 5, "max_parents": 3},
+                widths={"quick": 60, "standard": 150, "thorough": 300},
+            ),
+        ),
+        view=View.NUMBERS,
+        honours_knowledge=True,
+        needs_measurements=True,
+        is_compiled=True,
+    ),
+    Method(
+        "gaussian-hill-climbing",
+        "gaussian:hill_climbing",
+        "hill climbing under the BIC of straight lines",
+        options=("max_parents",),
+        presets=(Preset("gaussian-hc", widths=CLIMBING_WIDTHS),),
+        view=View.NUMBERS,
+        honours_knowledge=True,
+        needs_measurements=True,
+    ),
+    Method(
+        "gaussian-pc",
+        "gaussian:pc",
+        "PC, which removes edges by tests of partial correlation",
+        options=("alpha",),
+        presets=(Preset("gaussian-pc", widths={"standard": 60, "thorough": 100}),),
+        view=View.NUMBERS,
+        needs_measurements=True,
+    ),
+    Method(
+        "graphical-lasso",
+        "gaussian:graphical_lasso",
+        "scikit-learn's graphical lasso, tuned by extended BIC",
+        presets=(Preset("glasso", widths={"thorough": 100}),),
+        view=View.NUMBERS,
+        needs_measurements=True,
+    ),
+    Method("empty", "controls:empty", "a control with no edges", is_control=True),
+    Method("complete", "controls:complete", "a control with every edge", is_control=True),
+    Method("random", "controls:random", "a control with edges at random", is_control=True),
+]
+METHODS = {method.name: method for method in _METHODS}
+PRESETS = {
+    preset.name: (method, preset)
+    for method in _METHODS
+    for preset in method.presets or [Preset(method.name)]
+}

@@ -1,0 +1,18 @@
+"""How well a learner's graph matches the graphs that the data make plausible."""
+
+import numpy as np
+
+from blanketbench.measures.spec import Measure, Trial
+
+
+def _samples(trial: Trial) -> np.ndarray:
+    return np.r_[trial.agreement.mean(), trial.agreement]
+
+
+EXPECTED_F1 = Measure(
+    "expected_f1",
+    "Expected F1",
+    "How well the learner's blankets match the graphs that the data make plausible. "
+    "The recommendation rests on it.",
+    _samples,
+)

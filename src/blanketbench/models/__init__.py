@@ -1,0 +1,1 @@
+"""How well parents explain a child: the evidence, and the likelihood of held-out rows."""

@@ -1,0 +1,12 @@
+"""The environment variables that every job and worker runs with."""
+
+JOB_VARIABLES = {
+    "PYTHONHASHSEED": "0",  # some libraries' results depend on the order of sets
+    # glibc would hand each temporary matrix back to the system, and fault its pages in again.
+    "MALLOC_MMAP_THRESHOLD_": "30000000",
+    "MALLOC_TRIM_THRESHOLD_": "100000000",
+}
+# Snakemake sets these for its jobs. More threads would be slower, and would round differently.
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)

@@ -1,0 +1,54 @@
+"""Run one step for a rule. Outputs appear whole or not at all."""
+
+import json
+import resource
+import shutil
+import sys
+import tempfile
+from glob import escape
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from blanketbench.errors import InputError
+
+Paths = dict[str, str | list[str]]
+
+
+def main() -> None:
+    """The job's step and settings are the last argument; its files, which can be many, stdin."""
+    job, files = json.loads(sys.argv[-1]), json.load(sys.stdin)
+    try:
+        run_step(job["step"], job["settings"], files["inputs"], files["outputs"])
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    peak = max(part.ru_maxrss for part in usage) / (2**20 if sys.platform == "darwin" else 2**10)
+    busy = sum(part.ru_utime + part.ru_stime for part in usage)
+    print(f"finished: {busy:.2f} processor seconds, {peak:.0f} MB", file=sys.stderr)
+
+
+def run_step(step: str, settings: dict[str, Any], inputs: Paths, outputs: Paths) -> None:
+    first = Path(_listed(next(iter(outputs.values())))[0])
+    prefix = f".partial-{first.name}-"
+    # Removing a killed job's folder also stops it from finishing, should it still be alive.
+    for leftover in first.parent.glob(f"{escape(prefix)}*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=first.parent) as folder:
+        finals = [path for paths in outputs.values() for path in _listed(paths)]
+        drafts = {path: Path(folder, f"{n}-{Path(path).name}") for n, path in enumerate(finals)}
+        resolve_name(f"blanketbench.studies.{step}")(
+            **{name: _mapped(paths, Path) for name, paths in inputs.items()},
+            **{name: _mapped(paths, drafts.get) for name, paths in outputs.items()},
+            **settings,
+        )
+        for path, draft in drafts.items():
+            draft.replace(path)
+
+
+def _listed(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
+
+
+def _mapped(paths: str | list[str], convert: Any) -> Any:
+    return convert(paths) if isinstance(paths, str) else [convert(path) for path in paths]

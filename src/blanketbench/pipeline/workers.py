@@ -1,0 +1,70 @@
+"""Worker processes on this machine, with results cached on disk if there is a folder for them."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache, partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import joblib
+import loky
+
+from blanketbench.locations import PACKAGE
+from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD
+from blanketbench.versions import installed_versions
+
+IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
+
+
+class Workers:
+    """Even one core gets a worker, since a process cannot change its own hash seed."""
+
+    def __init__(self, cores: int | None, cache_folder: Path | None) -> None:
+        self.cache_folder = cache_folder
+        self.executor = loky.get_reusable_executor(
+            cores or loky.cpu_count(), timeout=IDLE_SECONDS, env=JOB_VARIABLES | ONE_THREAD
+        )
+
+    def submit(self, function: str, *arguments: Any, code: str = "", **unkeyed: Any) -> Future:
+        """`function` is `module:name`. The arguments, and the fingerprint of any `code` of the
+        user's that they name, decide whether a cached result will do."""
+        call = partial(_call, function, arguments, unkeyed, Path.cwd(), sys.path)
+        if self.cache_folder is None:
+            return self.executor.submit(call)
+        key = joblib.hash([function, arguments, code, _package_fingerprint()])
+        return self.executor.submit(_call_once, call, key, self.cache_folder)
+
+    def stop(self) -> None:
+        self.executor.shutdown(kill_workers=True)
+
+
+def _call(function: str, arguments: tuple, keywords: dict, folder: Path, path: list[str]) -> Any:
+    # A worker outlives the call that started it, and the caller may have moved since.
+    os.chdir(folder)
+    sys.path[:] = path
+    return resolve_name(function)(*arguments, **keywords)
+
+
+def _call_once(call: Callable[[], Any], key: str, folder: Path) -> Any:
+    return _memory(folder)(call, key)
+
+
+@cache
+def _memory(folder: Path) -> Callable[..., Any]:
+    return joblib.Memory(folder, verbose=0).cache(_keyed, ignore=["call"])
+
+
+def _keyed(call: Callable[[], Any], key: str) -> Any:
+    return call()
+
+
+@cache
+def _package_fingerprint() -> str:
+    digest = hashlib.sha256(repr(installed_versions()).encode())
+    for source in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.R")]):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()

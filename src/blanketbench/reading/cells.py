@@ -1,0 +1,106 @@
+"""What a cell's text looks like: missing, a number or a date."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.errors import InputError
+from blanketbench.reading.options import Reading
+
+MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}
+MISSING |= {"#n/a", "#nv", "#name?", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#spill!"}
+MISSING |= {"#calc!", "#error!", "#wert!", "#bezug!", "#zahl!"}
+MISSING_NUMBER = {"-", "--", "–", "—", ".", "none"}  # among words, these can be categories
+
+_ORNAMENTS = "[$€£¥%'’ \u00a0\u202f]"
+_POINT = r"[+-]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d*)?([eE][+-]?\d+)?"
+_COMMA = r"[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][+-]?\d+)?"
+_MONTH = (
+    r"(jan(uary?)?|feb(ruary?)?|m[aä]r(ch|z)?|apr(il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(ust)?"
+    r"|sep(t|tember)?|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?)\.?"
+)
+_UNIT = re.compile(r"(?<=\d) ?((?:[^\W\d]|°)[\w°/]{0,9})$")
+_TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d{2}:?\d{2})?"
+_DAYS = [
+    r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
+    r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d{2})",
+    r"(19|20)\d{2}-\d{2}",
+    r"(19|20)\d{2}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])",
+    rf"(\d{{1,2}}(st|nd|rd|th)?[-. ]*)?{_MONTH}[-, ]*(\d{{1,2}}(st|nd|rd|th)?[-, ]+)?\d{{2,4}}",
+]
+_DATE = re.compile(rf"([a-z]+,? )?({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
+
+
+def missing_words(reading: Reading) -> set[str]:
+    added, removed = ({word.lower() for word in words} for words in (reading.na, reading.not_na))
+    return (MISSING | added) - removed | {""}
+
+
+def missing_numbers(reading: Reading) -> list[float]:
+    """`--na -99` means -99.0 too."""
+    return [float(word) for word in reading.na if re.fullmatch(r"[+-]?\d+(\.0)?", word)]
+
+
+def without_unit(distinct: pd.Series) -> tuple[pd.Series, str]:
+    """The texts less the unit that they all end in, as in 72 kg, and that unit, if there is one."""
+    unit = _UNIT.search(distinct.iloc[0])
+    if unit and len(distinct) > 10 and distinct.str.endswith(unit[1]).all():
+        bare = distinct.str.removesuffix(unit[1]).str.rstrip()
+        if np.logical_or(*number_styles(bare)).all():
+            return bare, unit[1]
+    return distinct, ""
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def number_styles(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Which texts are numbers with a decimal point, and which with a decimal comma."""
+    bare = _bare(texts)
+    has_digit = bare.str.match(r"[+-]?[.,]?\d").to_numpy(bool)
+    point, comma = (bare.str.fullmatch(style).to_numpy(bool) for style in (_POINT, _COMMA))
+    return point & has_digit, comma & has_digit
+
+
+def decimal_evidence(point: np.ndarray, comma: np.ndarray) -> set[str]:
+    """The marks that some cell can only be read with, given `number_styles`."""
+    return {mark for mark, only in [(".", point & ~comma), (",", comma & ~point)] if only.any()}
+
+
+def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | None) -> np.ndarray:
+    """`given` is the user's decimal mark, and `usual` the one that the rest of the table shows."""
+    point, comma = number_styles(texts)
+    bare, evidence = _bare(texts), decimal_evidence(point, comma)
+    mark = given or (evidence.pop() if len(evidence) == 1 else usual)
+    grouped = bare.str.contains("[.,]").to_numpy(bool)
+    # When every value has the mark, either reading gives the same order and the same bins.
+    if mark is None and not evidence and grouped.any() and not grouped.all():
+        raise InputError(
+            f"column {name!r}, line {texts.index[grouped][0]}: {texts[grouped].iloc[0]!r} could be "
+            "a decimal or thousands; say which mark is decimal with --decimal . or --decimal ,"
+        )
+    mark = mark or ("," if bare.str.contains(",").any() and not evidence else ".")
+    fits = point if mark == "." else comma
+    if not fits.all():
+        raise InputError(
+            f"column {name!r}, line {texts.index[~fits][0]}: {texts[~fits].iloc[0]!r} is not a "
+            f"number with {mark!r} as its decimal mark; mend the cell, or change --decimal"
+        )
+    plain = bare.str.replace("," if mark == "." else ".", "", regex=False).str.replace(",", ".")
+    numbers = plain.astype("float64[pyarrow]").to_numpy(float)
+    percent = texts.str.contains("%", regex=False).to_numpy(bool)
+    if percent.any() and (shares := ~percent & (numbers > 0) & (numbers < 1)).any():
+        raise InputError(
+            f"column {name!r}, line {texts.index[shares][0]}: {texts[shares].iloc[0]!r} is among "
+            f"percentages such as {texts[percent].iloc[0]!r}; write them all one way"
+        )
+    return numbers
+
+
+def _bare(texts: pd.Series) -> pd.Series:
+    if not texts.str.contains(r"[^\d.,-]|-$").any():  # the usual case, and much the quickest
+        return texts
+    signed = texts.str.replace(_ORNAMENTS, "", regex=True).str.replace("−", "-")
+    return signed.str.replace(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", regex=True).str.lstrip("+")

@@ -1,0 +1,179 @@
+"""Find the table in a grid of cells: its header, and what lies above, below and beside it."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.errors import InputError
+from blanketbench.reading.cells import (
+    MISSING_NUMBER,
+    looks_like_date,
+    missing_words,
+    number_styles,
+)
+from blanketbench.reading.options import Reading
+from blanketbench.reading.sources import Grid, check_size
+from blanketbench.reading.summaries import ends_in_summary, subtotals
+
+SAMPLE = 2000  # rows that the layout is judged by
+
+
+def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
+    """The data rows by line number, under distinct names, with notes on what was left out."""
+    cells = grid.cells.loc[(reading.skip_rows or 0) + 1 :]
+    notes: list[str] = []
+    filled = cells.fillna("").ne("").to_numpy(bool)
+    if not filled.any():
+        raise InputError("the table is empty")
+    if grid.names:
+        return _named(cells, grid.names, notes), notes
+    used = filled.any(axis=1)
+    blanks = cells.index[~used & (np.arange(len(used)) < np.flatnonzero(used)[-1])]
+    if len(blanks):
+        notes.append(f"Skipped {len(blanks):,} empty rows.")
+    cells = cells[used]
+    first, last = _extent(cells, blanks, reading)
+    for place, rows in [("above", cells.iloc[:first]), ("below", cells.iloc[last:])]:
+        for line, row in rows.iterrows():
+            notes.append(f"Skipped line {line}, {place} the table: {_quote(row)}.")
+    has_footer, cells = last < len(cells), cells.iloc[first:last]
+    has_header = _has_header(cells, reading)
+    if not has_header:
+        notes.append("No header was found, so columns are numbered (--header overrules).")
+    body = cells.iloc[int(has_header) :]
+    for _ in range(2 * (has_header and len(body) > 10)):  # survey tools write up to three headers
+        if not _is_heading(body.iloc[0], body.iloc[2:SAMPLE], reading):
+            break
+        notes.append(
+            f"Skipped line {body.index[0]}, a second header: {_quote(body.iloc[0])} "
+            f"(--skip-rows {body.index[0] - 1} takes the names from it)."
+        )
+        body = body.iloc[1:]
+    width = _width(body if len(body) else cells)
+    names = cells.iloc[0].dropna().tolist() if has_header else [""] * width
+    _check_lengths(body, width, names)
+    if len(names) == width - 1 and body.iloc[:, width - 1].ne("").any():
+        names.insert(0, "")  # R writes no name over its row names
+    names += [""] * (body.shape[1] - len(names))
+    body = body.fillna("")
+    repeated = (body == names).all(axis=1).to_numpy(bool)
+    if repeated.any():
+        notes.append(f"Skipped {repeated.sum()} repeats of the header.")
+    if has_footer and (partial := subtotals(body)).any():  # they end in a grand total
+        notes.append(f"Skipped {partial.sum()} rows of subtotals.")
+        repeated = repeated | partial
+    kept = [n for n, name in enumerate(names) if name or body.iloc[:, n].ne("").any()]
+    return _named(body.iloc[~repeated, kept], [names[n] for n in kept], notes), notes
+
+
+def _quote(row: pd.Series) -> str:
+    return repr(" ".join(row.dropna()).strip()[:60])
+
+
+def _width(cells: pd.DataFrame) -> int:
+    return int(cells.head(SAMPLE).notna().sum(axis=1).mode().max())
+
+
+def _extent(cells: pd.DataFrame, blanks: pd.Index, reading: Reading) -> tuple[int, int]:
+    """The positions of the table's first row and of the row after its last."""
+    typical = cells.iloc[len(cells) // 4 :].head(SAMPLE)
+    columns = typical.fillna("").ne("").any().sum()
+
+    def is_aside(position: int, blank_beside: int) -> bool:
+        row = cells.iloc[position]
+        count, short = row.fillna("").ne("").sum(), row.notna().sum() < _width(typical)
+        if count >= columns:  # a title this wide needs a gap under it, and then a clear header
+            set_apart = position >= 0 and row.name + 1 in blanks and row.name + 3 not in blanks
+            return set_apart and _is_heading(cells.iloc[position + 1], typical, reading)
+        if columns < 2 or (not short and _misfits(row, typical, reading) == 0):
+            return False
+        if position >= 0 and count == columns - 1 > 1:  # as a header with one name missing is
+            return _misfits(cells.iloc[position + 1], typical, reading) > 0.3
+        return count == 1 or 2 * count <= columns or row.name + blank_beside in blanks
+
+    first, last = 0, len(cells)
+    while reading.skip_rows is None and first < min(last - 2, 30) and is_aside(first, 1):
+        first += 1
+    while last > max(first + 2, len(cells) - 30):
+        row = cells.iloc[last - 1]
+        is_total = ends_in_summary(cells.iloc[:last], typical)
+        is_remark = row.fillna("").ne("").sum() <= 2 and is_aside(last - 1 - len(cells), -1)
+        if not (is_total or (is_remark and _misfits(row, typical, reading) > 0)):
+            break
+        last -= 1
+    return first, last
+
+
+def _misfits(row: pd.Series, body: pd.DataFrame, reading: Reading) -> float:
+    """The share of a row's telling cells that are unlike their columns; 0.5 if none tells.
+
+    A word among numbers settles it, as 1.
+    """
+    votes, words_among_numbers = _unlike_cells(row, body, reading)
+    return 1 if words_among_numbers else float(np.mean(votes)) if votes else 0.5
+
+
+def _is_heading(row: pd.Series, body: pd.DataFrame, reading: Reading) -> bool:
+    """Too unlike its columns to be even an odd row of data."""
+    votes, words_among_numbers = _unlike_cells(row, body, reading)
+    return all(votes) and (words_among_numbers >= 2 or len(votes) >= 3)
+
+
+def _unlike_cells(row: pd.Series, body: pd.DataFrame, reading: Reading) -> tuple[list[bool], int]:
+    """Whether each telling cell is unlike its column, and how many are words among numbers."""
+    absent, votes, words = missing_words(reading) | MISSING_NUMBER, [], 0
+    for position, text in row.dropna().items():
+        column = body[position].drop(row.name, errors="ignore").dropna()
+        column = column[~column.str.lower().isin(absent)]
+        if text.lower() in absent or column.empty:
+            continue
+        numeric = np.logical_or(*number_styles(pd.concat([column.head(50), pd.Series([text])])))
+        if numeric[:-1].mean() > 0.8:
+            lengths, words = column.str.len(), words + (not numeric[-1])
+            votes.append(not (numeric[-1] and lengths.min() - 1 <= len(text) <= lengths.max() + 1))
+        elif looks_like_date(column.iloc[-1]):
+            votes.append(not looks_like_date(text))
+        elif column.nunique() <= len(column) / 2:
+            votes.append(text.lower() not in set(column.str.lower()))
+    return votes, words
+
+
+def _has_header(cells: pd.DataFrame, reading: Reading) -> bool:
+    if reading.header is not None:
+        return reading.header
+    texts = [text for text in cells.iloc[0].dropna() if text]
+    if len(texts) > 2 and all(map(str.isdecimal, texts)):  # numbered columns, or years
+        return set(np.diff(list(map(int, texts)))) == {1}
+    return _misfits(cells.iloc[0], cells.head(SAMPLE), reading) >= 0.5
+
+
+def _check_lengths(body: pd.DataFrame, width: int, names: list[str]) -> None:
+    """A line may end in spare separators, but a cell too many or too few could shift columns."""
+    lengths = body.notna().sum(axis=1)
+    named = max((n for n, name in enumerate(names, 1) if name), default=width)
+    spills = body.iloc[:, max(width, len(names)) :].fillna("").ne("").any(axis=1)
+    wrong = spills | (lengths < named)
+    if body.iloc[:, len(names) + 1 :].fillna("").ne("").any().any() and not wrong.any():
+        wrong[:] = True
+    if wrong.any():
+        line = wrong.idxmax()
+        raise InputError(
+            f"line {line} has {lengths[line]} cells where the table has {named} columns: mend the "
+            "line, quote cells that hold the separator, or give --separator or --skip-rows"
+        )
+
+
+def _named(body: pd.DataFrame, given: list[str], notes: list[str]) -> pd.DataFrame:
+    check_size(*body.shape)
+    names: list[str] = []
+    for position, text in enumerate(given, 1):
+        name = base = " ".join(re.sub(r"[\x00-\x1f]", " ", text).split()) or f"column_{position}"
+        copy = 1
+        while name in names or (name != base and name in given):
+            copy += 1
+            name = f"{base} ({copy})"
+        if name != base:
+            notes.append(f"The name {base!r} is used again; column {position} is called {name!r}.")
+        names.append(name)
+    return body.set_axis(names, axis=1)

@@ -1,0 +1,24 @@
+"""How to read a table, where the user overrules our guesses."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+MOST_COLUMNS, MOST_ROWS = 1000, 1_000_000
+UCI_ID = r"(?i:uci:)?(\d+)"
+
+
+class Reading(NamedTuple):
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
+    skip_rows: int | None = None
+    na: Sequence[str] = ()
+    not_na: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    continuous: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    missing: str = "auto"
+    bins: int = 3
+    order: Mapping[str, Sequence[str]] = {}  # each column's levels, lowest first

@@ -1,0 +1,156 @@
+"""Read a file or a data frame into a `Table`, and describe how it was read."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.binning import bin_column
+from blanketbench.errors import InputError
+from blanketbench.reading.columns import USED, Judged, classify_columns
+from blanketbench.reading.layout import find_table
+from blanketbench.reading.names import column_named
+from blanketbench.reading.options import Reading
+from blanketbench.reading.scales import with_scale
+from blanketbench.reading.sources import read_grid
+from blanketbench.table import Bins, Column, Scale, Table
+
+MOST_DROPPED = 0.1  # of the rows, from the binned view
+MISSING_STATE = "(missing)"
+
+
+class ReadTable(NamedTuple):
+    table: Table
+    columns: pd.DataFrame  # what `inspect` prints, for every column of the file
+    notes: list[str]
+
+    @property
+    def extent(self) -> str:
+        used = len(self.table.columns)
+        return f"{self.table.rows:,} rows and {used} of {len(self.columns)} columns are usable."
+
+
+class States(NamedTuple):
+    codes: np.ndarray
+    labels: list[str]
+
+
+def read_table(source: str | pd.DataFrame, reading: Reading) -> ReadTable:
+    grid = read_grid(source, reading)
+    text, layout_notes = find_table(grid, reading)
+    if len(text) < 2:
+        raise InputError(f"the table has {'only one row' if len(text) else 'no rows'} of data")
+    if text.shape[1] < 2:
+        raise InputError("the table has only one column: if that is wrong, give --separator")
+    reading = _with_names_of(reading, list(text))
+    declared = {text.columns[place]: levels for place, levels in grid.categories.items()}
+    orders = {name: own.levels for name, own in declared.items() if own.ordered} | {**reading.order}
+    judged = classify_columns(text, reading, grid.decimal, as_written={*declared, *orders})
+
+    binned_rows, gap_notes = _rows_for_bins(_usable(judged), reading.missing)
+    kept_rows = binned_rows
+    judged = [_after_dropping(column, kept_rows) for column in judged]
+    used = _usable(judged)
+    states = {column.name: _states(column, binned_rows, reading.bins) for column in used}
+    columns = [_typed(own, states[own.name], orders.get(own.name), reading) for own in used]
+    codes = np.array([own.codes for own in states.values()], np.int32)
+    bins = Bins(codes, [own.labels for own in states.values()], binned_rows)
+    table = Table(columns, bins).take(kept_rows)
+    return ReadTable(table, _describe(judged, table), grid.notes + layout_notes + gap_notes)
+
+
+def _with_names_of(reading: Reading, names: list[str]) -> Reading:
+    def spelt(flag: str) -> list[str]:
+        return [column_named(str(name), names, f"--{flag}") for name in getattr(reading, flag)]
+
+    return reading._replace(
+        categorical=spelt("categorical"),
+        continuous=spelt("continuous"),
+        exclude=spelt("exclude"),
+        order=dict(zip(spelt("order"), reading.order.values(), strict=True)),
+    )
+
+
+def _usable(columns: list[Judged]) -> list[Judged]:
+    used = [column for column in columns if column.kind in USED]
+    if all(column.values.isna().all() for column in columns):
+        raise InputError("every value in the table is missing")
+    if len(used) < 2:
+        aside = [
+            f"{column.name!r} ({column.kind})" for column in columns if column.kind not in USED
+        ]
+        raise InputError(
+            f"a graph needs two usable columns, and these are set aside: {', '.join(aside[:10])}; "
+            "--categorical or --continuous keeps one"
+        )
+    return used
+
+
+def _rows_for_bins(used: list[Judged], policy: str) -> tuple[np.ndarray, list[str]]:
+    complete = np.logical_and.reduce([column.values.notna().to_numpy() for column in used])
+    if complete.all():
+        return complete, []
+    count = f"{(~complete).sum():,} of {len(complete):,} rows have a missing value"
+    count += f", most often in {min(used, key=lambda column: column.values.count()).name!r}"
+    if policy == "category" or (policy == "auto" and (~complete).mean() > MOST_DROPPED):
+        note = f"{count}; missing is a state of its own (--missing drop leaves them out)."
+        return np.ones_like(complete), [note]
+    if complete.sum() < 2:
+        raise InputError(f"{count}, so dropping them leaves nothing: use --missing category")
+    return complete, [f"{count}; they are left out (--missing category keeps them)."]
+
+
+def _after_dropping(column: Judged, rows: np.ndarray) -> Judged:
+    if column.kind in USED and not rows.all() and column.values[rows].nunique() < 2:
+        return column._replace(kind="constant", note="set aside: it never varies in complete rows")
+    return column
+
+
+def _states(column: Judged, rows: np.ndarray, bins: int) -> States:
+    """`rows` alone decide the states. In the other rows, anything else is one state more."""
+    known = column.values.notna().to_numpy()
+    deciding = column.values[rows & known]
+    if column.kind == "continuous":
+        limits = bin_column(deciding.to_numpy(float), bins)[1]
+        codes = np.searchsorted(limits, column.values.to_numpy(float))
+        labels = [f"up to {limit:g}" for limit in limits]
+        labels.append(f"over {limits[-1]:g}" if len(limits) else "any")
+    else:
+        # By first appearance or by value, never by spelling, which must not change a result.
+        seen = pd.factorize(deciding, sort=deciding.dtype.kind == "f")[1]
+        codes = seen.get_indexer(column.values)
+        labels = [re.sub(r"(?<=\d)\.0$", "", str(state)) for state in seen]
+    codes[~known | (codes < 0)] = len(labels)
+    return States(codes, labels if known[rows].all() else [*labels, MISSING_STATE])
+
+
+def _typed(column: Judged, states: States, order: Sequence[str] | None, reading: Reading) -> Column:
+    if reading.missing == "category" and MISSING_STATE in states.labels:
+        labels: dict[float, str] = dict(enumerate(states.labels))
+        return Column(column.name, Scale.NOMINAL, states.codes.astype(float), labels)
+    is_real = column.name in reading.continuous
+    return with_scale(column.name, column.values, column.kind, order, is_real)
+
+
+def _describe(judged: list[Judged], table: Table) -> pd.DataFrame:
+    typed = {column.name: column for column in table.columns}
+    labels = dict(zip(table.names, table.bins.labels, strict=True))
+    first_seen: dict[int, str] = {}
+    rows = []
+    for column in judged:
+        notes, states, scale = [column.note], column.values.nunique(), ""
+        if own := typed.get(column.name):
+            states, scale = len(labels[column.name]), own.scale.value
+            if column.kind == "continuous":
+                notes.append("binned: " + ", ".join(labels[column.name]))
+            if own.scale == Scale.ORDINAL and own.labels:
+                notes.append("in order: " + " < ".join(own.labels.values()))
+            exact = column.values if column.kind == "continuous" else pd.factorize(column.values)[0]
+            original = first_seen.setdefault(hash(np.asarray(exact).tobytes()), column.name)
+            if original != column.name:
+                notes.append(f"duplicate of {original!r}")
+        gaps, note = int(column.values.isna().sum()), "; ".join(filter(None, notes))
+        rows.append([column.name, column.kind, states, gaps, note, scale])
+    return pd.DataFrame(rows, columns=["column", "kind", "states", "missing", "note", "scale"])

@@ -1,0 +1,34 @@
+"""Result tables as TSV."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+
+def read_tsv(path: Path, text: Iterable[str] = ()) -> pd.DataFrame:
+    """Only an empty cell is missing, so a learner or column called "NA" keeps its name."""
+    kinds = dict.fromkeys(text, str)
+    return pd.read_csv(path, sep="\t", dtype=kinds, keep_default_na=False, na_values=[""])
+
+
+def read_all(paths: Iterable[Path]) -> pd.DataFrame:
+    return pd.concat(map(read_tsv, paths), ignore_index=True)
+
+
+def tsv_text(table: pd.DataFrame, decimals: int | None = 6) -> str:
+    if decimals is not None:
+        table = table.round(decimals)
+        table[table.select_dtypes("floating").columns] += 0.0  # never "-0.0"
+    return table.to_csv(sep="\t", index=False, lineterminator="\n")
+
+
+def write_tsv(table: pd.DataFrame, path: Path, decimals: int | None = 6) -> None:
+    path.write_bytes(tsv_text(table, decimals).encode())
+
+
+def scores_text(scores: pd.DataFrame) -> str:
+    """scores.tsv spells its flags in lower case."""
+    flags = scores.select_dtypes(["bool", "boolean"])
+    spelt = {name: flag.map({True: "true", False: "false"}) for name, flag in flags.items()}
+    return tsv_text(scores.assign(**spelt))

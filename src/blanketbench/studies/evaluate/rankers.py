@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Any
+
+from blanketbench.compare.rankers import choose_ranker
+from blanketbench.report.tsv import read_tsv, write_tsv
+from blanketbench.studies.shared.case_file import read_case
+
+
+def choose(
+    case: Path,
+    comparison: Path,
+    network: Path,
+    rankers: dict[str, Any],
+    resamples: int,
+    seed: int,
+    probes: list[Path] | None = None,
+) -> None:
+    scores = {path.stem: read_tsv(path) for path in probes or []}
+    rankings = choose_ranker(read_case(case).table, rankers, scores, resamples, seed)
+    write_tsv(rankings.comparison, comparison)
+    write_tsv(rankings.interactions, network)

@@ -1,0 +1,22 @@
+"""Learning continuous graphs from relevance rankings."""
+
+from typing import Any
+
+from blanketbench.errors import require_known
+from blanketbench.locations import bundled_networks
+from blanketbench.studies.spec import StudySpec
+
+
+def _check(config: dict[str, Any]) -> None:
+    for name in config["guided"]["gaussian_networks"]:
+        require_known("guided.gaussian_networks", name, list(bundled_networks(".json")))
+
+
+SPEC = StudySpec(
+    uses=("impact", "learners", "rankers", "timeout"),
+    kept=(
+        *("accuracy.tsv", "differences.tsv", "candidates.tsv", "ranker_choice.tsv", "wide.tsv"),
+        "figures/accuracy.png",
+    ),
+    check=_check,
+)

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from blanketbench.binning import bin_table
+from blanketbench.report.tsv import read_tsv, write_tsv
+
+
+def bin_dataset(table: Path, binned: Path, bins: int) -> None:
+    write_tsv(bin_table(read_tsv(table), bins), binned)

@@ -1,0 +1,14 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from blanketbench.scenarios.systems import generate_system
+from blanketbench.seeds import derive_rng
+
+
+def generate(system: Path, keys: dict[str, Any], rows: int, seed: int, study: str) -> None:
+    rng = derive_rng(seed, study, *sorted(keys.items()))
+    made = generate_system(keys["system"], keys["variables"], keys["noise"], rows, rng)
+    np.savez(system, keys=json.dumps(keys), **made._asdict())

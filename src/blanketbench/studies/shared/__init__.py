@@ -1,0 +1,1 @@
+"""The steps and jobs that several studies use."""

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Any
+
+from blanketbench.compare import advise as adviser
+from blanketbench.learners.entry import Entry
+from blanketbench.studies.shared.advice_file import write_advice
+from blanketbench.studies.shared.case_file import read_case
+from blanketbench.studies.shared.plan import read_plan
+from blanketbench.studies.shared.runs_file import read_runs
+
+
+def advise(
+    case: Path,
+    folds: Path,
+    probes: Path,
+    runs: list[Path],
+    entries: list[dict[str, Any]],
+    knowledge: dict[str, Any],
+    resamples: int,
+    seed: int,
+    **outputs: Path,
+) -> None:
+    advice = adviser.advise(
+        read_case(case, knowledge),
+        read_plan(folds, probes),
+        list(map(Entry.from_json, entries)),
+        {path.stem: read_runs(path) for path in runs},
+        resamples,
+        seed,
+    )
+    write_advice(advice, **outputs)

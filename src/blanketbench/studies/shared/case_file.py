@@ -1,0 +1,67 @@
+"""A case as case.npz. Format 1 has only `names`, `codes`, and perhaps `values` and `truth`."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from blanketbench.compare.case import Case
+from blanketbench.graph import Graph
+from blanketbench.knowledge import Knowledge
+from blanketbench.table import Bins, Column, Scale, Table
+
+
+def write_case(case: Case, path: Path) -> None:
+    np.savez_compressed(path, **case_arrays(case))
+
+
+def read_case(path: Path, knowledge: Mapping[str, Any] | None = None) -> Case:
+    return case_of(np.load(path))._replace(knowledge=Knowledge(**knowledge or {}))
+
+
+def case_arrays(case: Case) -> dict[str, Any]:
+    table = case.table
+    words = {
+        "levels": [list(column.labels.values()) for column in table.columns],
+        "states": table.bins.labels,
+    }
+    arrays = {
+        "names": np.array(table.names),
+        "codes": table.bins.codes,
+        "binned_rows": table.bins.rows,
+        "cells": np.array([column.values for column in table.columns]),
+        "scales": np.array([column.scale.value for column in table.columns]),
+        "words": json.dumps(words),
+    }
+    if table.is_continuous:
+        arrays["values"] = table.numbers()
+    if case.truth:
+        arrays["truth"] = case.truth.matrix
+    return arrays
+
+
+def case_of(stored: Mapping[str, np.ndarray]) -> Case:
+    names = stored["names"].tolist()
+    truth = Graph.from_matrix(names, stored["truth"]) if "truth" in stored else None
+    if "cells" not in stored:
+        return Case(_table_of_format_1(stored), truth)
+    words = json.loads(str(stored["words"]))
+    columns = [
+        Column(name, Scale(scale), values, dict(enumerate(levels)))
+        for name, scale, values, levels in zip(
+            names, stored["scales"], stored["cells"], words["levels"], strict=True
+        )
+    ]
+    return Case(
+        Table(columns, Bins(stored["codes"], words["states"], stored["binned_rows"])), truth
+    )
+
+
+def _table_of_format_1(stored: Mapping[str, np.ndarray]) -> Table:
+    names, codes = stored["names"].tolist(), stored["codes"]
+    binned = Table.from_arrays(names, codes, Scale.NOMINAL)
+    if "values" not in stored:
+        return binned
+    return Table(Table.from_arrays(names, stored["values"], Scale.REAL).columns, binned.bins)

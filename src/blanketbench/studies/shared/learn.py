@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from blanketbench.compare.run import run_task
+from blanketbench.compare.runs import Runs, gather
+from blanketbench.compare.tasks import Task
+from blanketbench.learners.entry import Entry
+from blanketbench.studies.shared.case_file import read_case
+from blanketbench.studies.shared.plan import read_plan
+from blanketbench.studies.shared.runs_file import read_runs, write_runs
+
+
+def learn(
+    case: Path,
+    runs: Path,
+    entry: dict[str, Any],
+    task: dict[str, Any],
+    knowledge: dict[str, Any],
+    timeout: float,
+    seed: int,
+    folds: Path | None = None,
+    probes: Path | None = None,
+    first: Path | None = None,
+) -> None:
+    """A learner's failure is stored as its status, and the job succeeds."""
+    if first and not read_runs(first).ok:
+        write_runs(Runs("skipped"), runs)
+        return
+    plan = read_plan(folds, probes) if folds and probes else None
+    learner, given = Entry.from_json(entry), read_case(case, knowledge)
+    write_runs(run_task(learner, given, plan, Task(**task), seed, timeout), runs)
+
+
+def join(parts: list[Path], runs: Path) -> None:
+    write_runs(gather(map(read_runs, parts)), runs)

@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import numpy as np
+
+from blanketbench.compare.plan import Plan, make_plan
+from blanketbench.scenarios.probes import Probes
+from blanketbench.studies.shared.case_file import read_case
+
+
+def plan(case: Path, folds: Path, probes: Path, fold_count: int, count: int, seed: int) -> None:
+    made = make_plan(read_case(case).table, fold_count, count, seed)
+    np.save(folds, made.trains)
+    np.savez_compressed(probes, **made.probes._asdict())
+
+
+def read_plan(folds: Path, probes: Path) -> Plan:
+    return Plan(np.load(folds), Probes(**np.load(probes)))

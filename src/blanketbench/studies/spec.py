@@ -1,0 +1,28 @@
+"""How a study is described. Shared code knows studies only through this."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+NOT_STUDIES = ("shared", "spec")
+
+
+class StudySpec(NamedTuple):
+    uses: tuple[str, ...] = ()  # the config's other keys that its results depend on
+    kept: tuple[str, ...] = ()  # what results/reference/ keeps, besides the provenance
+    is_paper: bool = False  # the default target runs it
+    check: Callable[[dict[str, Any]], None] = lambda config: None  # raises InputError
+
+
+@cache
+def study_specs() -> dict[str, StudySpec]:
+    """Every Snakefile imports these, so a study's own module must be quick to import."""
+    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
+    return {
+        name: importlib.import_module(f"blanketbench.studies.{name}").SPEC
+        for name in names
+        if name not in NOT_STUDIES
+    }

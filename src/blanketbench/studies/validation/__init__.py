@@ -1,0 +1,24 @@
+"""Which measure picks the right learner, on networks whose graph is known."""
+
+from typing import Any
+
+from blanketbench.errors import require_file, require_known
+from blanketbench.locations import bundled_networks
+from blanketbench.studies.spec import StudySpec
+
+
+def _check(config: dict[str, Any]) -> None:
+    for name in config["validation"]["networks"]:
+        known = [*config["networks"], *bundled_networks(".bif.gz")]
+        require_known("validation.networks", name, known)
+        require_file(f"networks.{name}.bif", config["networks"].get(name, {}).get("bif"))
+
+
+SPEC = StudySpec(
+    uses=("learners", "networks", "timeout"),
+    kept=(
+        *("regret.tsv", "summary.tsv", "learners.tsv", "calibration.tsv"),
+        *("figures/regret.png", "figures/reliability.png"),
+    ),
+    check=_check,
+)

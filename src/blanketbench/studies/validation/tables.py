@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.graph import blankets
+from blanketbench.measures.accuracy import f1
+from blanketbench.measures.bootstrap import mean_samples, named_interval
+from blanketbench.measures.regret import reliability, rule_outcomes
+from blanketbench.report.tsv import read_tsv, write_tsv
+
+
+def tabulate(
+    cases: list[Path],
+    scores: list[Path],
+    advice: list[Path],
+    regret: Path,
+    summary: Path,
+    learners: Path,
+    calibration: Path,
+    controls: list[str],
+    resamples: int,
+    seed: int,
+) -> None:
+    tables = [read_tsv(path) for path in scores]
+    by_learner = _learner_table(pd.concat(tables))
+    best_fixed = by_learner.loc[by_learner["blanket_f1"].idxmax(), "learner"]
+    outcomes, confidence, is_true = [], [], []
+    for case, table, stored in zip(cases, tables, map(np.load, advice), strict=True):
+        truth = np.load(case)["truth"]
+        consensus_f1 = round(float(f1(blankets(stored["graph"]), blankets(truth))), 6)
+        keys = dict(zip(["network", "rows", "repeat"], case.parts[-4:-1], strict=True))
+        rules = rule_outcomes(table, controls, consensus_f1, best_fixed)
+        outcomes.append(rules.assign(**keys)[[*keys, *rules]])
+        pairs = np.triu(stored["proposed"])
+        confidence.append(stored["confidence"][pairs])
+        is_true.append((truth | truth.T)[pairs])
+    every = pd.concat(outcomes, ignore_index=True)
+    write_tsv(every, regret, decimals=4)
+    write_tsv(_summary_table(every, resamples, seed), summary, decimals=4)
+    write_tsv(by_learner, learners, decimals=4)
+    write_tsv(reliability(np.concatenate(confidence), np.concatenate(is_true)), calibration, 4)
+
+
+def _learner_table(scores: pd.DataFrame) -> pd.DataFrame:
+    filled = scores.assign(ok=scores["status"] == "ok", blanket_f1=scores["blanket_f1"].fillna(0))
+    means = [
+        "ok",
+        "recommended",
+        "blanket_f1",
+        "blanket_f1_chance",
+        "skeleton_f1",
+        "arrow_f1",
+        "shd",
+    ]
+    return filled.groupby("learner", as_index=False, sort=False)[means].mean()
+
+
+def _summary_table(outcomes: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
+    fixed = outcomes.loc[outcomes["rule"] == "best-fixed", "regret"].to_numpy()
+    rows = []
+    for rule, part in outcomes.groupby("rule", sort=False):
+        regrets = part["regret"].to_numpy()
+        row = {"rule": rule} | named_interval("regret", mean_samples(regrets, resamples, seed))
+        row |= named_interval("less_best_fixed", mean_samples(regrets - fixed, resamples, seed))
+        rows.append(row | {"rank_correlation": part["rank_correlation"].mean()})
+    return pd.DataFrame(rows).sort_values("regret", kind="stable")

@@ -1,0 +1,68 @@
+"""The result of `evaluate`."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from blanketbench.compare.findings import Findings
+from blanketbench.pipeline.out_folder import OutFolder
+from blanketbench.report import exports
+from blanketbench.report.page.render import render_summary
+from blanketbench.report.page.verdict import verdict
+from blanketbench.report.result_files import result_files
+
+if TYPE_CHECKING:
+    import networkx
+
+
+class Study:
+    """What `evaluate` found. Printed, it gives its verdict; a notebook also draws its graph.
+
+    Examples
+    --------
+    >>> study = bb.evaluate("table.csv")
+    >>> study.graphs[study.recommended]
+    [('rain', 'soil'), ('soil', 'moss')]
+    """
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    @property
+    def recommended(self) -> str:
+        """The learner to trust on this table, or "empty" if none beats the empty graph."""
+        return self._findings.recommended
+
+    @cached_property
+    def graphs(self) -> dict[str, list[tuple[str, str]]]:
+        """Each learner's edges, and those of "consensus". An undirected one is listed both ways."""
+        graphs = {name: self._findings.graph_of(name) for name in self._findings.runs}
+        graphs["consensus"] = self._findings.consensus
+        return {name: graph.named_pairs() for name, graph in graphs.items()}
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Each learner's status and measures, as in scores.tsv."""
+        return self._findings.advice.scores.copy()
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """The consensus graph, as in graphs/consensus.tsv."""
+        return exports.consensus_table(self._findings)
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """The consensus graph. An undirected edge goes both ways, with `oriented` false."""
+        return exports.to_networkx(self._findings)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the report, tables and graphs. No file that we did not write is replaced."""
+        OutFolder(Path(folder)).publish(result_files(self._findings))
+
+    def __repr__(self) -> str:
+        return "\n".join(verdict(self._findings))
+
+    def _repr_html_(self) -> str:
+        return render_summary(self._findings)
