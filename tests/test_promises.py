@@ -1,0 +1,66 @@
+"""What a released version accepted or wrote keeps working.
+
+format_1/ has a table, a learner, a config and a script. Commit 8b0c7f8 made the rest from them:
+script.txt is what the script printed, and stored.tar.gz has `results/` and an `--out` folder.
+"""
+
+import shutil
+import sys
+import tarfile
+
+import pandas as pd
+import pytest
+from running import ROOT, blanketbench
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copytree(ROOT / "tests/format_1", tmp_path, dirs_exist_ok=True)
+    with tarfile.open(tmp_path / "stored.tar.gz") as stored:
+        for member in stored:
+            stored.extract(member, tmp_path)
+    return tmp_path
+
+
+def headers(folder):
+    return {path: list(pd.read_csv(path, sep="\t")) for path in folder.rglob("*.tsv")}
+
+
+def assert_keeps_files_and_columns(before):
+    assert len(before) > 5
+    for path, columns in before.items():
+        assert list(pd.read_csv(path, sep="\t"))[: len(columns)] == columns, path
+
+
+def test_a_script_prints_the_same(folder):
+    said = blanketbench(folder, "script.py", program=sys.executable).stdout
+    assert said == (folder / "script.txt").read_text()
+
+
+def test_an_out_folder_is_updated_in_place(folder):
+    before = headers(folder / "out")
+    learners = ["--learner=hc-bic", "--learner=mine.py:flop"]
+    blanketbench(folder, "evaluate", "garden.csv", "--out=out", "--budget=quick", *learners)
+    assert_keeps_files_and_columns(before)
+    assert (folder / "out/graphs/flop.tsv").read_text() == "source\ttarget\nrain\tsoil\n"
+
+
+def test_the_config_that_an_out_folder_holds_still_runs(folder):
+    stored = folder / "out/config.yaml"
+    stored.write_text(stored.read_text().replace("/srv/garden", str(folder)))
+    shutil.rmtree(folder / "results")
+    blanketbench(folder, "run", "evaluate", "--cores", 2, "--configfile", stored)
+    scores = pd.read_csv(folder / "results/evaluate/scores.tsv", sep="\t", index_col=0)
+    assert scores["status"].to_dict() == dict.fromkeys(["hc-bic", "flop", "empty"], "ok")
+
+
+def test_stored_cases_and_runs_are_read_and_not_learned_again(folder):
+    before = headers(folder / "results")
+    stored = {path: path.read_bytes() for path in folder.glob("results/**/runs/*.npz")}
+    for name in ("evaluate/report.html", "evaluate/scores.tsv", "validation/regret.tsv"):
+        (folder / "results" / name).unlink()
+    targets = ["evaluate", "results/validation/regret.tsv"]
+    blanketbench(folder, "run", *targets, "--cores", 2, "--configfile", "config.yaml")
+    assert_keeps_files_and_columns(before)
+    assert stored and all(path.read_bytes() == content for path, content in stored.items())
+    assert "climb_score-aic" in (folder / "results/evaluate/report.html").read_text()
