@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 KERNEL = """
-from blanketbench.learners.k2ga.compiled import entry_point
+from blanketbench.compiled import entry_point
 
 @entry_point
 def double(x):

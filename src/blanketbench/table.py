@@ -50,6 +50,9 @@ class Column:
     def label(self, value: float) -> str:
         return self.labels.get(value, f"{value:g}")
 
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, values=self.values[rows])
+
     def places(self) -> np.ndarray:
         """Each row's place among the levels, or -1 in a gap."""
         return np.where(self.gaps, -1, np.searchsorted(self.levels, self.values))
@@ -110,7 +113,7 @@ class Table:
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows, with the whole table's bins."""
-        columns = [replace(column, values=column.values[rows]) for column in self.columns]
+        columns = [column.take(rows) for column in self.columns]
         bins = replace(self.bins, codes=self.bins.codes[:, rows], rows=self.bins.rows[rows])
         return replace(self, columns=columns, bins=bins)
 

@@ -10,6 +10,9 @@ import pandas as pd
 from blanketbench.knowledge import Knowledge
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.scenarios.mechanisms import standardise
+
+COLLINEAR = 1e-5  # of a column's standard deviation
 
 
 def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:
@@ -38,3 +41,12 @@ def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:
         return list(dict.fromkeys(known + [(name[a], name[b]) for a, b in sorted(edges)]))
 
     return learner
+
+
+def independent_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Standardised, less each column that is constant or a weighted sum of earlier ones."""
+    values = standardise(frame.to_numpy(float))
+    own_part = np.zeros(values.shape[1])
+    diagonal = np.linalg.qr(values, mode="r").diagonal()
+    own_part[: len(diagonal)] = np.abs(diagonal) / np.sqrt(len(values))
+    return pd.DataFrame(values, columns=frame.columns).loc[:, own_part > COLLINEAR]

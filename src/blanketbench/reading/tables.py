@@ -50,7 +50,7 @@ def read_table(source: str | pd.DataFrame, reading: Reading) -> ReadTable:
     judged = classify_columns(text, reading, grid.decimal, as_written={*declared, *orders})
 
     binned_rows, gap_notes = _rows_for_bins(_usable(judged), reading.missing)
-    kept_rows = binned_rows
+    kept_rows = binned_rows if reading.missing == "drop" else np.ones_like(binned_rows)
     judged = [_after_dropping(column, kept_rows) for column in judged]
     used = _usable(judged)
     states = {column.name: _states(column, binned_rows, reading.bins) for column in used}

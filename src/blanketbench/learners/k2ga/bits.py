@@ -6,7 +6,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from blanketbench.learners.k2ga.compiled import inlined
+from blanketbench.compiled import inlined
 
 
 @intrinsic

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -13,41 +14,58 @@ from llvmlite import binding
 from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_dir
 
-# Kernels allocate nothing, so reference counting, which would dominate their time, is off.
+# These allocate nothing, so reference counting, which would dominate their time, is off.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# These loop over rows: they may allocate, and may add in any order so that loops are vectorised.
+_ROW_OPTIONS = _OPTIONS | {"_nrt": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 
 inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 # Said outright, because a callee otherwise inherits `forceinline` from its caller.
 called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
+over_rows = numba.njit(forceinline=False, no_cpython_wrapper=True, **_ROW_OPTIONS)
 
 
 class SharedCache(UserWideCacheLocator):
     """Numba's own cache is for one path, so every clone and environment would compile anew."""
 
     def get_cache_path(self) -> str:
-        return _cache_folder()
+        return _cache_folder(Path(self._py_file))
 
 
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and cache it on disk."""
+    return _cached(function, _OPTIONS)
+
+
+def entry_point_over_rows(function: Callable[..., Any]) -> Callable[..., Any]:
+    return _cached(function, _ROW_OPTIONS)
+
+
+def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
     previous = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
 
 
 @cache
-def _cache_folder() -> str:
-    """One folder for each version of the kernels and kind of processor.
+def _sources(module: Path) -> frozenset[Path]:
+    """A kernel's file, and those of the package that it imports."""
+    names = re.findall(r"^from blanketbench\.([\w.]+) import", module.read_text("utf-8"), re.M)
+    imported = (Path(__file__).parent / f"{name.replace('.', '/')}.py" for name in names)
+    return frozenset([module]).union(*(_sources(path) for path in imported if path.is_file()))
+
+
+@cache
+def _cache_folder(module: Path) -> str:
+    """One folder for each version of a kernel and kind of processor.
 
     Numba misses an edit to a callee in another file, and jobs that race to store different
     builds in one folder can pair one's index with the other's code. Here racers write the same.
     """
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(b"".join(sorted(path.read_bytes() for path in _sources(module))))
     processor = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
     digest.update((numba.__version__ + processor).encode())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("blanketbench"))

@@ -1,0 +1,104 @@
+"""Improve an order by moving one column at a time to its best place.
+
+The move is BOSS's (Andrews et al., 2023). As in FLOP (Wienöbst et al., 2025), each family starts
+from what it was one step earlier, and a restart shakes the best order so far.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blanketbench.compiled import called, entry_point, inlined
+from blanketbench.learners.orders.parents import (
+    LEAST_GAIN,
+    Scorer,
+    copy_family,
+    has_parent,
+    settle,
+    would_take,
+)
+
+MOST_SWEEPS = 100
+
+
+class State(NamedTuple):
+    order: np.ndarray
+    places: np.ndarray  # twice each column's rank, so that a moving one fits in between
+    families: np.ndarray  # [column, ...]
+    scores: np.ndarray
+
+
+class Trial(NamedTuple):
+    """What each column's family would be, once the moving column has passed it."""
+
+    families: np.ndarray
+    scores: np.ndarray
+    changed: np.ndarray
+    moving: np.ndarray  # the moving column's own family, where it now is
+    best: np.ndarray  # and at its best place so far
+    first_curve: np.ndarray  # each column's, or -1
+
+
+@entry_point
+def descend(scorer: Scorer, state: State, trial: Trial, turns: np.ndarray) -> float:
+    """Settle every family, then move the columns in `turns` until none gains. Returns the score."""
+    for column in range(len(turns)):
+        state.scores[column] = settle(scorer, column, state.families[column], state.places)
+    idle = 0
+    for turn in range(MOST_SWEEPS * len(turns)):
+        idle = 0 if _move(scorer, state, trial, turns[turn % len(turns)]) else idle + 1
+        if idle >= len(turns):
+            break
+    total = 0.0
+    for score in state.scores:
+        total += score
+    return total
+
+
+@called
+def _move(scorer: Scorer, state: State, trial: Trial, column: int) -> bool:
+    order, places, home = state.order, state.places, state.places[column] // 2
+    best_rank, best_gain, best_score = home, LEAST_GAIN, 0.0
+    for step in (1, -1):
+        copy_family(state.families[column], trial.moving)
+        score, others_gain, rank = state.scores[column], 0.0, home + step
+        while 0 <= rank < len(order):
+            other = order[rank]
+            if scorer.required[other, column] or scorer.required[column, other]:
+                break
+            places[column] = 2 * rank + step
+            if _is_affected(scorer, trial, column, trial.moving, other, step > 0):
+                score = settle(scorer, column, trial.moving, places)
+            family = state.families[other]
+            trial.changed[other] = _is_affected(scorer, trial, other, family, column, step < 0)
+            if trial.changed[other]:
+                copy_family(family, trial.families[other])
+                trial.scores[other] = settle(scorer, other, trial.families[other], places)
+                others_gain += trial.scores[other] - state.scores[other]
+            gain = others_gain + score - state.scores[column]
+            if gain > best_gain + LEAST_GAIN:
+                best_rank, best_gain, best_score = rank, gain, score
+                copy_family(trial.moving, trial.best)
+            rank += step
+
+    step = 1 if best_rank > home else -1
+    for rank in range(home, best_rank, step):
+        other = order[rank] = order[rank + step]
+        places[other] = 2 * rank
+        if trial.changed[other]:
+            copy_family(trial.families[other], state.families[other])
+            state.scores[other] = trial.scores[other]
+    order[best_rank], places[column] = column, 2 * best_rank
+    if best_rank != home:
+        copy_family(trial.best, state.families[column])
+        state.scores[column] = best_score
+    return best_rank != home
+
+
+@inlined
+def _is_affected(
+    scorer: Scorer, trial: Trial, child: int, family: np.ndarray, other: int, comes_before: bool
+) -> bool:
+    if comes_before:
+        return would_take(scorer, child, family, other, trial.first_curve[other])
+    return has_parent(scorer, family, other)

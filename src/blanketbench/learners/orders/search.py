@@ -1,0 +1,173 @@
+"""The search over orders, with restarts, on the covariances of a family model's terms."""
+
+import numpy as np
+
+from blanketbench.graph import topological_order
+from blanketbench.learners.orders.gains import Blocks, make_scratch, toggling_gains
+from blanketbench.learners.orders.moves import State, Trial, descend
+from blanketbench.learners.orders.parents import FORBIDDEN, Cache, Scorer
+from blanketbench.models.family import FamilyModel
+from blanketbench.models.prior import edge_odds
+
+CURVES = 3  # of each column, the search may use so many
+CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
+MOST_TERMS = 200  # in one family; fewer if the rows are few
+CACHED_GAINS, SLOTS_A_COLUMN = 2**25, 256
+
+
+class OrderSearch:
+    def __init__(
+        self,
+        model: FamilyModel,
+        permitted: np.ndarray,
+        required: np.ndarray,
+        rng: np.random.Generator,
+    ) -> None:
+        self.model, self.permitted, self.required, self.rng = model, permitted, required, rng
+        self.columns = len(required)
+        self.blocks, self.has_curve = _blocks(model)
+        count, widths = len(self.blocks.column), model.design.straight
+        most_terms = min(MOST_TERMS, len(self.blocks.covariance), max(3, int(model.rows // 4)))
+        most_terms = max(most_terms, int((widths @ required).max()))
+        needed = np.zeros((self.columns, count), bool)
+        needed[:, : self.columns] = required.T
+        self.scorer = Scorer(
+            self.blocks,
+            np.empty((self.columns, count), np.float32),
+            needed,
+            most_terms,
+            make_scratch(self.blocks, most_terms),
+            _empty_cache(self.columns, count, rng),
+        )
+        families = np.zeros((self.columns, most_terms + self.columns + 2), np.int32)
+        for child, family in enumerate(families):
+            parents = np.flatnonzero(required[:, child])
+            family[: len(parents) + 1] = [len(parents), *parents]
+        self._bare = families[:, : max(most_terms, families[:, 0].max()) + 2].copy()
+        first_curve = np.full(self.columns, -1)
+        first_curve[self.blocks.column[: self.columns - 1 : -1]] = range(count - 1, self.columns - 1, -1)
+        self.trial = Trial(
+            families=self._bare.copy(),
+            scores=np.empty(self.columns),
+            changed=np.empty(self.columns, bool),
+            moving=self._bare[0].copy(),
+            best=self._bare[0].copy(),
+            first_curve=first_curve,
+        )
+
+    def run(self, restarts: int) -> list[np.ndarray]:
+        """The DAG that each descent ended in, best first."""
+        self.set_odds(edge_odds(np.empty(0), self.columns, self.model.rows))
+        state = self.descend_from(self._first_order(), self._bare)
+        self.set_odds(edge_odds(self._strengths(state), self.columns, self.model.rows))
+        found = [best := self.descend_from(state.order, state.families)]
+        for _ in range(restarts):
+            found.append(self.descend_from(self._shaken(best.order), best.families))
+            if found[-1].scores.sum() > best.scores.sum() - 1e-3:  # a level step may lead on
+                best = found[-1]
+        found.sort(key=lambda state: -round(state.scores.sum(), 3))
+        return [self.dag_of(state) for state in found]
+
+    def set_odds(self, odds: float) -> None:
+        straight = np.where(self.permitted, self.model.occam + odds, FORBIDDEN)
+        straight[self.required] = 0
+        curved = self.has_curve & self.permitted[self.blocks.column[self.columns :]]
+        self.scorer.costs[:] = np.vstack([straight, np.where(curved, CURVE_COST, FORBIDDEN)]).T
+
+    def descend_from(self, order: np.ndarray, families: np.ndarray) -> State:
+        order = lawful_order(order, self.required)
+        state = State(order, 2 * np.argsort(order), families.copy(), np.empty(self.columns))
+        descend(self.scorer, state, self.trial, self.rng.permutation(self.columns))
+        return state
+
+    def dag_of(self, state: State) -> np.ndarray:
+        dag = np.zeros((self.columns, self.columns), bool)
+        children, places = np.nonzero(np.arange(self._bare.shape[1] - 1) < state.families[:, :1])
+        dag[self.blocks.column[state.families[children, places + 1]], children] = True
+        return dag
+
+    def gains(self, child: int, members: np.ndarray) -> np.ndarray:
+        """The change in log likelihood from toggling each block."""
+        gains = np.empty(len(self.blocks.column), np.float32)
+        toggling_gains(self.blocks, child, members, self.scorer.scratch, gains)
+        return gains
+
+    def _strengths(self, state: State) -> np.ndarray:
+        strengths = []
+        for child, family in enumerate(state.families):
+            members = family[1 : family[0] + 1]
+            parents = members[members < self.columns]
+            strengths.append(-self.gains(child, members)[parents] - self.model.occam[parents, child])
+        return np.concatenate(strengths)
+
+    def _first_order(self) -> np.ndarray:
+        """Each next column is the one most tied to an earlier one, so no cause starts far away."""
+        starts, end = self.blocks.first[: self.columns], self.blocks.first[self.columns]
+        squares = np.pad(self.blocks.covariance[:end, :end] ** 2, (0, 1))
+        ties = np.add.reduceat(np.add.reduceat(squares, starts, axis=0), starts, axis=1)
+        pull, order = ties.sum(axis=1) * 1e-6, []
+        for _ in range(self.columns):
+            order.append(int(pull.argmax()))
+            pull += ties[order[-1]]
+            pull[order[-1]] = -np.inf
+        return np.array(sorted(order, key=self.permitted.sum(axis=0).__getitem__))
+
+    def _shaken(self, order: np.ndarray) -> np.ndarray:
+        order, swaps = order.copy(), max(1, round(np.log(self.columns)))
+        for pair in self.rng.integers(self.columns, size=(swaps, 2)):
+            order[pair] = order[pair[::-1]]
+        return order
+
+
+def lawful_order(order: np.ndarray, required: np.ndarray) -> np.ndarray:
+    """If need be, the ends of required edges are rearranged among their own places."""
+    places = np.argsort(order)
+    parents, children = np.nonzero(required)
+    if (places[parents] < places[children]).all():
+        return order.copy()
+    bound, lawful = (required | required.T).any(axis=0), topological_order(required)
+    order = order.copy()
+    order[bound[order]] = lawful[bound[lawful]]
+    return order
+
+
+def _blocks(model: FamilyModel) -> tuple[Blocks, np.ndarray]:
+    """Also `[curve, child]`: the child plainly follows that curve. Other curves are left out."""
+    design, columns = model.design, len(model.codings)
+    owners = np.repeat(np.arange(columns), np.diff(design.first))
+    orders = np.arange(len(owners)) - design.first[owners]
+    is_straight = orders < design.straight[owners]
+    straight = _standardised(design.terms[is_straight])
+    curves = np.flatnonzero(~is_straight & (orders <= CURVES))
+    bent = _standardised(design.terms[curves])
+
+    numbers = np.flatnonzero([not coding.is_category for coding in model.codings])
+    first = np.cumsum([0, *design.straight])
+    children = straight[first[numbers]]
+    links = (children @ straight[first[owners[curves]]].T).T
+    gains = model.rows / 2 * (bent @ children.T) ** 2 / (1 - np.minimum(links**2, 1 - 1e-6))
+    has_curve = np.zeros((len(curves), columns), bool)
+    has_curve[:, numbers] = gains > EVIDENT_CURVE + np.log(columns) / 2
+    has_curve[np.arange(len(curves)), owners[curves]] = False
+    used = has_curve.any(axis=1)
+
+    terms = np.vstack([straight, bent[used]])
+    first = np.append(first, first[-1] + 1 + np.arange(used.sum()))
+    column = np.append(np.arange(columns), owners[curves[used]])
+    return Blocks(terms @ terms.T, first, column, float(model.rows)), has_curve[used]
+
+
+def _standardised(terms: np.ndarray) -> np.ndarray:
+    centred = terms - terms.mean(axis=1, keepdims=True, dtype=float)
+    return centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-30)
+
+
+def _empty_cache(columns: int, blocks: int, rng: np.random.Generator) -> Cache:
+    slots = 2 ** int(np.log2(min(CACHED_GAINS // blocks, SLOTS_A_COLUMN * columns)))
+    return Cache(
+        child_keys=rng.integers(1, 2**62, size=columns),
+        block_keys=rng.integers(1, 2**62, size=blocks),
+        keys=np.zeros(slots, np.int64),
+        fits=np.empty(slots),
+        gains=np.empty((slots, blocks), np.float32),
+    )

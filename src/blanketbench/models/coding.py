@@ -1,0 +1,164 @@
+"""Each column as a few regression terms, on the scale where its dependences are straightest."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from blanketbench.binning import MOST_NUMBERED_CATEGORIES
+from blanketbench.table import Column, Scale
+
+WAVES = 7
+NEAR_NORMAL = 8.0  # rows × (1 − r²) against normal scores; a normal sample's is 2 to 4
+NEIGHBOURS = 6  # the columns that judge a column's scale
+CLEAR_GAIN = 4.0  # nats by which a scale must beat normal scores, which no outlier can sway
+DOMINANT_SHARE = 0.7  # with so many rows on one level, a rating is nothing like a normal variable
+UNORDERED_GAIN, UNORDERED_SHARE = 15.0, 0.25
+FEW_TIES = 0.2  # distinct values for each row, from which a column has a density
+ROWS_A_LEVEL = 5  # a table with fewer rows for each level pools the rarest
+DEPENDENT = 1e-4  # of a term's size; what is left after the earlier terms is then rounding
+
+
+class Coding(NamedTuple):
+    codes: np.ndarray  # each row's level, or -1 in a gap
+    basis: np.ndarray  # [term, level], orthonormal and centred over the rows
+    straight: int  # so many first terms always come together; the others are optional curves
+    is_category: bool  # as a child it has a chance for each level, and not a mean
+    has_density: bool = False
+
+    @property
+    def levels(self) -> int:
+        return self.basis.shape[1]
+
+
+class Levels:
+    """A column's distinct values, and the scales that they could be put on."""
+
+    def __init__(self, column: Column) -> None:
+        known = ~column.gaps
+        self.codes = np.full(len(known), -1, np.int32)
+        self.values, self.codes[known], self.counts = np.unique(
+            column.values[known], return_inverse=True, return_counts=True
+        )
+        self.shares = self.counts / max(known.sum(), 1)
+        self.is_ordered = column.scale != Scale.NOMINAL and len(self.values) > 2
+        self.is_few = len(self.values) <= MOST_NUMBERED_CATEGORIES
+        self.has_density = not self.is_few and len(self.values) > FEW_TIES * known.sum()
+
+    def by_row(self, terms: np.ndarray) -> np.ndarray:
+        """`terms[term, level]` for each row, with 0 in a gap."""
+        return np.column_stack([terms, np.zeros(len(terms))]).take(self.codes, axis=1)
+
+    @cached_property
+    def scales(self) -> np.ndarray:
+        """`[scale, level]`, standardised. Normal scores are first, unless a plain scale is normal."""
+        scores = ndtri(self.shares.cumsum() - self.shares / 2)
+        options = [scores, self.values / np.abs(self.values).max()]
+        if self.values[0] > 0 and not self.is_few:
+            options.append(np.log(self.values))
+        centred = np.array(options) - (np.array(options) @ self.shares)[:, None]
+        scales = centred / np.sqrt(centred**2 @ self.shares + 1e-300)[:, None]
+        misfits = self.counts.sum() * (1 - (scales[1:] @ (scales[0] * self.shares)) ** 2)
+        if misfits.min() < NEAR_NORMAL:
+            return scales[None, 1 + np.argmax(misfits < NEAR_NORMAL)]
+        return scales
+
+    def orthonormal(self, terms: np.ndarray) -> np.ndarray:
+        """Centred and in the same order, less those that add nothing."""
+        root, kept = np.sqrt(self.shares), np.ones((1, len(self.shares)))
+        stacked = np.vstack([kept, terms])[: len(root)] * root
+        rotation, triangle = np.linalg.qr(stacked.T)
+        own = triangle.diagonal()
+        is_new = np.abs(own) > DEPENDENT * np.linalg.norm(stacked, axis=1)
+        return ((rotation * np.sign(own)).T / root)[is_new][1:]
+
+    @cached_property
+    def as_category(self) -> Coding:
+        """Commonest level first, so that neither spelling nor order changes a result."""
+        if len(self.values) < 2:
+            return Coding(np.zeros_like(self.codes), np.zeros((0, 1)), 0, is_category=True)
+        most = max(3, self.counts.sum() // ROWS_A_LEVEL)
+        by_count = np.argsort(-self.counts, kind="stable")
+        place = np.minimum(np.argsort(by_count), most - 1)
+        basis = self.orthonormal(place == np.arange(place.max())[:, None])
+        codes = np.append(place, -1).astype(np.int32)[self.codes]
+        return Coding(codes, basis[:, by_count[:most]], len(basis), is_category=True)
+
+    def as_number(self, scale: int, curves: int) -> Coding:
+        """A child may follow its parent's plain values, whatever scale the parent itself is on."""
+        smooth = np.clip(self.scales[0], -3, 3)
+        others = np.delete(self.scales[:2], scale, axis=0) if scale < 2 else self.scales[1:2]
+        orders = np.arange(1, min(WAVES, curves) + 1)[:, None]
+        waves = np.cos(np.pi * ndtr(smooth / 1.5) * orders)
+        if len(others) and not self.is_few:
+            terms = np.vstack([self.scales[scale], others, waves[1:2], waves[:1], waves[2:]])
+        else:
+            terms = np.vstack([self.scales[scale], smooth**2, waves])
+        return Coding(self.codes, self.orthonormal(terms[: 1 + curves]), 1, False, self.has_density)
+
+
+def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]:
+    every = [Levels(column) for column in columns]
+    first_guess = [
+        own.by_row(own.scales[:1]) if own.is_ordered else _category_terms(own) for own in every
+    ]
+    terms = np.vstack(first_guess)
+    owners = np.repeat(np.arange(len(every)), list(map(len, first_guess)))
+    codings = []
+    for column, own in enumerate(every):
+        if not own.is_ordered or _acts_unordered(own, terms[owners != column]):
+            codings.append(own.as_category)
+            continue
+        scale = 0
+        if len(own.scales) > 1:
+            links = np.bincount(owners, (terms @ first_guess[column][0]) ** 2, len(every))
+            nearest = [n for n in np.argsort(-links, kind="stable") if n != column][:NEIGHBOURS]
+            inputs = [
+                every[n].by_row(every[n].scales) if every[n].is_ordered else first_guess[n]
+                for n in nearest
+            ]
+            scale = _best_scale(own, np.vstack([np.ones(len(own.codes)), *inputs]))
+        codings.append(own.as_number(scale, curves))
+    return codings
+
+
+def _category_terms(levels: Levels) -> np.ndarray:
+    coding = levels.as_category
+    return np.where(coding.codes < 0, 0.0, coding.basis[:, coding.codes])
+
+
+def _acts_unordered(levels: Levels, others: np.ndarray) -> bool:
+    """Numbered categories look like ratings, until another column follows their odd levels."""
+    if not levels.is_few:
+        return False
+    if levels.shares.max() > DOMINANT_SHARE:
+        return True
+    terms = levels.orthonormal(np.vstack([levels.scales[0], np.eye(len(levels.values))]))
+    gains = (levels.by_row(terms) @ others.T) ** 2 / (2 * levels.counts.sum())
+    straight, bent = gains[0].max(initial=0), gains[1:].sum(axis=0).max(initial=0)
+    return bent > max(UNORDERED_GAIN, UNORDERED_SHARE * straight)
+
+
+def _best_scale(levels: Levels, inputs: np.ndarray) -> int:
+    """No scale changes the mutual information with `inputs`, and a straight-line fit bounds it
+    from below. So the scale with the highest bound is the one that fits best."""
+    known = levels.codes >= 0
+    inputs, targets = inputs[:, known], levels.scales[:, levels.codes[known]]
+    gram = inputs @ inputs.T + 1e-6 * np.eye(len(inputs))
+    residuals = targets - np.linalg.solve(gram, inputs @ targets.T).T @ inputs
+    if levels.has_density:
+        bounds = _entropy(targets) - _entropy(residuals)
+    else:
+        bounds = -np.log(residuals.std(axis=1) + 1e-9)
+    bounds[0] += CLEAR_GAIN / known.sum()
+    return int(bounds.argmax())
+
+
+def _entropy(samples: np.ndarray) -> np.ndarray:
+    """Vasicek's estimate for each row, less a constant."""
+    ordered, step = np.sort(samples, axis=1), max(1, int(np.sqrt(samples.shape[1]) / 2))
+    ordered = np.pad(ordered, [(0, 0), (step, step)], mode="edge")
+    spacings = ordered[:, 2 * step :] - ordered[:, : -2 * step]
+    least = np.quantile(spacings, 0.25, axis=1, keepdims=True) / 4 + 1e-9  # ties have no spacing
+    return np.log(np.maximum(spacings, least)).mean(axis=1)

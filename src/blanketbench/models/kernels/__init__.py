@@ -1,0 +1,1 @@
+"""The compiled fits of one child to its parents."""

@@ -1,0 +1,91 @@
+"""Where a scenario's rows come from: a random graph, a known network, or the user's table."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blanketbench.locations import bundled_networks
+from blanketbench.scenarios.gaussian_networks import sample_gaussian
+from blanketbench.scenarios.graphs import GRAPHS
+from blanketbench.scenarios.networks import Network, network_on, sample
+from blanketbench.scenarios.scenario import Scenario
+from blanketbench.scenarios.variables import Variable, draw_variable
+from blanketbench.table import Column, Scale
+
+MIXTURE = {Scale.REAL: 0.4, Scale.COUNT: 0.15, Scale.BINARY: 0.25, Scale.NOMINAL: 0.2}
+DISCRETE_STRENGTH = 1.5
+
+
+class Sample(NamedTuple):
+    columns: list[Column]
+    truth: np.ndarray
+
+
+Source = Callable[[int, np.random.Generator], Sample]  # of so many rows
+
+
+def source_of(scenario: Scenario) -> Source:
+    """Any file is read here, once for all the samples."""
+    if scenario.graph:
+        return partial(_from_random_graph, scenario)
+    if scenario.table:
+        return partial(_from_table, _read_table(scenario))
+    if gaussian := bundled_networks(".json").get(scenario.network or ""):
+        return partial(from_gaussian_network, json.loads(gaussian.read_bytes()))
+    from blanketbench.scenarios.bif import read_bif  # pgmpy takes seconds to import
+
+    path = scenario.bif or bundled_networks(".bif.gz")[scenario.network or ""]
+    return partial(from_network, read_bif(Path(path)))
+
+
+def from_network(network: Network, rows: int, rng: np.random.Generator) -> Sample:
+    """Columns are shuffled, since a learner that breaks ties by position could profit otherwise."""
+    order = rng.permutation(len(network.names))
+    codes = sample(network, rows, rng).astype(float)
+    columns = [Column(network.names[node], Scale.NOMINAL, codes[node]) for node in order]
+    return Sample(columns, network.graph[np.ix_(order, order)])
+
+
+def from_gaussian_network(network: dict[str, Any], rows: int, rng: np.random.Generator) -> Sample:
+    values, graph = sample_gaussian(network, rows, rng)
+    return Sample([Column(f"x{n}", Scale.REAL, own) for n, own in enumerate(values.T)], graph)
+
+
+def _from_random_graph(scenario: Scenario, rows: int, rng: np.random.Generator) -> Sample:
+    dag = GRAPHS[scenario.graph or ""](scenario.variables, scenario.degree, rng)
+    if scenario.mechanism == "discrete":
+        return from_network(network_on(dag, DISCRETE_STRENGTH, rng), rows, rng)
+    drawn: list[Variable] = []
+    for child, scale in enumerate(_scales(scenario, rng)):
+        parents = [drawn[parent] for parent in np.flatnonzero(dag[:, child])]
+        drawn.append(draw_variable(scale, parents, scenario.mechanism, scenario.noise, rows, rng))
+    return Sample([Column(f"x{n}", own.scale, own.values) for n, own in enumerate(drawn)], dag)
+
+
+def _scales(scenario: Scenario, rng: np.random.Generator) -> list[Scale]:
+    count = scenario.variables
+    scales = [Scale.ORDINAL if scenario.mechanism == "ratings" else Scale.REAL] * count
+    if scenario.mechanism == "mixed":
+        scales = [Scale(own) for own in rng.choice(list(MIXTURE), count, p=[*MIXTURE.values()])]
+    for node in rng.permutation(count)[: scenario.categories]:
+        scales[node] = Scale.NOMINAL
+    return scales
+
+
+def _read_table(scenario: Scenario) -> Sample:
+    from blanketbench.reading.case import read_truth
+    from blanketbench.reading.options import Reading
+    from blanketbench.reading.tables import read_table
+
+    read = read_table(scenario.table or "", Reading())
+    return Sample(read.table.columns, read_truth(scenario.truth, read)[0].matrix)
+
+
+def _from_table(whole: Sample, rows: int, rng: np.random.Generator) -> Sample:
+    """A table that is too short gives all its rows."""
+    chosen = rng.permutation(len(whole.columns[0].values))[:rows]
+    return whole._replace(columns=[column.take(chosen) for column in whole.columns])
