@@ -1,59 +1,88 @@
-"""One graph from many learners' graphs, with a confidence for each edge."""
+"""One graph from the plausible ones, with a confidence for each link and each arrow."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compare.families import Evidence, pool_families
-from blanketbench.compare.sampler import sample_dags
+from blanketbench.compare.plausible import draw_dags
 from blanketbench.equivalence import to_cpdag
-from blanketbench.graph import blankets, topological_order
+from blanketbench.graph import arrows, blankets, reachable, skeleton
+from blanketbench.knowledge import Knowledge
+from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.measures.accuracy import f1
+from blanketbench.models.family import FamilyModel
 
-CHAINS = 4
-# Turning a path of edges round takes many sweeps, and a small graph can afford them.
-MOVES, SWEEP_LIMITS = 1500, (30, 150)
+SUREST = 0.99  # no model is right enough for more
+SETTLED = 0.7  # an arrow needs this share of its link's confidence
+COMPARED_DRAWS = 100
 
 
 class Consensus(NamedTuple):
     dag: np.ndarray
-    graph: np.ndarray  # its equivalence class, with the directions that knowledge settles
-    confidence: np.ndarray  # that two variables are adjacent
+    graph: np.ndarray  # its arrows are those that the data or the knowledge settle
+    confidence: np.ndarray  # that two columns are adjacent
     proposed: np.ndarray  # the pairs that any learner joined
-    plausible: np.ndarray  # the blankets of each drawn DAG
+    direction: np.ndarray  # [a, b]: that a → b
+    sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
+    draws: np.ndarray  # [edge] = draw, parent, child
+    draw_count: int
 
-    def agreement(self, graph: np.ndarray) -> np.ndarray:
-        """The blanket F1 that `graph` would have, were each drawn DAG the true one."""
-        return f1(self.plausible, blankets(graph))
+    def dags(self, most: int) -> np.ndarray:
+        """Matrices of so many draws, evenly spread."""
+        step = -(-self.draw_count // most)
+        dags = np.zeros((-(-self.draw_count // step), *self.dag.shape), bool)
+        draw, parent, child = self.draws[self.draws[:, 0] % step == 0].T
+        dags[draw // step, parent, child] = True
+        return dags
+
+    def agreement(self, graphs: list[np.ndarray]) -> np.ndarray:
+        """`[graph, draw]`: the blanket F1 that it would have, were that draw the true DAG."""
+        own = np.array([blankets(graph) for graph in graphs])
+        return np.transpose([f1(own, blankets(dag)) for dag in self.dags(COMPARED_DRAWS)])
 
 
 def build_consensus(
-    dags: np.ndarray,
-    leaders: list[np.ndarray],
-    evidence: Evidence,
-    permitted: np.ndarray,
-    required: np.ndarray,
+    model: FamilyModel,
+    names: list[str],
+    proposals: list[np.ndarray],
+    knowledge: Knowledge,
     rng: np.random.Generator,
 ) -> Consensus:
-    """Recombine the parent sets of `dags`. The chains start from the orders of `leaders`."""
-    families = pool_families(dags, evidence, permitted, required)
-    starts = [leaders[chain % len(leaders)] for chain in range(CHAINS)]
-    sweeps = int(np.clip(MOVES // len(required), *SWEEP_LIMITS))
-    drawn = sample_dags(families, [_order_like(dag, required) for dag in starts], sweeps, rng)
-    plausible = np.array([blankets(dag) for dag in drawn])
-    seen = plausible[:, plausible.any(axis=0)][:, None]  # only the pairs that any draw has
-    dag = drawn[np.argmax([f1(seen, one).mean() for one in seen])]  # the best expected blanket F1
+    permitted, required = knowledge.matrices(names)
+    drawn = draw_dags(OrderSearch(model, permitted, required, rng), proposals, rng)
+    shares = np.zeros(permitted.shape)
+    for edges in drawn:
+        shares[tuple(edges.T)] += 1 / len(drawn)
+    dag = _likeliest_dag(drawn, shares, permitted)
     graph = to_cpdag(dag, known=required | ~permitted.T)
-    # Half a draw each way, since so few draws can never show certainty.
-    confidence = ((drawn | drawn.swapaxes(1, 2)).sum(axis=0) + 0.5) / (len(drawn) + 1)
-    proposed = dags.any(axis=0) | required
-    return Consensus(dag, graph, confidence, proposed | proposed.T, plausible)
+    graph |= (arrows(graph) & (shares < SETTLED * (shares + shares.T))).T
+    direction = SUREST * shares
+    return Consensus(
+        dag=dag,
+        graph=graph,
+        confidence=direction + direction.T,
+        proposed=skeleton(np.any([required, *proposals], axis=0)),
+        direction=direction,
+        sign=model.signs(dag),
+        draws=np.vstack([np.c_[np.full(len(edges), n), edges] for n, edges in enumerate(drawn)]),
+        draw_count=len(drawn),
+    )
 
 
-def _order_like(dag: np.ndarray, required: np.ndarray) -> np.ndarray:
-    """An order of `dag`, with the ends of required edges rearranged among their own places."""
-    order = topological_order(dag)
-    bound = (required | required.T).any(axis=0)
-    lawful = topological_order(required)
-    order[bound[order]] = lawful[bound[lawful]]
-    return order
+def _likeliest_dag(drawn: list[np.ndarray], shares: np.ndarray, permitted: np.ndarray) -> np.ndarray:
+    """The links that are more likely than not, directed as in the most typical draw."""
+    linked = shares + shares.T
+    merit = (linked - 0.5) + (shares - 0.5)
+    typical = max(drawn, key=lambda edges: merit[tuple(edges.T)].sum())
+    dag = np.zeros(shares.shape, bool)
+    dag[tuple(typical.T)] = True
+    dag &= linked > 0.5
+    lacking = np.argwhere((linked > 0.5) & ~skeleton(dag) & permitted).tolist()
+    reaches = reachable(dag)
+    for parent, child in sorted(lacking, key=lambda edge: -shares[tuple(edge)]):
+        if not reaches[child, parent]:
+            dag[parent, child] = True
+            above, below = reaches[:, parent].copy(), reaches[child].copy()
+            above[parent] = below[child] = True
+            reaches |= np.outer(above, below)
+    return dag

@@ -13,6 +13,7 @@ from blanketbench.models.kernels.number import fit_number
 from blanketbench.models.kernels.terms import Design
 from blanketbench.models.prior import occam_costs
 
+FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
 _NO_CHANCES = np.empty((0, 0))
 
 
@@ -28,6 +29,9 @@ class NumberFit(NamedTuple):
         squares = (self.coding.basis[0, codes] - self.mean) ** 2
         return -(squares / variance + np.log(2 * np.pi * variance)) / 2
 
+    def residuals(self, codes: np.ndarray) -> np.ndarray:
+        return (self.coding.basis[:1, codes] - self.mean) / np.sqrt(self.variance)
+
     def draw(self, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """The nearest value that the column has."""
         scale = self.coding.basis[0]
@@ -41,6 +45,11 @@ class CategoryFit(NamedTuple):
     def log_density(self, codes: np.ndarray) -> np.ndarray:
         return np.log(self.chances[codes, np.arange(len(codes))] + 1e-4)
 
+    def residuals(self, codes: np.ndarray) -> np.ndarray:
+        misses = (codes == np.arange(len(self.chances))[:, None]) - self.chances
+        spread = misses.std(axis=1, keepdims=True) + 1e-9
+        return misses / spread * np.sqrt(1 - 1 / len(misses))
+
     def draw(self, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         below = self.chances[:-1, rows].cumsum(axis=0)
         return (rng.random(below.shape[1]) > below).sum(axis=0)
@@ -49,9 +58,12 @@ class CategoryFit(NamedTuple):
 class FamilyModel:
     """`codes[column, row]` has no gaps. It may hold several completions of a table, side by side."""
 
-    def __init__(self, codings: list[Coding], codes: np.ndarray, rows: float | None = None) -> None:
-        """`rows` is how many independent rows the table is worth."""
-        self.codings, self.rows = codings, rows or len(codings[0].codes)
+    def __init__(self, codings: list[Coding], codes: np.ndarray, inflation: np.ndarray) -> None:
+        """`inflation[a, b]` is how much gaps or dependent rows overstate the evidence for a link."""
+        usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
+        usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
+        self.codings, self.rows = codings, len(codings[0].codes) / usual
+        self.inflation = inflation / usual
         self.weights = np.full(codes.shape[1], self.rows / codes.shape[1])
         first = np.cumsum([0, *(len(coding.basis) for coding in codings)])
         self.design = Design(
@@ -69,6 +81,10 @@ class FamilyModel:
     @cached_property
     def occam(self) -> np.ndarray:
         return occam_costs(self.codings, self.rows)
+
+    def prior_costs(self, odds: float) -> np.ndarray:
+        """What each edge costs beyond its evidence, given the log odds against one."""
+        return (self.occam + odds) * self.inflation - self.occam
 
     def set_codes(self, column: int, rows: np.ndarray | slice, codes: np.ndarray) -> None:
         design = self.design
@@ -94,6 +110,20 @@ class FamilyModel:
         variance = fit_number(self.design, child, inputs, weights, self._residual)[1]
         values = self.design.terms[self.design.first[child]]
         return NumberFit(coding, values - self._residual, variance)
+
+    def hints(self, child: int, parents: Sequence[int]) -> np.ndarray:
+        """Roughly what each column would add to the family, with all its curves."""
+        design, fit = self.design, self.fit(child, parents, np.ones(len(self.weights), bool))
+        residuals = fit.residuals(design.codes[child]).astype(np.float32)
+        gains = np.sum((design.terms @ residuals.T) ** 2, axis=1) * self.weights[0]
+        gains /= 2 * len(self.weights)
+        owners = np.repeat(np.arange(len(self.codings)), np.diff(design.first))
+        is_curve = np.arange(len(owners)) >= (design.first[:-1] + design.straight)[owners]
+        gains[is_curve] = np.maximum(gains[is_curve] - len(residuals), 0)
+        return np.bincount(owners, gains, len(self.codings))
+
+    def signs(self, dag: np.ndarray) -> np.ndarray:
+        return np.zeros(dag.shape, np.int8)
 
     def _inputs(self, child: int, parents: Sequence[int]) -> tuple[np.ndarray, float]:
         inputs = np.array(parents, np.int64)

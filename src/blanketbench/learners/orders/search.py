@@ -1,5 +1,7 @@
 """The search over orders, with restarts, on the covariances of a family model's terms."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from blanketbench.graph import topological_order
@@ -27,6 +29,7 @@ class OrderSearch:
         self.columns = len(required)
         self.blocks, self.has_curve = _blocks(model)
         count, widths = len(self.blocks.column), model.design.straight
+        self.widths = widths.tolist()
         most_terms = min(MOST_TERMS, len(self.blocks.covariance), max(3, int(model.rows // 4)))
         most_terms = max(most_terms, int((widths @ required).max()))
         needed = np.zeros((self.columns, count), bool)
@@ -69,10 +72,14 @@ class OrderSearch:
         return [self.dag_of(state) for state in found]
 
     def set_odds(self, odds: float) -> None:
-        straight = np.where(self.permitted, self.model.occam + odds, FORBIDDEN)
+        self.odds = odds
+        straight = self.model.occam + self.model.prior_costs(odds)
+        straight[~self.permitted] = FORBIDDEN
         straight[self.required] = 0
         curved = self.has_curve & self.permitted[self.blocks.column[self.columns :]]
-        self.scorer.costs[:] = np.vstack([straight, np.where(curved, CURVE_COST, FORBIDDEN)]).T
+        inflation = self.model.inflation[self.blocks.column[self.columns :]]
+        curve_costs = np.where(curved, CURVE_COST * inflation, FORBIDDEN)
+        self.scorer.costs[:] = np.vstack([straight, curve_costs]).T
 
     def descend_from(self, order: np.ndarray, families: np.ndarray) -> State:
         order = lawful_order(order, self.required)
@@ -88,9 +95,25 @@ class OrderSearch:
 
     def gains(self, child: int, members: np.ndarray) -> np.ndarray:
         """The change in log likelihood from toggling each block."""
-        gains = np.empty(len(self.blocks.column), np.float32)
+        gains, members = np.empty(len(self.blocks.column), np.float32), members.astype(np.int32)
         toggling_gains(self.blocks, child, members, self.scorer.scratch, gains)
         return gains
+
+    def column_gains(self, child: int, members: np.ndarray) -> np.ndarray:
+        """From adding each column, with those of its curves that pay."""
+        gains = self.gains(child, members).astype(float)
+        gains[self.columns :] = np.maximum(gains[self.columns :] - CURVE_COST, 0)
+        return np.bincount(self.blocks.column, gains)
+
+    def fits(self, parents: Iterable[int]) -> bool:
+        """Whether the rows can bear so many terms."""
+        return sum(self.widths[parent] for parent in parents) <= self.scorer.most_terms
+
+    def fitting(self, child: int, parents: np.ndarray) -> np.ndarray:
+        """As many of `parents` as fit, the strongest first."""
+        alone = self.gains(child, parents[:0])[parents] - self.model.occam[child, parents]
+        parents = parents[np.argsort(-alone, kind="stable")]
+        return parents[self.model.design.straight[parents].cumsum() <= self.scorer.most_terms]
 
     def _strengths(self, state: State) -> np.ndarray:
         strengths = []

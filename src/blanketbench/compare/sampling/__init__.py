@@ -1,0 +1,1 @@
+"""Draw plausible DAGs from scored parent sets."""

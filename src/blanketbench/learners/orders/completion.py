@@ -1,0 +1,64 @@
+"""From columns with gaps to a family model of complete rows.
+
+Each gap is drawn from its column's fit to its Markov blanket. These are chained equations (van
+Buuren, 2007), which hold if gaps depend only on what is seen. Several completions stand side by
+side in one model, and together weigh what the observed cells are worth.
+"""
+
+import numpy as np
+
+from blanketbench.graph import blankets
+from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.models.coding import Coding
+from blanketbench.models.family import FamilyModel
+
+MOST_COPIES, STACKED_ROWS = 4, 4000
+SEARCHES = 2
+HINTED_GAIN, MOST_HINTED = 2.5, 3  # a column that is nearly a neighbour helps to fill gaps too
+LEFT_OF_START, MOST_SWEEPS = 0.03, 8  # sweeps go on until so little of the first guess remains
+
+
+def complete_model(
+    codings: list[Coding],
+    rng: np.random.Generator,
+    inflation: np.ndarray | None = None,
+    most_copies: int = MOST_COPIES,
+) -> FamilyModel:
+    """`inflation[a, b]` is how much dependent rows overstate the evidence for a link."""
+    codes = np.array([coding.codes for coding in codings])
+    seen = codes >= 0
+    inflation = np.ones((len(codes), len(codes))) if inflation is None else inflation
+    if seen.all():
+        return FamilyModel(codings, codes, inflation)
+    copies = int(np.clip(STACKED_ROWS // codes.shape[1], 1, most_copies))
+    together = np.maximum(seen.astype(np.float32) @ seen.T.astype(np.float32), 1) / codes.shape[1]
+    inflation = inflation * (1 / together + (1 / together - 1) / copies)
+    codes, seen = np.tile(codes, copies), np.tile(seen, copies)
+    for own, known in zip(codes, seen, strict=True):
+        own[~known] = rng.choice(own[known], np.sum(~known))
+    model = FamilyModel(codings, codes, inflation)
+
+    missing = 1 - seen.mean(axis=1)
+    sweeps = np.ceil(np.log(LEFT_OF_START) / np.log(np.maximum(missing, 1e-9))).clip(1, MOST_SWEEPS)
+    for _ in range(SEARCHES):
+        inputs = _predictors(model, rng)
+        for sweep in range(int(sweeps.max())):
+            for column in np.flatnonzero((missing > 0) & (sweeps >= sweeps.max() - sweep)).tolist():
+                gaps = np.flatnonzero(~seen[column])
+                fit = model.fit(column, inputs[column], seen[column])
+                model.set_codes(column, gaps, fit.draw(gaps, rng))
+    return model
+
+
+def _predictors(model: FamilyModel, rng: np.random.Generator) -> list[list[int]]:
+    columns = len(model.codings)
+    anything = ~np.eye(columns, dtype=bool)
+    search = OrderSearch(model, anything, np.zeros_like(anything), rng)
+    predictors = []
+    for column, blanket in enumerate(blankets(search.run(restarts=2)[0])):
+        members = search.fitting(column, np.flatnonzero(blanket))
+        hints = search.column_gains(column, members) - model.occam[column] + model.occam.min()
+        hints[[column, *members]] = 0
+        hinted = np.argsort(-hints, kind="stable")[:MOST_HINTED]
+        predictors.append([*members.tolist(), *hinted[hints[hinted] > HINTED_GAIN].tolist()])
+    return predictors
