@@ -10,11 +10,12 @@ from blanketbench.graph import arrows, blankets, reachable, skeleton
 from blanketbench.knowledge import Knowledge
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.measures.accuracy import f1
+from blanketbench.models.adapting import adapted
 from blanketbench.models.family import FamilyModel
 
 SUREST = 0.99  # no model is right enough for more
 SETTLED = 0.7  # an arrow needs this share of its link's confidence
-COMPARED_DRAWS = 100
+COMPARED_DRAWS, FIRST_RESTARTS = 100, 4
 
 
 class Consensus(NamedTuple):
@@ -49,6 +50,8 @@ def build_consensus(
     rng: np.random.Generator,
 ) -> Consensus:
     permitted, required = knowledge.matrices(names)
+    first_look = OrderSearch(model, permitted, required, rng).run(FIRST_RESTARTS)[0]
+    model = adapted(model, first_look)
     drawn = draw_dags(OrderSearch(model, permitted, required, rng), proposals, rng)
     shares = np.zeros(permitted.shape)
     for edges in drawn:

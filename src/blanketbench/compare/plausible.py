@@ -7,13 +7,13 @@ from blanketbench.compare.sampling.sampler import Chain, Sampler, equivalent
 from blanketbench.graph import topological_order
 from blanketbench.learners.orders.search import OrderSearch, lawful_order
 
-RESTARTS, SEARCH_STARTS = 40, 4
+RESTARTS = 40
 ROUNDS, CHAINS = 5, 4
 HOTTEST, EXPLORING_HEAT = 10.0, 2.0
 # Small graphs can afford more of everything: each count is for 20 columns, with a floor.
-COOLING_SWEEPS, FEWEST_COOLING_SWEEPS = 40, 10
-DRAWS, FEWEST_DRAWS = 400, 100
-EXPLORING_DRAWS, UNBIASING_SWEEPS = 10, 4
+COOLING_SWEEPS, FEWEST_COOLING_SWEEPS = 24, 8
+DRAWS, FEWEST_DRAWS = 300, 100
+EXPLORING_DRAWS, UNBIASING_SWEEPS = 5, 3
 
 
 def draw_dags(
@@ -22,7 +22,7 @@ def draw_dags(
     """Each draw is a list of (parent, child). `proposals` are matrices of DAGs."""
     nodes, required = search.columns, search.required
     turnable = search.permitted & search.permitted.T & ~required
-    found = list({dag.tobytes(): dag for dag in search.run(RESTARTS)}.values())[:SEARCH_STARTS]
+    found = search.run(RESTARTS)
     proposed = np.any([*found, *proposals], axis=0)
     pool = Pool(search, proposed | proposed.T)
 
@@ -43,8 +43,8 @@ def draw_dags(
         runs = sorted(runs, key=lambda run: -run[0].weight)[:CHAINS]
         chains = [chain for chain, _ in runs]
         leaders = [sampler.edges(draws[-1]) for _, draws in runs]
-        heats = np.full(EXPLORING_DRAWS // 2, EXPLORING_HEAT)
-        warm = [draw for chain in chains for draw in sampler.run(chain, heats)[1]]
+        explorer = Sampler(sampler.families.heated(EXPLORING_HEAT), rng)
+        warm = [d for chain in chains for d in explorer.run(chain, np.ones(EXPLORING_DRAWS))[1]]
         drawn = leaders + [sampler.edges(draw) for draw in warm]
         pool.learn_odds(leaders[0])
 

@@ -13,6 +13,8 @@ Family = tuple[int, ...]  # parents, in order
 MOST_VARIED = 3  # of a child's sets in one round
 MOST_ADDED = 6  # parents that are tried beside one set
 WITHIN_REACH = 5.0  # nats short of paying for itself, by the quick score
+# Log odds. A link can be drawn in either direction, and so would count twice.
+CAUTION = 1.2
 HOPELESS = 7.0  # a set this far below one of its own subsets is as good as never drawn
 
 
@@ -24,7 +26,7 @@ class Pool:
         self.permitted = [frozenset(np.flatnonzero(own).tolist()) for own in search.permitted.T]
         self.evidence: list[dict[Family, float]] = [{} for _ in self.required]
         self.varied: list[set[Family]] = [set() for _ in self.required]
-        self.costs = self.model.prior_costs(search.odds)
+        self.costs = self.model.prior_costs(search.odds + CAUTION)
         for child in range(len(self.required)):
             self.add(child, ())
 
@@ -77,7 +79,7 @@ class Pool:
                 without = self.add(child, parents - {parent})
                 strengths.append(own[self.add(child, parents)] - own[without])
         odds = edge_odds(np.array(strengths), len(self.evidence), self.model.rows)
-        self.costs = self.model.prior_costs(odds)
+        self.costs = self.model.prior_costs(odds + CAUTION)
 
     def families(self) -> Families:
         kept = []

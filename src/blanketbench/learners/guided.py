@@ -11,7 +11,7 @@ from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
 from blanketbench.measures.interaction import top_candidates
-from blanketbench.models.continuous import ContinuousModel
+from blanketbench.models.smooth import SmoothModel
 from blanketbench.rankers.impact import Ranker
 from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.seeds import derive_rng, derive_seed
@@ -32,7 +32,7 @@ def guided(
     values, nodes = frame.to_numpy(float), frame.shape[1]
     permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
     permitted &= candidate_skeleton(rank_columns(values, ranker, seed), candidates)
-    model, penalty = ContinuousModel(values.T), np.log(nodes) / 2
+    model, penalty = SmoothModel(values.T), np.log(nodes) / 2
 
     def score(child: int, parents: Any) -> float:
         return model.evidence(child, parents) - penalty * len(parents)

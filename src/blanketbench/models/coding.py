@@ -9,13 +9,16 @@ from scipy.special import ndtr, ndtri
 from blanketbench.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.table import Column, Scale
 
+SCORES, PLAIN = 0, 1  # among a column's scales; a positive one's logarithm comes third
+PLAIN_SHARE = 0.25  # if so many skewed columns are straighter as they are, all are left so
+OUTLYING, NEARLY_EXACT = 0.85, 1e-3  # a correlation with normal scores; a share of variance
 WAVES = 7
 NEAR_NORMAL = 8.0  # rows × (1 − r²) against normal scores; a normal sample's is 2 to 4
 NEIGHBOURS = 6  # the columns that judge a column's scale
 CLEAR_GAIN = 4.0  # nats by which a scale must beat normal scores, which no outlier can sway
 DOMINANT_SHARE = 0.7  # with so many rows on one level, a rating is nothing like a normal variable
 UNORDERED_GAIN, UNORDERED_SHARE = 15.0, 0.25
-FEW_TIES = 0.2  # distinct values for each row, from which a column has a density
+FEW_TIES = 0.02  # the chance that two rows tie, under which a column has a density
 ROWS_A_LEVEL = 5  # a table with fewer rows for each level pools the rarest
 DEPENDENT = 1e-4  # of a term's size; what is left after the earlier terms is then rounding
 
@@ -44,7 +47,7 @@ class Levels:
         self.shares = self.counts / max(known.sum(), 1)
         self.is_ordered = column.scale != Scale.NOMINAL and len(self.values) > 2
         self.is_few = len(self.values) <= MOST_NUMBERED_CATEGORIES
-        self.has_density = not self.is_few and len(self.values) > FEW_TIES * known.sum()
+        self.has_density = self.is_ordered and self.shares @ self.shares < FEW_TIES
 
     def by_row(self, terms: np.ndarray) -> np.ndarray:
         """`terms[term, level]` for each row, with 0 in a gap."""
@@ -63,6 +66,10 @@ class Levels:
         if misfits.min() < NEAR_NORMAL:
             return scales[None, 1 + np.argmax(misfits < NEAR_NORMAL)]
         return scales
+
+    @property
+    def has_outliers(self) -> bool:
+        return self.scales[PLAIN] @ (self.scales[SCORES] * self.shares) < OUTLYING
 
     def orthonormal(self, terms: np.ndarray) -> np.ndarray:
         """Centred and in the same order, less those that add nothing."""
@@ -105,22 +112,29 @@ def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]
     ]
     terms = np.vstack(first_guess)
     owners = np.repeat(np.arange(len(every)), list(map(len, first_guess)))
-    codings = []
-    for column, own in enumerate(every):
-        if not own.is_ordered or _acts_unordered(own, terms[owners != column]):
-            codings.append(own.as_category)
-            continue
-        scale = 0
-        if len(own.scales) > 1:
-            links = np.bincount(owners, (terms @ first_guess[column][0]) ** 2, len(every))
-            nearest = [n for n in np.argsort(-links, kind="stable") if n != column][:NEIGHBOURS]
-            inputs = [
-                every[n].by_row(every[n].scales) if every[n].is_ordered else first_guess[n]
-                for n in nearest
-            ]
-            scale = _best_scale(own, np.vstack([np.ones(len(own.codes)), *inputs]))
-        codings.append(own.as_number(scale, curves))
-    return codings
+    numbers = [
+        column
+        for column, own in enumerate(every)
+        if own.is_ordered and not _acts_unordered(own, terms, owners != column)
+    ]
+    choices = {}
+    for column in (column for column in numbers if len(every[column].scales) > 1):
+        links = np.bincount(owners, (terms @ first_guess[column][0]) ** 2, len(every))
+        nearest = [n for n in np.argsort(-links, kind="stable") if n != column][:NEIGHBOURS]
+        inputs = [
+            every[n].by_row(every[n].scales) if every[n].is_ordered else first_guess[n]
+            for n in nearest
+        ]
+        choices[column] = _best_scale(every[column], np.vstack([np.ones(terms.shape[1]), *inputs]))
+    # Skewed noise leaves plain values straight, but only an effect shows that, not a first cause.
+    dense = [column for column in choices if every[column].has_density]
+    if dense and np.mean([choices[column] == PLAIN for column in dense]) >= PLAIN_SHARE:
+        choices |= {column: PLAIN for column in dense if not every[column].has_outliers}
+    chosen = dict.fromkeys(numbers, SCORES) | choices
+    return [
+        own.as_number(chosen[column], curves) if column in chosen else own.as_category
+        for column, own in enumerate(every)
+    ]
 
 
 def _category_terms(levels: Levels) -> np.ndarray:
@@ -128,37 +142,27 @@ def _category_terms(levels: Levels) -> np.ndarray:
     return np.where(coding.codes < 0, 0.0, coding.basis[:, coding.codes])
 
 
-def _acts_unordered(levels: Levels, others: np.ndarray) -> bool:
+def _acts_unordered(levels: Levels, terms: np.ndarray, others: np.ndarray) -> bool:
     """Numbered categories look like ratings, until another column follows their odd levels."""
     if not levels.is_few:
         return False
     if levels.shares.max() > DOMINANT_SHARE:
         return True
-    terms = levels.orthonormal(np.vstack([levels.scales[0], np.eye(len(levels.values))]))
-    gains = (levels.by_row(terms) @ others.T) ** 2 / (2 * levels.counts.sum())
+    own = levels.orthonormal(np.vstack([levels.scales[0], np.eye(len(levels.values))]))
+    gains = (levels.by_row(own) @ terms.T)[:, others] ** 2 / (2 * levels.counts.sum())
     straight, bent = gains[0].max(initial=0), gains[1:].sum(axis=0).max(initial=0)
     return bent > max(UNORDERED_GAIN, UNORDERED_SHARE * straight)
 
 
 def _best_scale(levels: Levels, inputs: np.ndarray) -> int:
-    """No scale changes the mutual information with `inputs`, and a straight-line fit bounds it
-    from below. So the scale with the highest bound is the one that fits best."""
+    """The one that `inputs` predict best, by a straight line."""
     known = levels.codes >= 0
     inputs, targets = inputs[:, known], levels.scales[:, levels.codes[known]]
     gram = inputs @ inputs.T + 1e-6 * np.eye(len(inputs))
     residuals = targets - np.linalg.solve(gram, inputs @ targets.T).T @ inputs
-    if levels.has_density:
-        bounds = _entropy(targets) - _entropy(residuals)
-    else:
-        bounds = -np.log(residuals.std(axis=1) + 1e-9)
-    bounds[0] += CLEAR_GAIN / known.sum()
-    return int(bounds.argmax())
-
-
-def _entropy(samples: np.ndarray) -> np.ndarray:
-    """Vasicek's estimate for each row, less a constant."""
-    ordered, step = np.sort(samples, axis=1), max(1, int(np.sqrt(samples.shape[1]) / 2))
-    ordered = np.pad(ordered, [(0, 0), (step, step)], mode="edge")
-    spacings = ordered[:, 2 * step :] - ordered[:, : -2 * step]
-    least = np.quantile(spacings, 0.25, axis=1, keepdims=True) / 4 + 1e-9  # ties have no spacing
-    return np.log(np.maximum(spacings, least)).mean(axis=1)
+    unexplained = residuals.var(axis=1) + 1e-12
+    if levels.has_outliers and unexplained[PLAIN] > NEARLY_EXACT:
+        unexplained[PLAIN] = np.inf
+    gains = -known.sum() / 2 * np.log(unexplained)
+    gains[SCORES] += CLEAR_GAIN
+    return int(gains.argmax())

@@ -12,9 +12,22 @@ from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
 from blanketbench.models.kernels.terms import Design
 from blanketbench.models.prior import occam_costs
+from blanketbench.models.smooth import SmoothModel
+SM=0
 
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
+SMOOTH_UP_TO = 600  # rows; with more, single terms find the curves as well, and sooner
 _NO_CHANCES = np.empty((0, 0))
+
+
+class Shape(NamedTuple):
+    """How readily families are taken to be curved. The costs are in nats."""
+
+    fee: float
+    product_cost: float
+
+
+STRAIGHT, MOSTLY_STRAIGHT, CURVED = Shape(np.inf, np.inf), Shape(3.0, 3.5), Shape(0.0, 2.5)
 
 
 class NumberFit(NamedTuple):
@@ -58,12 +71,12 @@ class CategoryFit(NamedTuple):
 class FamilyModel:
     """`codes[column, row]` has no gaps. It may hold several completions of a table, side by side."""
 
-    def __init__(self, codings: list[Coding], codes: np.ndarray, inflation: np.ndarray) -> None:
+    def __init__(self, codings: list[Coding], codes: np.ndarray, inflation: np.ndarray, shape: Shape = MOSTLY_STRAIGHT) -> None:
         """`inflation[a, b]` is how much gaps or dependent rows overstate the evidence for a link."""
         usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
-        self.inflation = inflation / usual
+        self.given_inflation, self.inflation = inflation, inflation / usual
         self.weights = np.full(codes.shape[1], self.rows / codes.shape[1])
         first = np.cumsum([0, *(len(coding.basis) for coding in codings)])
         self.design = Design(
@@ -73,10 +86,16 @@ class FamilyModel:
             codes=np.array(codes, np.int32, order="C"),
             states=np.array([_states(coding) for coding in codings]),
             has_density=np.array([coding.has_density for coding in codings]),
+            fee=shape.fee,
+            product_cost=shape.product_cost,
         )
         for column, own in enumerate(codes):
             self.set_codes(column, slice(None), own)
         self._residual = np.empty(codes.shape[1])
+        self._smooth = None
+        if shape == CURVED and self.rows <= SMOOTH_UP_TO:
+            values = self.design.terms[np.minimum(first[:-1], first[-1] - 1)]
+            self._smooth = SmoothModel(values.astype(float), self.rows)
 
     @cached_property
     def occam(self) -> np.ndarray:
@@ -97,7 +116,10 @@ class FamilyModel:
         inputs, occam = self._inputs(child, parents)
         if self.codings[child].is_category:
             return fit_category(self.design, child, inputs, self.weights, occam, _NO_CHANCES)
-        return fit_number(self.design, child, inputs, self.weights, self._residual)[0] - occam
+        evidence = fit_number(self.design, child, inputs, self.weights, self._residual)[0] - occam
+        if self._smooth and len(inputs) and not self.design.states[[child, *inputs]].any():
+            return float(np.logaddexp(evidence, self._smooth.evidence(child, inputs) - SM))
+        return evidence
 
     def fit(self, child: int, parents: Sequence[int], rows: np.ndarray) -> NumberFit | CategoryFit:
         """Learn from the chosen `rows`, and describe them all."""

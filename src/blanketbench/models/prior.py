@@ -7,7 +7,7 @@ import numpy as np
 
 from blanketbench.models.coding import Coding
 
-WEAK_Z = 3.5, 9.0  # the z-scores of the edges that are weak, and yet surely found
+WEAK_Z = 3.75, 6.5  # the z-scores of the edges that are weak, and yet surely found
 IMAGINED_WEAK_EDGES = 1.0
 LEAST_ODDS = 0.0
 

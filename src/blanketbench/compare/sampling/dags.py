@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compare.sampling.families import NEGLIGIBLE, Families, log_sum, uniform
+from blanketbench.compare.sampling.families import NEGLIGIBLE_SHARE, Families, Tally, counting, log_weight, no_sets, passing, uniform
 from blanketbench.compiled import called, entry_point, inlined
 
 BELOW_ONE, BELOW_OTHER = 1, 2
@@ -47,16 +47,19 @@ def _redraw(
     _set_edges(families, walk, other, sets[other], False)
     marked = _mark_below(families, walk, one, BELOW_ONE, 0)
     marked = _mark_below(families, walk, other, BELOW_OTHER, marked)
-    one_free, one_free_set, one_tied, one_tied_set = _offer(families, walk, one, BELOW_ONE, random)
-    free, free_set, tied, tied_set = _offer(families, walk, other, BELOW_OTHER, random)
+    one_free, one_tied = _offer(families, walk, one, BELOW_ONE, random)
+    other_free, other_tied = _offer(families, walk, other, BELOW_OTHER, random)
     for place in range(marked):
         walk.marks[walk.stack[place]] = 0
 
-    # At most one of the two may take a parent from below the other.
-    total = log_sum(one_free + free, log_sum(one_tied + free, one_free + tied))
-    luck = uniform(random) - np.exp(one_tied + free - total)
-    sets[one] = one_tied_set if luck < 0 else one_free_set
-    sets[other] = tied_set if 0 <= luck < np.exp(one_free + tied - total) else free_set
+    # At most one of the two may take a parent from below the other. Odds are against neither.
+    one_odds = log_weight(one_tied) - log_weight(one_free)
+    other_odds = log_weight(other_tied) - log_weight(other_free)
+    top = max(0.0, one_odds, other_odds)
+    one_share, other_share = np.exp(one_odds - top), np.exp(other_odds - top)
+    luck = uniform(random) * (one_share + other_share + np.exp(-top)) - one_share
+    sets[one] = one_tied.drawn if luck < 0 else one_free.drawn
+    sets[other] = other_tied.drawn if 0 <= luck < other_share else other_free.drawn
     _set_edges(families, walk, one, sets[one], True)
     _set_edges(families, walk, other, sets[other], True)
 
@@ -64,25 +67,20 @@ def _redraw(
 @called
 def _offer(
     families: Families, walk: Walk, node: int, own_mark: int, random: np.ndarray
-) -> tuple[float, int, float, int]:
-    """The log weight, and one draw, of the sets that avoid the partner's descendants; and the
-    same for those that do not."""
-    free, tied, free_set, tied_set = -np.inf, -np.inf, -1, -1
+) -> tuple[Tally, Tally]:
+    """The node's sets that avoid its partner's descendants, and those that do not."""
+    free, tied = no_sets(), no_sets()
     for family in range(families.first[node], families.first[node + 1]):
-        score, marks = families.scores[family], 0
-        if score < free - NEGLIGIBLE:
+        free, tied, marks = passing(free, families, family), passing(tied, families, family), 0
+        if free.weight < NEGLIGIBLE_SHARE:
             break
         for member in range(families.sizes[family]):
             marks |= walk.marks[families.parents[family, member]]
         if marks == 0:
-            free = log_sum(free, score)
-            if uniform(random) < np.exp(score - free):
-                free_set = family
-        elif not marks & own_mark and score > tied - NEGLIGIBLE:
-            tied = log_sum(tied, score)
-            if uniform(random) < np.exp(score - tied):
-                tied_set = family
-    return free, free_set, tied, tied_set
+            free = counting(free, families, family, uniform(random))
+        elif not marks & own_mark and tied.weight > NEGLIGIBLE_SHARE:
+            tied = counting(tied, families, family, uniform(random))
+    return free, tied
 
 
 @called

@@ -7,7 +7,7 @@ orders; `dags.py` corrects that.
 
 import numpy as np
 
-from blanketbench.compare.sampling.families import NEGLIGIBLE, Families, log_sum, uniform
+from blanketbench.compare.sampling.families import NEGLIGIBLE, NEGLIGIBLE_SHARE, Families, Tally, counting, log_sum, log_weight, no_sets, passing, uniform
 from blanketbench.compiled import called, entry_point, inlined
 
 
@@ -35,8 +35,9 @@ def sweep_orders(
             places[node] = new
         total = 0.0
         for node in range(nodes):
-            chosen[sweep, node], weight = _draw_set(families, places, node, heat, random)
-            total += weight
+            tally = _draw_set(families, places, node, random)
+            chosen[sweep, node] = tally.drawn
+            total += log_weight(tally)
     return total
 
 
@@ -45,39 +46,41 @@ def _weigh_places(families: Families, places: np.ndarray, node: int, weights: np
     places[node] = -1
     for place in range(len(weights)):
         weights[place] = -np.inf
+    soonest, its_score = len(weights), -np.inf  # of the sets so far, which all score higher
     for family in range(families.first[node], families.first[node + 1]):
-        earliest = _last_place(families, places, family) + 1
-        weights[earliest] = log_sum(weights[earliest], families.scores[family])
+        earliest, score = _last_place(families, places, family) + 1, families.scores[family]
+        if earliest < soonest:
+            soonest, its_score = earliest, score
+        if score > its_score - NEGLIGIBLE:
+            weights[earliest] = log_sum(weights[earliest], score)
     for place in range(1, len(weights)):
         weights[place] = log_sum(weights[place], weights[place - 1])
     for child in families.takers[families.takers_first[node] : families.takers_first[node + 1]]:
-        with_node, without = -np.inf, -np.inf
+        with_node, without = no_sets(), no_sets()
         for family in range(families.first[child], families.first[child + 1]):
-            score = families.scores[family]
-            if score < without - NEGLIGIBLE:
+            with_node = passing(with_node, families, family)
+            without = passing(without, families, family)
+            if without.weight < NEGLIGIBLE_SHARE:
                 break
             if _last_place(families, places, family) < places[child]:
-                with_node = log_sum(with_node, score)
+                with_node = counting(with_node, families, family, 0.0)
                 if not _holds(families, family, node):
-                    without = log_sum(without, score)
+                    without = counting(without, families, family, 0.0)
+        loss = log_weight(without) - log_weight(with_node)
         for place in range(places[child] + 1, len(weights)):
-            weights[place] += without - with_node
+            weights[place] += loss
 
 
 @called
-def _draw_set(
-    families: Families, places: np.ndarray, child: int, heat: float, random: np.ndarray
-) -> tuple[int, float]:
-    total, drawn = -np.inf, families.first[child]
+def _draw_set(families: Families, places: np.ndarray, child: int, random: np.ndarray) -> Tally:
+    tally = no_sets()
     for family in range(families.first[child], families.first[child + 1]):
-        score = families.scores[family] / heat
-        if score < total - NEGLIGIBLE:
+        tally = passing(tally, families, family)
+        if tally.weight < NEGLIGIBLE_SHARE:
             break
         if _last_place(families, places, family) < places[child]:
-            total = log_sum(total, score)
-            if uniform(random) < np.exp(score - total):
-                drawn = family
-    return drawn, total
+            tally = counting(tally, families, family, uniform(random))
+    return tally
 
 
 @called

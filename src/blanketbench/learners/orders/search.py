@@ -13,6 +13,7 @@ from blanketbench.models.prior import edge_odds
 
 CURVES = 3  # of each column, the search may use so many
 CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
+MOST_RESULTS = 4
 MOST_TERMS = 200  # in one family; fewer if the rows are few
 CACHED_GAINS, SLOTS_A_COLUMN = 2**25, 256
 
@@ -27,6 +28,7 @@ class OrderSearch:
     ) -> None:
         self.model, self.permitted, self.required, self.rng = model, permitted, required, rng
         self.columns = len(required)
+        self.odds = edge_odds(np.empty(0), self.columns, model.rows)
         self.blocks, self.has_curve = _blocks(model)
         count, widths = len(self.blocks.column), model.design.straight
         self.widths = widths.tolist()
@@ -59,26 +61,45 @@ class OrderSearch:
         )
 
     def run(self, restarts: int) -> list[np.ndarray]:
-        """The DAG that each descent ended in, best first."""
-        self.set_odds(edge_odds(np.empty(0), self.columns, self.model.rows))
+        """The distinct DAGs that the descents ended in, best first."""
+        self._set_costs(with_curves=False)
         state = self.descend_from(self._first_order(), self._bare)
-        self.set_odds(edge_odds(self._strengths(state), self.columns, self.model.rows))
+        self.odds = edge_odds(self._strengths(state), self.columns, self.model.rows)
+        self._set_costs(with_curves=False)
+        if not self.has_curve.size:
+            return self._distinct(self._restarted(state, restarts))
+        # Least squares takes skewed noise for a curve, so the full model judges between the two.
+        straight = self._restarted(state, restarts // 2)
+        self._set_costs(with_curves=True)
+        curved = self._restarted(straight[0], restarts - restarts // 2)
+        first, second = sorted(
+            map(self._distinct, (straight, curved)), key=lambda dags: -self._full_score(dags[0])
+        )
+        return [first[0], second[0], *first[1:]]
+
+    def _restarted(self, state: State, restarts: int) -> list[State]:
         found = [best := self.descend_from(state.order, state.families)]
         for _ in range(restarts):
             found.append(self.descend_from(self._shaken(best.order), best.families))
             if found[-1].scores.sum() > best.scores.sum() - 1e-3:  # a level step may lead on
                 best = found[-1]
-        found.sort(key=lambda state: -round(state.scores.sum(), 3))
-        return [self.dag_of(state) for state in found]
+        return sorted(found, key=lambda state: -round(state.scores.sum(), 3))
 
-    def set_odds(self, odds: float) -> None:
-        self.odds = odds
-        straight = self.model.occam + self.model.prior_costs(odds)
+    def _distinct(self, states: list[State]) -> list[np.ndarray]:
+        by_score = {round(state.scores.sum(), 2): state for state in states}
+        return [self.dag_of(state) for state in list(by_score.values())[:MOST_RESULTS]]
+
+    def _full_score(self, dag: np.ndarray) -> float:
+        fits = (self.model.evidence(child, np.flatnonzero(own)) for child, own in enumerate(dag.T))
+        return sum(fits) - self.model.prior_costs(self.odds)[dag].sum()
+
+    def _set_costs(self, with_curves: bool) -> None:
+        straight = self.model.occam + self.model.prior_costs(self.odds)
         straight[~self.permitted] = FORBIDDEN
         straight[self.required] = 0
-        curved = self.has_curve & self.permitted[self.blocks.column[self.columns :]]
-        inflation = self.model.inflation[self.blocks.column[self.columns :]]
-        curve_costs = np.where(curved, CURVE_COST * inflation, FORBIDDEN)
+        owners = self.blocks.column[self.columns :]
+        curved = self.has_curve & self.permitted[owners] & with_curves
+        curve_costs = np.where(curved, CURVE_COST * self.model.inflation[owners], FORBIDDEN)
         self.scorer.costs[:] = np.vstack([straight, curve_costs]).T
 
     def descend_from(self, order: np.ndarray, families: np.ndarray) -> State:

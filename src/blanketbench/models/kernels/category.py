@@ -7,12 +7,12 @@ import numpy as np
 from blanketbench.compiled import entry_point_over_rows, over_rows
 from blanketbench.models.kernels.softmax import Softmax, fit_softmax
 from blanketbench.models.kernels.terms import (
-    FEE,
     MOST_EXTRAS,
     Design,
     family_terms,
     list_extras,
     most_promising,
+    net_profit,
 )
 
 # Pseudo-counts for each row of a table: few suit a near-certain child, many a weak effect.
@@ -104,7 +104,8 @@ def _regress(
             odds[state, group] = shares[state]
     model = Softmax(inputs, counts, totals, slopes, odds)
     fit = fit_softmax(model, size)
-    best, best_odds, fixed, paid = fit, odds.copy(), size, FEE
+    straight, best_odds, fixed = fit, odds.copy(), size
+    profit, best = 0.0, 0.0
 
     extras = list_extras(design, parents, fixed, states - 1)
     outputs = states if states > 2 else 1
@@ -121,10 +122,10 @@ def _regress(
         before, fit = fit, fit_softmax(model, size)
         if fit - before < cost:
             break
-        paid += cost
-        if fit - paid > best:
-            best, best_odds = fit - paid, odds.copy()
-    return best, best_odds
+        profit += fit - before - cost
+        if net_profit(design, profit, len(parents)) > best:
+            best, best_odds = net_profit(design, profit, len(parents)), odds.copy()
+    return straight + best, best_odds
 
 
 @over_rows

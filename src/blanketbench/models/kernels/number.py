@@ -4,12 +4,12 @@ import numpy as np
 
 from blanketbench.compiled import entry_point_over_rows, over_rows
 from blanketbench.models.kernels.terms import (
-    FEE,
     MOST_EXTRAS,
     Design,
     family_terms,
     list_extras,
     most_promising,
+    net_profit,
     quick_exp,
 )
 
@@ -59,14 +59,15 @@ def fit_number(
                 _subtract(residual, basis[size], slope)
                 unexplained -= slope**2
                 profit, size, misses = profit + gain - cost, size + 1, 0
-    if profit < FEE:
-        unexplained, size, profit = straight_fit, straight_size, FEE
+    profit = net_profit(design, profit, len(parents))
+    if profit < 0:
+        unexplained, size, profit = straight_fit, straight_size, 0.0
         for row in range(rows):
             residual[row] = straight_residual[row]
 
     # Each term explains a little by chance, and more of what is left when the rows are few.
     chance = (straight_size - 1) ** 2 / (4 * max(total - straight_size, 1.0))
-    fit = -total / 2 * np.log(straight_fit / total) - chance + profit - FEE
+    fit = -total / 2 * np.log(straight_fit / total) - chance + profit
     if design.has_density[child]:
         negentropy = _negentropy(residual, weights, total, unexplained / total)
         fit += max(0.0, total * negentropy - SHAPE_COST)

@@ -8,8 +8,8 @@ from blanketbench.compiled import over_rows
 
 MOST_EXTRAS = 16
 FIRST_CURVES, PAIRED_TERMS, MOST_PAIRED_PARENTS = 4, 3, 8
-# In nats. The fee is paid once, by a family that is not plainly additive and straight.
-FEE, CURVE_COST, COST_OF_ORDER, PRODUCT_COST = 3.0, 2.0, 0.2, 3.5
+CURVE_COST, COST_OF_ORDER = 2.0, 0.2  # nats
+LEAK = 0.5
 PROMISING = 0.6  # of its cost, a term's score test must reach so much before it is fitted
 
 
@@ -22,6 +22,8 @@ class Design(NamedTuple):
     codes: np.ndarray  # [column, row]
     states: np.ndarray  # 0 for a column with too many values for a table
     has_density: np.ndarray
+    fee: float  # nats, paid once by a family that is not plainly additive and straight
+    product_cost: float  # of an interaction term
 
 
 class Extras(NamedTuple):
@@ -87,7 +89,7 @@ def list_extras(design: Design, parents: np.ndarray, fixed: int, outputs: int) -
                 for b in leading[other]:
                     if a and b:
                         left[count], right[count], is_basic[count] = a, b, max(a, b) < fixed
-                        cost[count] = PRODUCT_COST + more_outputs
+                        cost[count] = design.product_cost + more_outputs + np.log(paired - 1)
                         count += 1
     return Extras(left[:count], right[:count], cost[:count], is_basic[:count])
 
@@ -113,6 +115,16 @@ def most_promising(
         if merit > best_merit:
             best, best_merit = extra, merit
     return best
+
+
+@over_rows
+def net_profit(design: Design, profit: float, parents: int) -> float:
+    """What optional terms add to the evidence, from their gains less their costs.
+
+    A few terms never fit a curve exactly, and a false parent can mend what is left. So the more a
+    family is curved, the more each parent must earn.
+    """
+    return profit - design.fee - LEAK * np.sqrt(max(profit, 0.0)) * (parents - 1)
 
 
 @over_rows
