@@ -40,6 +40,17 @@ networks: # pgmpy's need no entry. Your own: mine: {bif: path/to/mine.bif}
   dense-medium: {variables: 15, density: 2, strength: 1.5}
   medium-weak: {variables: 20, density: 1.5, strength: 0.8}
 
+scenarios: # pgmpy's networks need no entry. Your own: mine: {table: data.csv, truth: edges.csv}
+  mixed: {graph: erdos-renyi, mechanism: mixed}
+  mixed-gaps: {graph: erdos-renyi, mechanism: mixed, gaps: 0.12}
+  selective-gaps: {graph: scale-free, gaps: 0.12, gap_cause: column}
+  one-category: {graph: erdos-renyi, categories: 1}
+  ratings: {graph: erdos-renyi, mechanism: ratings}
+  skewed: {graph: erdos-renyi, skew: 1}
+  dense: {graph: erdos-renyi, variables: 30, degree: 8}
+  skewed-noise: {graph: erdos-renyi, noise: exponential}
+  curved: {graph: scale-free, mechanism: gp}
+
 # Studies.
 
 mbr:
@@ -64,7 +75,7 @@ validation:
   networks: [asia, sachs, child, insurance, alarm, hepar2, sparse-strong, dense-medium, medium-weak]
   rows: [200, 1000, 5000]
   repeats: 3
-  learners: [k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random]
+  learners: [orders, k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random]
   folds: 5
   probes: 12
 
@@ -74,13 +85,21 @@ guided:
   noise: [0.05, 0.2]
   instances: {20: 3, 50: 2, 100: 1}
   rows: 250
-  learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large]
+  learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large, orders, consensus]
   bins: 3
   gaussian_networks: [ecoli70] # from pgmpy
   network_samples: 5
   rankers: [lr, rf, gpr, tuned] # that probes choose among
   ranker_probes: 12
   wide: 200 # variables, for K2GA with and without candidates
+
+benchmark:
+  scenarios:
+    [mixed, mixed-gaps, selective-gaps, one-category, ratings, skewed, dense, skewed-noise, curved, ecoli70, child]
+  rows: [250, 1000]
+  repeats: 5
+  learners: [flop, bnlearn-tabu, bnlearn-sem, boss, direct-lingam, hc-bic, orders, consensus]
+  baseline: null # the first learner
 
 evaluate: # `blanketbench evaluate` writes this section for you
   table: null

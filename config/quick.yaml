@@ -37,3 +37,9 @@ guided:
   network_samples: 1
   ranker_probes: 2
   wide: 12
+
+benchmark:
+  scenarios: [mixed-gaps]
+  rows: [100, 200]
+  repeats: 2
+  learners: [flop, hc-bic]

@@ -16,9 +16,11 @@ dependencies:
       - contourpy==1.3.3
       - cycler==0.12.1
       - filelock==4.7.0
+      - flopsearch==0.3.0
       - fonttools==4.69.1
       - formulaic==1.2.2
       - fsspec==2026.9.0
+      - gadjid==0.1.0
       - h11==0.16.0
       - hf-xet==1.8.2
       - httpcore2==2.18.2
@@ -30,6 +32,7 @@ dependencies:
       - joblib==1.6.0
       - kiwisolver==1.5.1
       - llvmlite==0.50.0
+      - loky==3.7.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - narwhals==2.31.0
@@ -46,6 +49,7 @@ dependencies:
       - pyagrum==3.3.1
       - pyarrow==27.0.0
       - pydot==4.0.1
+      - pygraphviz==2.0.4
       - pyoperon==0.6.2
       - pyparsing==3.3.4
       - python-calamine==0.11.0

@@ -6,13 +6,15 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pandas as pd
 import pytest
+from blanketbench.compare.families import Families
+from blanketbench.compare.sampler import sample_dags
+from blanketbench.models.continuous import SIGNAL_TO_NOISE, ContinuousModel
+from blanketbench.models.discrete import DiscreteModel, fit_table
 from pgmpy.base import DAG
 from scipy import stats
 
 from blanketbench.compare.consensus import build_consensus
-from blanketbench.compare.families import Families
 from blanketbench.compare.recommend import recommend
-from blanketbench.compare.sampler import sample_dags
 from blanketbench.equivalence import to_cpdag, to_dag
 from blanketbench.graph import Graph, Mark, blankets, has_cycle, without_cycles
 from blanketbench.knowledge import Knowledge
@@ -23,8 +25,6 @@ from blanketbench.measures.held_out import causal_tuning, held_out_rows
 from blanketbench.measures.probes import rate_samples
 from blanketbench.measures.regret import SINGLE_MEASURES, reliability, rule_outcomes
 from blanketbench.measures.stability import stability_samples
-from blanketbench.models.continuous import SIGNAL_TO_NOISE, ContinuousModel
-from blanketbench.models.discrete import DiscreteModel, fit_table
 from blanketbench.report.guided_tables import ranker_choice_table
 from blanketbench.scenarios.bif import read_bif
 from blanketbench.scenarios.gaussian_networks import sample_gaussian

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from blanketbench.binning import bin_table
-from blanketbench.compare.case import Case
+from blanketbench.case import Case
 from blanketbench.compare.plan import make_plan
 from blanketbench.compare.run import run_task
 from blanketbench.compare.tasks import Task, all_runs, split_runs

@@ -53,6 +53,11 @@ class Study:
         """The consensus graph, as in graphs/consensus.tsv."""
         return exports.consensus_table(self._findings)
 
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Both orders of each pair with a confidence of 0.01 or more, as in pairs.tsv."""
+        return exports.pair_table(self._findings)
+
     def to_networkx(self) -> "networkx.DiGraph":
         """The consensus graph. An undirected edge goes both ways, with `oriented` false."""
         return exports.to_networkx(self._findings)

@@ -111,6 +111,12 @@ class Table:
         measurements = sum(column.is_measurement for column in self.columns)
         return measurements >= max(FEWEST_CONTINUOUS, CONTINUOUS_SHARE * (len(self.columns) - 1))
 
+    @property
+    def is_numeric(self) -> bool:
+        """Nearly all measurements, counts or ratings, which a straight line can stand for."""
+        ordered = sum(column.scale not in (Scale.BINARY, Scale.NOMINAL) for column in self.columns)
+        return ordered >= max(FEWEST_CONTINUOUS, CONTINUOUS_SHARE * (len(self.columns) - 1))
+
     def take(self, rows: np.ndarray) -> Self:
         """These rows, with the whole table's bins."""
         columns = [column.take(rows) for column in self.columns]

@@ -6,7 +6,17 @@ from functools import cache
 from importlib import metadata
 
 LIBRARIES = [
-    *("blanketbench", "causal-learn", "matplotlib", "numba", "numpy", "pandas", "pgmpy"),
+    *(
+        "blanketbench",
+        "causal-learn",
+        "flopsearch",
+        "gadjid",
+        "matplotlib",
+        "numba",
+        "numpy",
+        "pandas",
+        "pgmpy",
+    ),
     *("pyagrum", "pyoperon", "scikit-learn", "scipy", "snakemake", "ucimlrepo"),
 ]
 

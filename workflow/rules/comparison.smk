@@ -65,6 +65,7 @@ rule advise:
         scores="results/{case}/scores.tsv",
         records="results/{case}/records.tsv",
         advice="results/{case}/advice.npz",
+        draws="results/{case}/draws.npz",
     log:
         "logs/{case}/advise.log",
     conda:

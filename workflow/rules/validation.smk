@@ -53,6 +53,7 @@ rule tabulate_regret:
         cases=expand("results/{case}/case.npz", case=VALIDATION.cases),
         scores=expand("results/{case}/scores.tsv", case=VALIDATION.cases),
         advice=expand("results/{case}/advice.npz", case=VALIDATION.cases),
+        draws=expand("results/{case}/draws.npz", case=VALIDATION.cases),
     output:
         regret="results/validation/regret.tsv",
         summary=report(
@@ -64,6 +65,7 @@ rule tabulate_regret:
             **in_report("learners", "Choosing a learner", item="Table: learners"),
         ),
         calibration="results/validation/calibration.tsv",
+        arrow_calibration="results/validation/arrow_calibration.tsv",
     log:
         "logs/validation/regret.log",
     localrule: True
@@ -101,7 +103,8 @@ rule plot_regret:
 
 rule plot_reliability:
     input:
-        calibration=rules.tabulate_regret.output.calibration,
+        links=rules.tabulate_regret.output.calibration,
+        arrows=rules.tabulate_regret.output.arrow_calibration,
     output:
         png=report(
             "results/validation/figures/reliability.png",

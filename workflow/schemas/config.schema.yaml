@@ -72,6 +72,28 @@ properties:
         density: {description: Mean parents of a node, type: number, minimum: 0}
         strength: {description: Typical effect of a parent on log odds, type: number, minimum: 0}
 
+  scenarios:
+    description: Sources of tables with a known graph. A list of values makes a sweep.
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      <<: *section
+      properties:
+        graph: {description: A kind of random graph, enum: [erdos-renyi, scale-free]}
+        network: {description: One of pgmpy's networks, type: string}
+        bif: {description: Path of a BIF file, type: string}
+        table: {description: Path of a table, type: string}
+        truth: {description: Path of that table's true edges, type: string}
+        variables: {description: Nodes of a random graph, type: integer, minimum: 2, maximum: 1000}
+        degree: {description: Mean edges at a node, type: number, minimum: 0}
+        mechanism: {description: How a child follows its parents, enum: [linear, gp, piecewise, discrete, ratings, mixed]}
+        noise: {description: Of real columns and ratings, enum: [gaussian, uniform, laplace, exponential, gumbel]}
+        categories: {description: Columns that are categories whatever the mechanism, type: integer, minimum: 0}
+        skew: {description: Deviation of a real column's logarithm, type: number, minimum: 0, maximum: 5}
+        gaps: {description: Share of cells that are blank, type: number, minimum: 0, maximum: 0.9}
+        gap_cause: {description: What gaps depend on, enum: [random, column]}
+        bins: {description: Bins for learners of categories, type: integer, minimum: 2, maximum: 50}
+
   rankers:
     description: Rankers by name
     type: object
@@ -128,6 +150,16 @@ properties:
       rankers: {<<: *names, description: Rankers that probes choose among}
       ranker_probes: {<<: *probes, description: Probes for each ranker}
       wide: {description: Variables for the test of candidates, type: integer, minimum: 12, maximum: 1000}
+
+  benchmark:
+    <<: *section
+    description: Any learners on any scenarios
+    properties:
+      scenarios: {<<: *names, description: "From the catalogue, or pgmpy's networks"}
+      rows: {<<: *list, description: Sample sizes, items: {type: integer, minimum: 20, maximum: 1000000}}
+      repeats: {<<: *count, description: Tables of each scenario and size}
+      learners: {<<: *names, description: Learners to score}
+      baseline: {description: The learner that the others are compared with, type: [string, "null"]}
 
   evaluate:
     <<: *section

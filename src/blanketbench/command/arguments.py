@@ -93,7 +93,7 @@ def _add_reading_flags(parser: Parser) -> None:
         add(flag, action="append", metavar=metavar, help=f"{meaning} (repeatable)")
     order = "its levels, lowest first (repeatable)"
     add("--order", nargs="+", action=Orders, metavar=("COLUMN", "LEVEL"), help=order)
-    policy = "auto drops incomplete rows if they are at most 10%%, or else makes missing a category"
+    policy = "auto keeps gaps as gaps; drop leaves out their rows; category makes them a state"
     add("--missing", choices=["auto", "drop", "category"], help=policy)
     add("--bins", type=_whole(2, 50), metavar="N", help="for each real column (default: 3)")
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from blanketbench.compare.case import Case
-from blanketbench.compare.consensus import Consensus, build_consensus
+from blanketbench.case import Case
+from blanketbench.compare.consensus import Consensus, build_consensus, model_of
 from blanketbench.compare.plan import Plan
 from blanketbench.compare.recommend import recommend
 from blanketbench.compare.runs import Runs
@@ -17,12 +16,10 @@ from blanketbench.graph import blankets, skeleton
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.measures.held_out import Model, causal_tuning, held_out_rows
+from blanketbench.measures.held_out import Judge, causal_tuning
 from blanketbench.measures.retrieval import retrieve, tabulate_records
-from blanketbench.measures.spec import HeldOut, Trial
+from blanketbench.measures.spec import Trial
 from blanketbench.measures.specs import MEASURES
-from blanketbench.models.continuous import ContinuousModel, normal_scores
-from blanketbench.models.discrete import DiscreteModel
 from blanketbench.seeds import derive_rng, derive_seed
 
 
@@ -45,27 +42,17 @@ def advise(
     voters = _voters(entries, runs)
     empty = next((e.name for e in entries if e.is_empty_graph and e.name in done), None)
 
-    # One model judges every graph, so binned and continuous learners stand on the same footing.
-    table = case.table
-    model: DiscreteModel | ContinuousModel = (
-        ContinuousModel(normal_scores(table.numbers()))
-        if table.is_continuous
-        else DiscreteModel(table.bins.codes)
-    )
-    gains = _gains_over_empty(model, done, plan)
-    leaders = sorted(voters, key=lambda name: -gains[name].given_parents.mean())
-    consensus = build_consensus(
-        np.array(
-            [to_dag(g) for name in voters for g in (done[name].graph, *done[name].fold_graphs)]
-        ),
-        [to_dag(done[name].graph) for name in leaders],
-        model.evidence,
-        *case.knowledge.matrices(table.names),
-        derive_rng(seed, "consensus"),
-    )
+    constraints, rng = case.knowledge.matrices(case.table.names), derive_rng(seed, "consensus")
+    model = model_of(case.table, *constraints, rng)
+    # A learner that takes no seed would make the consensus differ from one run to the next.
+    proposals = [to_dag(done[e.name].graph) for e in entries if e.name in voters and e.takes_seed]
+    consensus = build_consensus(model, proposals, *constraints, rng)
+    agreement = consensus.agreement([own.graph for own in done.values()])
+    judge = Judge(model, plan.trains)
+    gains = {name: judge.gain_over_empty(own.fold_graphs) for name, own in done.items()}
     trials = {
         name: Trial(
-            agreement=consensus.agreement(own.graph),
+            agreement=own_agreement,
             gain=gains[name],
             fold_graphs=own.fold_graphs,
             records=_records(own, plan),
@@ -73,7 +60,7 @@ def advise(
             resamples=resamples,
             seed=derive_seed(seed, "bootstrap"),
         )
-        for name, own in done.items()
+        for (name, own), own_agreement in zip(done.items(), agreement, strict=True)
     }
     choice = recommend(
         {name: trials[name].agreement for name in voters},
@@ -115,18 +102,6 @@ def _voters(entries: Sequence[Entry], runs: Mapping[str, Runs]) -> list[str]:
     ]
     reason = "; ".join(failures) or "only controls ran, which ignore the data"
     raise InputError(f"no learner gave a result: {reason}")
-
-
-def _gains_over_empty(model: Model, done: Mapping[str, Runs], plan: Plan) -> dict[str, HeldOut]:
-    no_edges = np.zeros_like(next(iter(done.values())).fold_graphs)
-    baseline = held_out_rows(model, no_edges, plan.trains)
-    gains = {}
-    for name, runs in done.items():
-        own = held_out_rows(model, runs.fold_graphs, plan.trains)
-        gains[name] = HeldOut(
-            own.given_parents - baseline.given_parents, own.given_blanket - baseline.given_blanket
-        )
-    return gains
 
 
 def _records(runs: Runs, plan: Plan) -> pd.DataFrame:

@@ -86,5 +86,6 @@ def _learner_widths(budget: str, table: "Table") -> dict[str, int]:
         for name, (method, preset) in PRESETS.items()
         if budget in preset.widths
         and (method.view != View.NUMBERS or table.is_continuous)
+        and (not method.needs_numbers or table.is_numeric)
         and is_installed(method.needs)
     }

@@ -7,11 +7,14 @@ import numpy as np
 from blanketbench.compare.plausible import draw_dags
 from blanketbench.equivalence import to_cpdag
 from blanketbench.graph import arrows, blankets, reachable, skeleton
-from blanketbench.knowledge import Knowledge
+from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.measures.accuracy import f1
 from blanketbench.models.adapting import adapted
+from blanketbench.models.coding import code_columns
 from blanketbench.models.family import FamilyModel
+from blanketbench.models.signs import edge_signs
+from blanketbench.table import Table
 
 SUREST = 0.99  # no model is right enough for more
 SETTLED = 0.7  # an arrow needs this share of its link's confidence
@@ -42,16 +45,21 @@ class Consensus(NamedTuple):
         return np.transpose([f1(own, blankets(dag)) for dag in self.dags(COMPARED_DRAWS)])
 
 
+def model_of(
+    table: Table, permitted: np.ndarray, required: np.ndarray, rng: np.random.Generator
+) -> FamilyModel:
+    model = complete_model(code_columns(table.columns), rng)
+    return adapted(model, OrderSearch(model, permitted, required, rng).run(FIRST_RESTARTS)[0])
+
+
 def build_consensus(
     model: FamilyModel,
-    names: list[str],
     proposals: list[np.ndarray],
-    knowledge: Knowledge,
+    permitted: np.ndarray,
+    required: np.ndarray,
     rng: np.random.Generator,
 ) -> Consensus:
-    permitted, required = knowledge.matrices(names)
-    first_look = OrderSearch(model, permitted, required, rng).run(FIRST_RESTARTS)[0]
-    model = adapted(model, first_look)
+    """`proposals` are the learners' DAGs. They are where the draws start, and no limit to them."""
     drawn = draw_dags(OrderSearch(model, permitted, required, rng), proposals, rng)
     shares = np.zeros(permitted.shape)
     for edges in drawn:
@@ -66,13 +74,15 @@ def build_consensus(
         confidence=direction + direction.T,
         proposed=skeleton(np.any([required, *proposals], axis=0)),
         direction=direction,
-        sign=model.signs(dag),
+        sign=edge_signs(model, dag),
         draws=np.vstack([np.c_[np.full(len(edges), n), edges] for n, edges in enumerate(drawn)]),
         draw_count=len(drawn),
     )
 
 
-def _likeliest_dag(drawn: list[np.ndarray], shares: np.ndarray, permitted: np.ndarray) -> np.ndarray:
+def _likeliest_dag(
+    drawn: list[np.ndarray], shares: np.ndarray, permitted: np.ndarray
+) -> np.ndarray:
     """The links that are more likely than not, directed as in the most typical draw."""
     linked = shares + shares.T
     merit = (linked - 0.5) + (shares - 0.5)

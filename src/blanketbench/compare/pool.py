@@ -34,7 +34,7 @@ class Pool:
         """Score the set, as far as knowledge allows it."""
         family = tuple(sorted(self.permitted[child].intersection(parents) | self.required[child]))
         if family not in self.evidence[child]:
-            fits = self.search.fits(family)
+            fits = self.model.fits(family) or len(family) == len(self.required[child])
             self.evidence[child][family] = self.model.evidence(child, family) if fits else -np.inf
         return family
 
@@ -107,14 +107,14 @@ class Pool:
 
     def _shrink(self, child: int, family: Family) -> None:
         """Drop the parents that the quick score finds idle, one at a time."""
-        while family and self.search.fits(family):
+        while family and self.model.fits(family):
             members = np.array(family)
-            profits = (self.search.gains(child, members)[members] + self.costs[child, members])
-            profits += self.model.occam[child, members]
-            smaller = self.add(child, set(family) - {family[profits.argmax()]}) if profits.max() > 0 else family
-            if smaller == family:
+            savings = self.costs[child, members] + self.model.occam[child, members]
+            profits = savings + self.search.gains(child, members)[members]
+            idlest = family[profits.argmax()]
+            if profits.max() <= 0 or idlest in self.required[child]:
                 return
-            family = smaller
+            family = self.add(child, set(family) - {idlest})
 
 
 def _parent_sets(edges: np.ndarray, nodes: int) -> list[set[int]]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from blanketbench.compare.case import Case
+from blanketbench.case import Case
 from blanketbench.compare.findings import Description
 from blanketbench.reading.case import read_knowledge, read_truth, shuffled_sample
 from blanketbench.reading.tables import ReadTable

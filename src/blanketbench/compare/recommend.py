@@ -7,7 +7,7 @@ import numpy as np
 from blanketbench.measures.bootstrap import standard_score
 
 BEATS_EMPTY = 2.5  # standard errors: about 5% one-sided, shared among eight learners
-LEVEL_SHARE = 0.1  # of the plausible graphs, in which a rival does at least as well
+LEVEL_SHARE = 0.25  # of the plausible graphs, in which a rival does at least as well
 
 
 class Recommendation(NamedTuple):
@@ -20,7 +20,10 @@ def recommend(
     agreement: dict[str, np.ndarray], gain_over_empty: dict[str, np.ndarray], empty: str | None
 ) -> Recommendation:
     """`agreement` is each learner's blanket F1 on each plausible graph, `gain_over_empty` its
-    held-out log likelihood on each row less the empty graph's, and `empty` that control's name."""
+    held-out log likelihood on each row less the empty graph's, and `empty` that control's name.
+
+    Of the learners that are level in agreement, the one that predicts best is chosen.
+    """
     beats_empty = any(standard_score(gain) > BEATS_EMPTY for gain in gain_over_empty.values())
     if empty and not beats_empty:
         level = [name for name, gain in gain_over_empty.items() if standard_score(gain) > -2]
@@ -29,4 +32,7 @@ def recommend(
     level = [
         name for name, f1 in agreement.items() if np.mean(f1 >= agreement[best]) >= LEVEL_SHARE
     ]
+    best = max(
+        level, key=lambda name: (round(gain_over_empty[name].mean(), 9), agreement[name].mean())
+    )
     return Recommendation(best, [name for name in level if name != best], beats_empty)

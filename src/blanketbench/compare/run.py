@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.binning import bin_column
-from blanketbench.compare.case import Case
+from blanketbench.case import Case
 from blanketbench.compare.plan import Plan
 from blanketbench.compare.runs import Runs
 from blanketbench.compare.tasks import Task
@@ -127,8 +127,11 @@ def _preload(entry: Entry) -> None:
     except ImportError:  # the task meets it again, and reports it
         return
     if entry.is_compiled:
-        states = np.random.default_rng(0).integers(2, size=(12, 3))
-        learner(pd.DataFrame(states, columns=["a", "b", "c"]), 0)
+        rng = np.random.default_rng(0)
+        sample = pd.DataFrame(rng.integers(2, size=(12, 3)), columns=["a", "b", "c"])
+        if entry.view == View.AS_IS:  # numbers and gaps have kernels of their own
+            sample = sample.assign(d=rng.random(12)).astype({"a": "category"}).shift()
+        learner(sample, 0)
 
 
 def _binned(probes: Probes, table: Table) -> Probes:

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import subprocess
 import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,7 +14,16 @@ from blanketbench.learners.spec import Needs
 def is_installed(needs: Needs | None) -> bool:
     if needs is None:
         return True
-    return bool(find_spec(needs.module) if needs.module else find_program(needs.program))
+    if needs.module:
+        return bool(find_spec(needs.module))
+    program = find_program(needs.program)
+    return bool(program and _has_library(program, needs.library))
+
+
+@cache
+def _has_library(rscript: str, library: str) -> bool:
+    ask = f"quit(status = !nzchar(system.file(package = '{library}')))"
+    return subprocess.run([rscript, "-e", ask], capture_output=True).returncode == 0
 
 
 def find_program(name: str) -> str | None:

@@ -11,9 +11,13 @@ from blanketbench.errors import InputError
 from blanketbench.learners.entry import Entry
 from blanketbench.learners.spec import View
 from blanketbench.learners.specs import METHODS, PRESETS
+from blanketbench.locations import PACKAGE
 
 KINDS = ("method", "function", "command")
 COMMAND_RUNNER = "blanketbench.learners.command:run_command"
+CONSENSUS = Entry(
+    "consensus", "blanketbench.compare.as_learner:consensus", view=View.AS_IS, is_compiled=True
+)
 
 
 def built_in_learners() -> dict[str, dict[str, Any]]:
@@ -33,6 +37,7 @@ class Catalogue:
             name: [_entry(own_name, own, config) for own_name, own in sweep(name, given).items()]
             for name, given in config["learners"].items()
         }
+        self.sweeps[CONSENSUS.name] = [CONSENSUS]
         self.entries = {entry.name: entry for swept in self.sweeps.values() for entry in swept}
 
     def __getitem__(self, name: str) -> Entry:
@@ -56,11 +61,16 @@ class Catalogue:
 def code_of(entry: Entry) -> list[str]:
     """The code that an entry names, whose edits must rerun it."""
     ranker = entry.options.get("ranker") if entry.is_built_in else None
+    if entry.function == CONSENSUS.function:
+        quick = [method for method, preset in PRESETS.values() if "quick" in preset.widths]
+        return [entry.function, *(f"blanketbench.learners.{method.function}" for method in quick)]
     return [entry.function, ranker["regressor"]] if ranker else [entry.function]
 
 
 def files_of(entry: Entry) -> list[str]:
     """The scripts that an outside program's command names."""
+    if entry.needs and entry.needs.library:
+        return [str(PACKAGE / "learners" / f"{entry.needs.library}.R")]
     words = shlex.split(entry.options["command"]) if entry.function == COMMAND_RUNNER else []
     return [word for word in words if Path(word).is_file()]
 
@@ -125,6 +135,7 @@ def _built_in(name: str, options: dict[str, Any], config: dict[str, Any]) -> Ent
         is_control=method.is_control,
         is_compiled=method.is_compiled,
         needs=method.needs,
+        takes_seed=method.takes_seed,
     )
 
 

@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     is_control: bool = False
     is_compiled: bool = False
     needs: Needs | None = None
+    takes_seed: bool = True
     pickled: bytes | None = None  # in place of `function`, for one that lives only in memory
 
     @property

@@ -6,12 +6,15 @@ import pandas as pd
 
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import independent_numbers
+from blanketbench.learners.spec import View
+from blanketbench.learners.views import columns_of, frame_of
+from blanketbench.table import Table
 
 ARROW, LINE = 1, 2
 
 
 def flop(frame: pd.DataFrame, seed: int, penalty: float = 2.0, restarts: int = 20) -> Edges:
-    numbers = independent_numbers(frame)
+    numbers = independent_numbers(frame_of(Table.from_columns(columns_of(frame)), View.NUMBERS))
     if numbers.shape[1] < 2:
         return []
     marks = flopsearch.flop(np.ascontiguousarray(numbers), penalty, restarts=restarts)

@@ -31,6 +31,7 @@ class Needs(NamedTuple):
     install: str  # the command that installs it
     module: str = ""
     program: str = ""
+    library: str = ""  # of R
 
 
 class Preset(NamedTuple):
@@ -50,6 +51,13 @@ class Method(NamedTuple):
     view: View = View.BINS
     honours_knowledge: bool = False
     needs_measurements: bool = False  # it is not applicable to a table of categories alone
+    needs_numbers: bool = False  # a budget runs it only if nearly every column has an order
+    takes_seed: bool = True
+    conversion: str = ""  # what it gets of a table, if its view does not say it all
     is_control: bool = False
     is_compiled: bool = False  # its kernels are loaded before a run is timed
     needs: Needs | None = None
+
+    @property
+    def gets(self) -> str:
+        return self.conversion or VIEW_WORDS[self.view]

@@ -14,6 +14,8 @@ OPTIONS = {
     "score": Option("What a search maximises", {"enum": ["bic", "bdeu", "aic", "k2"]}),
     "alpha": Option("A test's level", LEVEL),
     "ranker": Option("What proposes candidates", {"type": "string"}),
+    "restarts": Option("Restarts of a search over orders", FROM_ZERO),
+    "penalty": Option("What an edge costs, where BIC's is 1", {"type": "number", "minimum": 0}),
     "candidates": Option("Candidates for each variable", COUNT),
 }
 GENETIC = ("generations", "population", "max_parents")
@@ -23,7 +25,38 @@ EVERY_BUDGET = {"quick": ANY_WIDTH, "standard": ANY_WIDTH, "thorough": ANY_WIDTH
 LONGER_BUDGETS = {"standard": ANY_WIDTH, "thorough": ANY_WIDTH}
 CLIMBING_WIDTHS = {"quick": 250, "standard": 400, "thorough": ANY_WIDTH}
 
+FLOPSEARCH = Needs("pip install flopsearch", module="flopsearch")
+BNLEARN = Needs(
+    "micromamba create -y -p ~/peers -c conda-forge r-bnlearn=5.1 && export BLANKETBENCH_PEERS=~/peers",
+    program="Rscript",
+    library="bnlearn",
+)
+BY_SCALE = "BDeu on states if all columns are categories, or else BIC on codes with gaps as means"
+
 _METHODS = [
+    Method(
+        "orders",
+        "orders.learner:search_orders",
+        "our own search over orders of the columns, with restarts, for columns of any scale",
+        options=("restarts",),
+        presets=(Preset("orders", widths=EVERY_BUDGET),),
+        view=View.AS_IS,
+        honours_knowledge=True,
+        is_compiled=True,
+    ),
+    Method(
+        "flop",
+        "flop:flop",
+        "FLOP, a search over orders under the BIC of straight lines",
+        options=("penalty", "restarts"),
+        # In a wider table its graph would often differ from one run to the next.
+        presets=(Preset("flop", widths={"quick": 30, "standard": 30, "thorough": 30}),),
+        view=View.AS_IS,
+        conversion="categories as codes, gaps as means, and no column that others add up to",
+        needs_numbers=True,
+        takes_seed=False,
+        needs=FLOPSEARCH,
+    ),
     Method(
         "k2ga",
         "k2ga.estimator:InformedK2GA",
@@ -95,8 +128,45 @@ _METHODS = [
     ),
     Method("ges", "pgmpy_learners:ges", "pgmpy's greedy search over equivalence classes"),
     Method("chow-liu", "pgmpy_learners:chow_liu", "pgmpy's Chow-Liu tree"),
-    Method("boss", "causal_learn:boss", "causal-learn's BOSS, under BDeu", needs=CAUSAL_LEARN),
-    Method("grasp", "causal_learn:grasp", "causal-learn's GRaSP, under BDeu", needs=CAUSAL_LEARN),
+    Method(
+        "boss",
+        "causal_learn:boss",
+        "causal-learn's BOSS, a search over orders",
+        view=View.AS_IS,
+        conversion=BY_SCALE,
+        needs=CAUSAL_LEARN,
+    ),
+    Method(
+        "grasp",
+        "causal_learn:grasp",
+        "causal-learn's GRaSP, a search over orders",
+        view=View.AS_IS,
+        conversion=BY_SCALE,
+        needs=CAUSAL_LEARN,
+    ),
+    Method(
+        "direct-lingam",
+        "causal_learn:direct_lingam",
+        "causal-learn's DirectLiNGAM, for straight lines with noise that is not normal",
+        view=View.NUMBERS,
+        needs=CAUSAL_LEARN,
+    ),
+    Method(
+        "bnlearn-tabu",
+        "bnlearn:tabu",
+        "bnlearn's tabu search, in R",
+        view=View.AS_IS,
+        conversion="categories as factors, the rest as numbers, and gaps as means or modes",
+        needs=BNLEARN,
+    ),
+    Method(
+        "bnlearn-sem",
+        "bnlearn:structural_em",
+        "bnlearn's structural EM around its tabu search, in R",
+        view=View.AS_IS,
+        conversion="categories as factors, the rest as numbers, with their gaps",
+        needs=BNLEARN,
+    ),
     Method(
         "k2ga-candidates",
         "guided:k2ga_with_candidates",

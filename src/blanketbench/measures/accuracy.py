@@ -3,7 +3,8 @@
 import numpy as np
 
 from blanketbench.equivalence import to_cpdag
-from blanketbench.graph import blankets
+from blanketbench.graph import blankets, skeleton
+from blanketbench.measures.adjustment import adjustment_distance
 
 
 def f1(found: np.ndarray, true: np.ndarray) -> np.ndarray:
@@ -42,4 +43,17 @@ def _views(graph: np.ndarray) -> dict[str, np.ndarray]:
         "arrow": cpdag & ~cpdag.T,
         "blanket": blankets(graph),
         "marks": cpdag + 2 * cpdag.T,
+    }
+
+
+def benchmark_scores(graph: np.ndarray | None, truth: np.ndarray) -> dict[str, float]:
+    """All are missing for a learner that gave no graph."""
+    if graph is None:
+        return dict.fromkeys(benchmark_scores(truth, truth), np.nan)
+    scores = {name: value for name, value in accuracy(graph, truth).items() if "chance" not in name}
+    found = np.triu(skeleton(graph))
+    return scores | {
+        "aid": adjustment_distance(graph, truth),
+        "true_edges": np.sum(found & skeleton(truth)),
+        "false_edges": np.sum(found & ~skeleton(truth)),
     }

@@ -10,9 +10,9 @@ def resample_weights(count: int, resamples: int, rng: np.random.Generator) -> np
 
 
 def interval(samples: np.ndarray) -> tuple[float, float, float]:
-    """The estimate in `samples[0]`, and the central 95% of the rest."""
+    """The estimate in `samples[0]`, and the central 95% of the rest, widened to hold it."""
     low, high = np.quantile(samples[1:], [0.025, 0.975])
-    return float(samples[0]), float(low), float(high)
+    return float(samples[0]), float(min(low, samples[0])), float(max(high, samples[0]))
 
 
 def mean_samples(values: np.ndarray, resamples: int, seed: int) -> np.ndarray:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from blanketbench.measures.specs import MEASURES
 
+DOUBTED = 0.05
 LOWER_IS_BETTER = [measure.name for measure in MEASURES if measure.lower_is_better]
 # Expected F1 is the `recommended` rule. The others keep the places that regret.tsv gives them.
 FIRST_RULES = [
@@ -48,10 +49,27 @@ def rule_outcomes(
 
 
 def reliability(confidence: np.ndarray, is_true: np.ndarray) -> pd.DataFrame:
-    """Ten bins of confidence. The shares of the error sum to the expected calibration error."""
+    """Ten bins of confidence. The shares of the error sum to the expected calibration error.
+
+    The plain non-edges are left out, since they are so many that they would hide any error.
+    """
+    confidence, is_true = confidence[confidence >= DOUBTED], is_true[confidence >= DOUBTED]
     pairs = pd.DataFrame({"confidence": confidence, "true": is_true})
     bins = pairs.groupby(np.minimum(confidence * 10, 9).astype(int)).agg(
         pairs=("true", "size"), confidence=("confidence", "mean"), share_true=("true", "mean")
     )
     gap = (bins["confidence"] - bins["share_true"]).abs()
     return bins.assign(share_of_error=gap * bins["pairs"] / len(pairs)).reset_index(names="bin")
+
+
+def reliabilities(
+    directions: list[np.ndarray], truths: list[np.ndarray]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Of links and of arrows, over several cases."""
+    links = [np.triu(own + own.T) for own in directions]
+    joined = [own | own.T for own in truths]
+    return reliability(_flat(links), _flat(joined)), reliability(_flat(directions), _flat(truths))
+
+
+def _flat(matrices: list[np.ndarray]) -> np.ndarray:
+    return np.concatenate(matrices, axis=None)

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from blanketbench.graph import arrows
+from blanketbench.scenarios.mechanisms import standardise
+
 
 def sortability(statistic: np.ndarray, graph: np.ndarray) -> float:
     """The share of directed paths along which `statistic` rises, a tie counting half.
@@ -25,3 +28,19 @@ def explained_variance(values: np.ndarray) -> np.ndarray:
         residual = target - others @ np.linalg.lstsq(others, target, rcond=1e-10)[0]
         shares.append(1 - residual @ residual / (target @ target))
     return np.array(shares)
+
+
+def giveaways(values: np.ndarray, graph: np.ndarray) -> dict[str, float]:
+    """For `values[row, column]`. Near 0.5, a statistic says nothing of the causal order."""
+    correlations = np.atleast_2d(np.cov(standardise(values).T, bias=True))
+    precisions = np.linalg.inv(correlations + 1e-9 * np.eye(len(graph))).diagonal()
+    statistics = {
+        "position": np.arange(len(graph)),
+        "variance": values.var(axis=0),
+        "r2": 1 - 1 / precisions,
+    }
+    directed = arrows(graph)
+    return {
+        f"{name}_sortability": sortability(own, directed) if directed.any() else np.nan
+        for name, own in statistics.items()
+    }

@@ -28,6 +28,7 @@ class Coding(NamedTuple):
     basis: np.ndarray  # [term, level], orthonormal and centred over the rows
     straight: int  # so many first terms always come together; the others are optional curves
     is_category: bool  # as a child it has a chance for each level, and not a mean
+    ranks: np.ndarray  # a score for each level that rises with it; all 0 if they have no order
     has_density: bool = False
 
     @property
@@ -84,13 +85,14 @@ class Levels:
     def as_category(self) -> Coding:
         """Commonest level first, so that neither spelling nor order changes a result."""
         if len(self.values) < 2:
-            return Coding(np.zeros_like(self.codes), np.zeros((0, 1)), 0, is_category=True)
+            return Coding(np.zeros_like(self.codes), np.zeros((0, 1)), 0, True, np.zeros(1))
         most = max(3, self.counts.sum() // ROWS_A_LEVEL)
         by_count = np.argsort(-self.counts, kind="stable")
         place = np.minimum(np.argsort(by_count), most - 1)
         basis = self.orthonormal(place == np.arange(place.max())[:, None])
         codes = np.append(place, -1).astype(np.int32)[self.codes]
-        return Coding(codes, basis[:, by_count[:most]], len(basis), is_category=True)
+        ranks = by_count[:most] * float(self.is_ordered or len(self.values) == 2)
+        return Coding(codes, basis[:, by_count[:most]], len(basis), True, ranks)
 
     def as_number(self, scale: int, curves: int) -> Coding:
         """A child may follow its parent's plain values, whatever scale the parent itself is on."""
@@ -102,7 +104,8 @@ class Levels:
             terms = np.vstack([self.scales[scale], others, waves[1:2], waves[:1], waves[2:]])
         else:
             terms = np.vstack([self.scales[scale], smooth**2, waves])
-        return Coding(self.codes, self.orthonormal(terms[: 1 + curves]), 1, False, self.has_density)
+        basis = self.orthonormal(terms[: 1 + curves])
+        return Coding(self.codes, basis, 1, False, basis[0], self.has_density)
 
 
 def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]:

@@ -13,9 +13,9 @@ from blanketbench.models.kernels.number import fit_number
 from blanketbench.models.kernels.terms import Design
 from blanketbench.models.prior import occam_costs
 from blanketbench.models.smooth import SmoothModel
-SM=0
 
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
+MOST_TERMS, ROWS_A_TERM = 100, 4  # in one family
 SMOOTH_UP_TO = 600  # rows; with more, single terms find the curves as well, and sooner
 _NO_CHANCES = np.empty((0, 0))
 
@@ -71,12 +71,21 @@ class CategoryFit(NamedTuple):
 class FamilyModel:
     """`codes[column, row]` has no gaps. It may hold several completions of a table, side by side."""
 
-    def __init__(self, codings: list[Coding], codes: np.ndarray, inflation: np.ndarray, shape: Shape = MOSTLY_STRAIGHT) -> None:
+    def __init__(
+        self,
+        codings: list[Coding],
+        codes: np.ndarray,
+        inflation: np.ndarray,
+        shape: Shape = MOSTLY_STRAIGHT,
+    ) -> None:
         """`inflation[a, b]` is how much gaps or dependent rows overstate the evidence for a link."""
         usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
         self.given_inflation, self.inflation = inflation, inflation / usual
+        self.copies = codes.shape[1] // len(codings[0].codes)
+        self.widths = [coding.straight for coding in codings]
+        self.most_terms = int(np.clip(self.rows // ROWS_A_TERM, 3, MOST_TERMS))
         self.weights = np.full(codes.shape[1], self.rows / codes.shape[1])
         first = np.cumsum([0, *(len(coding.basis) for coding in codings)])
         self.design = Design(
@@ -118,7 +127,7 @@ class FamilyModel:
             return fit_category(self.design, child, inputs, self.weights, occam, _NO_CHANCES)
         evidence = fit_number(self.design, child, inputs, self.weights, self._residual)[0] - occam
         if self._smooth and len(inputs) and not self.design.states[[child, *inputs]].any():
-            return float(np.logaddexp(evidence, self._smooth.evidence(child, inputs) - SM))
+            return float(np.logaddexp(evidence, self._smooth.evidence(child, inputs)))
         return evidence
 
     def fit(self, child: int, parents: Sequence[int], rows: np.ndarray) -> NumberFit | CategoryFit:
@@ -144,8 +153,21 @@ class FamilyModel:
         gains[is_curve] = np.maximum(gains[is_curve] - len(residuals), 0)
         return np.bincount(owners, gains, len(self.codings))
 
-    def signs(self, dag: np.ndarray) -> np.ndarray:
-        return np.zeros(dag.shape, np.int8)
+    def straight_terms(self, column: int) -> np.ndarray:
+        start = self.design.first[column]
+        return self.design.terms[start : start + self.widths[column]]
+
+    def fits(self, parents: Sequence[int]) -> bool:
+        """Whether the rows can bear so many terms."""
+        return sum(self.widths[parent] for parent in parents) <= self.most_terms
+
+    def fitting(self, child: int, parents: Sequence[int]) -> Sequence[int]:
+        """As many of `parents` as fit, the strongest first."""
+        if self.fits(parents):
+            return parents
+        merits = self.hints(child, ()) - self.occam[child]
+        ranked = np.array(sorted(parents, key=lambda parent: -merits[parent]))
+        return ranked[self.design.straight[ranked].cumsum() <= self.most_terms].tolist()
 
     def _inputs(self, child: int, parents: Sequence[int]) -> tuple[np.ndarray, float]:
         inputs = np.array(parents, np.int64)

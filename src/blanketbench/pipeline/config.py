@@ -12,11 +12,12 @@ from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
 from blanketbench.errors import InputError, require_known, suggest
-from blanketbench.learners.catalogue import Catalogue, built_in_learners
+from blanketbench.learners.catalogue import CONSENSUS, Catalogue, built_in_learners
 from blanketbench.learners.specs import OPTIONS
 from blanketbench.locations import PROJECT
 from blanketbench.studies.spec import study_specs
 
+FILE_KEYS = ("bif", "table", "truth")  # a scenario's other keys can be swept
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 
@@ -28,6 +29,9 @@ def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[st
     for name, entry in own.items() if isinstance(own, dict) else ():
         if isinstance(entry, dict) and entry.keys() & {"function", "command"}:
             defaults["learners"].pop(name, None)  # a user's learner may have a built-in's name
+    own = given.get("scenarios")
+    for name in own if isinstance(own, dict) else ():
+        defaults["scenarios"].pop(name, None)  # or it would inherit settings that it never named
     config = _typed(_merge(defaults, given), schema)
     error = best_match(Draft202012Validator(schema).iter_errors(config))
     if error:
@@ -46,6 +50,8 @@ def _defaults_and_schema(project: Path) -> tuple[dict[str, Any], dict[str, Any]]
     options = schema["properties"]["learners"]["additionalProperties"]["properties"]
     for name, option in OPTIONS.items():
         options[name] = _or_a_list({"description": option.words, **option.schema})
+    settings = schema["properties"]["scenarios"]["additionalProperties"]["properties"]
+    settings |= {key: _or_a_list(own) for key, own in settings.items() if key not in FILE_KEYS}
     for study in study_specs().keys() - schema["properties"].keys():
         types = {key: {"type": JSON_TYPES[type(value)]} for key, value in defaults[study].items()}
         schema["properties"][study] = {"additionalProperties": False, "properties": types}
@@ -105,7 +111,10 @@ def _check_selections(config: dict[str, Any]) -> None:
     learners = Catalogue(config)
     for study, spec in study_specs().items():
         for catalogue in ("datasets", "learners", "rankers"):
+            known = list(config[catalogue])
+            if catalogue == "learners" and spec.scores_consensus:
+                known.append(CONSENSUS.name)
             for name in config[study].get(catalogue) or ():
-                require_known(f"{study}.{catalogue}", name, list(config[catalogue]))
+                require_known(f"{study}.{catalogue}", name, known)
         learners.check_files(config[study].get("learners") or ())
         spec.check(config)

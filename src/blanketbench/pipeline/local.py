@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from blanketbench.compare.case import Case
+from blanketbench.case import Case
 from blanketbench.compare.findings import Description, Findings
 from blanketbench.compare.runs import Runs, gather
 from blanketbench.compare.tasks import USERS_CASE, Task, case_seed, split_runs

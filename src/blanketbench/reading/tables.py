@@ -94,12 +94,17 @@ def _rows_for_bins(used: list[Judged], policy: str) -> tuple[np.ndarray, list[st
         return complete, []
     count = f"{(~complete).sum():,} of {len(complete):,} rows have a missing value"
     count += f", most often in {min(used, key=lambda column: column.values.count()).name!r}"
-    if policy == "category" or (policy == "auto" and (~complete).mean() > MOST_DROPPED):
-        note = f"{count}; missing is a state of its own (--missing drop leaves them out)."
-        return np.ones_like(complete), [note]
-    if complete.sum() < 2:
-        raise InputError(f"{count}, so dropping them leaves nothing: use --missing category")
-    return complete, [f"{count}; they are left out (--missing category keeps them)."]
+    if policy == "category":
+        return np.ones_like(complete), [f"{count}; missing is a state of its own."]
+    if policy == "drop":
+        if complete.sum() < 2:
+            raise InputError(f"{count}, so dropping them leaves nothing: leave out --missing drop")
+        return complete, [f"{count}; they are left out."]
+    kept = f"{count}. The consensus uses every row; learners that cannot take a gap get"
+    loses_a_column = any(column.values[complete].nunique() < 2 for column in used)
+    if (~complete).mean() > MOST_DROPPED or loses_a_column:
+        return np.ones_like(complete), [f"{kept} it as a state of its own, or as the mean."]
+    return complete, [f"{kept} the complete rows."]
 
 
 def _after_dropping(column: Judged, rows: np.ndarray) -> Judged:

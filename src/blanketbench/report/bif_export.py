@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.compare.findings import Findings
-from blanketbench.models.discrete import fit_table
 from blanketbench.table import Table
 
 MOST_CELLS = 200_000  # in one variable's table
+SMOOTHING = 2  # pseudo-counts in each of its rows, spread like the variable's own frequencies
 # pgmpy looks for these even inside a longer name, and in lower case only.
 KEYWORDS = re.compile("network|variable|probability|property|table|default|discrete|type")
 
@@ -61,6 +61,13 @@ def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[li
             lines.append(f"  {start} {', '.join(f'{chance:.10f}' for chance in row)};")
         lines.append("}")
     return "\n".join(lines) + "\n"
+
+
+def fit_table(counts: np.ndarray) -> np.ndarray:
+    """Probabilities from `counts[configuration, state]`."""
+    overall = counts.sum(axis=0) + 0.5
+    padded = counts + SMOOTHING * overall / overall.sum()
+    return padded / padded.sum(axis=1, keepdims=True)
 
 
 def name_key(table: Table) -> pd.DataFrame:

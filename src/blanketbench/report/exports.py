@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from blanketbench.compare.findings import Findings
@@ -10,14 +11,27 @@ from blanketbench.graph import Graph
 if TYPE_CHECKING:
     import networkx
 
+LEAST_LISTED = 0.01
+
 
 def edge_table(graph: Graph) -> pd.DataFrame:
     return pd.DataFrame(graph.named_pairs(), columns=["source", "target"])
 
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
-    consensus = findings.advice.consensus
-    return edge_table(findings.consensus).assign(confidence=consensus.confidence[consensus.graph])
+    return _pair_facts(findings, findings.advice.consensus.graph)
+
+
+def pair_table(findings: Findings) -> pd.DataFrame:
+    listed = findings.advice.consensus.confidence >= LEAST_LISTED
+    return _pair_facts(findings, listed).drop(columns="sign")
+
+
+def _pair_facts(findings: Findings, listed: np.ndarray) -> pd.DataFrame:
+    consensus, names = findings.advice.consensus, np.array(findings.case.table.names, object)
+    sources, targets = np.nonzero(listed)
+    facts = {name: getattr(consensus, name)[listed] for name in ("confidence", "direction", "sign")}
+    return pd.DataFrame({"source": names[sources], "target": names[targets], **facts, "lag": 0})
 
 
 def to_networkx(findings: Findings) -> "networkx.DiGraph":

@@ -32,6 +32,7 @@ def writers(learners: list[str], settings: dict[str, Any]) -> dict[str, Writer]:
         "graphs/consensus.tsv": _as_tsv(exports.consensus_table),
         "graphs/consensus.graphml": exports.to_graphml,
         "graphs/consensus.dot": exports.to_dot,
+        "pairs.tsv": _as_tsv(exports.pair_table),
         "network.bif": bif_export.consensus_bif,
         "network-names.tsv": _as_tsv(lambda found: bif_export.name_key(found.case.table)),
         "config.yaml": lambda found: config_text(found.config),

@@ -28,16 +28,14 @@ def regret_figure(summary: pd.DataFrame, outcomes: pd.DataFrame) -> Figure:
     return figure
 
 
-def reliability_figure(bins: pd.DataFrame) -> Figure:
-    figure, grid = panels(1, 1, 3.8, 3.7)
-    axes = grid[0, 0]
-    axes.plot([0, 1], [0, 1], ":", color=GREY)
-    axes.plot(bins["confidence"], bins["share_true"], **series(0))
-    for row in bins.itertuples():
-        place = row.confidence, row.share_true
-        axes.annotate(f"{row.pairs:,}", place, (5, -9), textcoords="offset points", size=7)
-    axes.set(
-        xlabel="Confidence (labels count pairs)", ylabel="Share truly adjacent", aspect="equal"
-    )
-    axes.set_title(f"Expected calibration error {bins['share_of_error'].sum():.3f}")
+def reliability_figure(kinds: dict[str, pd.DataFrame]) -> Figure:
+    figure, grid = panels(1, len(kinds), 3.6, 3.7)
+    for axes, (kind, bins) in zip(grid[0], kinds.items(), strict=True):
+        axes.plot([0, 1], [0, 1], ":", color=GREY)
+        axes.plot(bins["confidence"], bins["share_true"], **series(0))
+        for row in bins.itertuples():
+            place = row.confidence, row.share_true
+            axes.annotate(f"{row.pairs:,}", place, (5, -9), textcoords="offset points", size=7)
+        axes.set(xlabel="Confidence (labels count pairs)", ylabel="Share true", aspect="equal")
+        axes.set_title(f"{kind}: calibration error {bins['share_of_error'].sum():.3f}")
     return figure

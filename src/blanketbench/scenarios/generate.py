@@ -4,18 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from blanketbench.graph import Graph
+from blanketbench.case import Case
 from blanketbench.scenarios.distortions import skewed, with_gaps
 from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.scenarios.scenario import Scenario
-from blanketbench.scenarios.sources import Source, source_of
+from blanketbench.scenarios.sources import Sample, Source, source_of
 from blanketbench.seeds import derive_rng
-from blanketbench.table import Column, Scale, Table
+from blanketbench.table import Column, Scale
 
 
-def generate(
-    scenario: Scenario, rows: int, seed: int, source: Source | None = None
-) -> tuple[Table, Graph]:
+def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:
     """A seed fixes the graph whatever the rows. `source` saves reading the scenario's file again."""
     columns, truth = (source or source_of(scenario))(rows, derive_rng(seed, "sample"))
     rng = derive_rng(seed, "distortions")
@@ -27,8 +25,7 @@ def generate(
         columns = [_anonymous(column, place) for place, column in enumerate(columns)]
     if scenario.gaps:
         columns = with_gaps(columns, scenario.gaps, scenario.gap_cause, rng)
-    table = Table.from_columns(columns, scenario.bins)
-    return table, Graph.from_matrix(table.names, truth)
+    return Sample(columns, truth).as_case(scenario.bins)
 
 
 def _anonymous(column: Column, place: int) -> Column:

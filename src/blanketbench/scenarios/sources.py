@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.case import Case
+from blanketbench.graph import Graph
 from blanketbench.locations import bundled_networks
 from blanketbench.scenarios.gaussian_networks import sample_gaussian
 from blanketbench.scenarios.graphs import GRAPHS
 from blanketbench.scenarios.networks import Network, network_on, sample
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.variables import Variable, draw_variable
-from blanketbench.table import Column, Scale
+from blanketbench.table import Column, Scale, Table
 
 MIXTURE = {Scale.REAL: 0.4, Scale.COUNT: 0.15, Scale.BINARY: 0.25, Scale.NOMINAL: 0.2}
 DISCRETE_STRENGTH = 1.5
@@ -23,6 +25,15 @@ DISCRETE_STRENGTH = 1.5
 class Sample(NamedTuple):
     columns: list[Column]
     truth: np.ndarray
+
+    @classmethod
+    def of_numbers(cls, values: np.ndarray, truth: np.ndarray) -> "Sample":
+        """`values[row, column]`."""
+        return cls([Column(f"x{n}", Scale.REAL, own) for n, own in enumerate(values.T)], truth)
+
+    def as_case(self, bins: int = 3) -> Case:
+        table = Table.from_columns(self.columns, bins)
+        return Case(table, Graph.from_matrix(table.names, self.truth))
 
 
 Source = Callable[[int, np.random.Generator], Sample]  # of so many rows
@@ -51,8 +62,7 @@ def from_network(network: Network, rows: int, rng: np.random.Generator) -> Sampl
 
 
 def from_gaussian_network(network: dict[str, Any], rows: int, rng: np.random.Generator) -> Sample:
-    values, graph = sample_gaussian(network, rows, rng)
-    return Sample([Column(f"x{n}", Scale.REAL, own) for n, own in enumerate(values.T)], graph)
+    return Sample.of_numbers(*sample_gaussian(network, rows, rng))
 
 
 def _from_random_graph(scenario: Scenario, rows: int, rng: np.random.Generator) -> Sample:

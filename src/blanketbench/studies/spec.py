@@ -14,6 +14,7 @@ class StudySpec(NamedTuple):
     uses: tuple[str, ...] = ()  # the config's other keys that its results depend on
     kept: tuple[str, ...] = ()  # what results/reference/ keeps, besides the provenance
     is_paper: bool = False  # the default target runs it
+    scores_consensus: bool = False  # its `learners` may name the consensus
     check: Callable[[dict[str, Any]], None] = lambda config: None  # raises InputError
 
 

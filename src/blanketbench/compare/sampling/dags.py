@@ -4,7 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compare.sampling.families import NEGLIGIBLE_SHARE, Families, Tally, counting, log_weight, no_sets, passing, uniform
+from blanketbench.compare.sampling.families import (
+    NEGLIGIBLE_SHARE,
+    Families,
+    Tally,
+    counting,
+    log_weight,
+    no_sets,
+    passing,
+    uniform,
+)
 from blanketbench.compiled import called, entry_point, inlined
 
 BELOW_ONE, BELOW_OTHER = 1, 2

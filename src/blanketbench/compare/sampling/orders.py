@@ -7,7 +7,18 @@ orders; `dags.py` corrects that.
 
 import numpy as np
 
-from blanketbench.compare.sampling.families import NEGLIGIBLE, NEGLIGIBLE_SHARE, Families, Tally, counting, log_sum, log_weight, no_sets, passing, uniform
+from blanketbench.compare.sampling.families import (
+    NEGLIGIBLE,
+    NEGLIGIBLE_SHARE,
+    Families,
+    Tally,
+    counting,
+    log_sum,
+    log_weight,
+    no_sets,
+    passing,
+    uniform,
+)
 from blanketbench.compiled import called, entry_point, inlined
 
 

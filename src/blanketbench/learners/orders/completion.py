@@ -56,7 +56,7 @@ def _predictors(model: FamilyModel, rng: np.random.Generator) -> list[list[int]]
     search = OrderSearch(model, anything, np.zeros_like(anything), rng)
     predictors = []
     for column, blanket in enumerate(blankets(search.run(restarts=2)[0])):
-        members = search.fitting(column, np.flatnonzero(blanket))
+        members = np.array(model.fitting(column, np.flatnonzero(blanket).tolist()), int)
         hints = search.column_gains(column, members) - model.occam[column] + model.occam.min()
         hints[[column, *members]] = 0
         hinted = np.argsort(-hints, kind="stable")[:MOST_HINTED]

@@ -77,7 +77,12 @@ def toggling_gains(
 @over_rows
 def _whiten(covariance: np.ndarray, scratch: Scratch, given: int, size: int) -> float:
     """Cholesky's method, carried across every term. Returns the log likelihood for each row."""
-    whitened, inverse, sums, terms = scratch.whitened, scratch.inverse, scratch.sums, len(covariance)
+    whitened, inverse, sums, terms = (
+        scratch.whitened,
+        scratch.inverse,
+        scratch.sums,
+        len(covariance),
+    )
     for other in range(terms):
         sums[0, other] = sums[1, other] = 0.0
     fit = 0.0

@@ -1,7 +1,5 @@
 """The search over orders, with restarts, on the covariances of a family model's terms."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from blanketbench.graph import topological_order
@@ -14,7 +12,6 @@ from blanketbench.models.prior import edge_odds
 CURVES = 3  # of each column, the search may use so many
 CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
 MOST_RESULTS = 4
-MOST_TERMS = 200  # in one family; fewer if the rows are few
 CACHED_GAINS, SLOTS_A_COLUMN = 2**25, 256
 
 
@@ -31,8 +28,7 @@ class OrderSearch:
         self.odds = edge_odds(np.empty(0), self.columns, model.rows)
         self.blocks, self.has_curve = _blocks(model)
         count, widths = len(self.blocks.column), model.design.straight
-        self.widths = widths.tolist()
-        most_terms = min(MOST_TERMS, len(self.blocks.covariance), max(3, int(model.rows // 4)))
+        most_terms = min(model.most_terms, len(self.blocks.covariance))
         most_terms = max(most_terms, int((widths @ required).max()))
         needed = np.zeros((self.columns, count), bool)
         needed[:, : self.columns] = required.T
@@ -44,13 +40,13 @@ class OrderSearch:
             make_scratch(self.blocks, most_terms),
             _empty_cache(self.columns, count, rng),
         )
-        families = np.zeros((self.columns, most_terms + self.columns + 2), np.int32)
-        for child, family in enumerate(families):
+        self._bare = np.zeros((self.columns, most_terms + required.sum(0).max() + 2), np.int32)
+        for child, family in enumerate(self._bare):
             parents = np.flatnonzero(required[:, child])
             family[: len(parents) + 1] = [len(parents), *parents]
-        self._bare = families[:, : max(most_terms, families[:, 0].max()) + 2].copy()
+        curved, firsts = np.unique(self.blocks.column[self.columns :], return_index=True)
         first_curve = np.full(self.columns, -1)
-        first_curve[self.blocks.column[: self.columns - 1 : -1]] = range(count - 1, self.columns - 1, -1)
+        first_curve[curved] = self.columns + firsts
         self.trial = Trial(
             families=self._bare.copy(),
             scores=np.empty(self.columns),
@@ -126,22 +122,14 @@ class OrderSearch:
         gains[self.columns :] = np.maximum(gains[self.columns :] - CURVE_COST, 0)
         return np.bincount(self.blocks.column, gains)
 
-    def fits(self, parents: Iterable[int]) -> bool:
-        """Whether the rows can bear so many terms."""
-        return sum(self.widths[parent] for parent in parents) <= self.scorer.most_terms
-
-    def fitting(self, child: int, parents: np.ndarray) -> np.ndarray:
-        """As many of `parents` as fit, the strongest first."""
-        alone = self.gains(child, parents[:0])[parents] - self.model.occam[child, parents]
-        parents = parents[np.argsort(-alone, kind="stable")]
-        return parents[self.model.design.straight[parents].cumsum() <= self.scorer.most_terms]
-
     def _strengths(self, state: State) -> np.ndarray:
         strengths = []
         for child, family in enumerate(state.families):
             members = family[1 : family[0] + 1]
             parents = members[members < self.columns]
-            strengths.append(-self.gains(child, members)[parents] - self.model.occam[parents, child])
+            strengths.append(
+                -self.gains(child, members)[parents] - self.model.occam[parents, child]
+            )
         return np.concatenate(strengths)
 
     def _first_order(self) -> np.ndarray:

@@ -109,7 +109,10 @@ def _regress(
 
     extras = list_extras(design, parents, fixed, states - 1)
     outputs = states if states > 2 else 1
-    scores, squares = np.empty((outputs, groups), np.float32), np.empty((outputs, groups), np.float32)
+    scores, squares = (
+        np.empty((outputs, groups), np.float32),
+        np.empty((outputs, groups), np.float32),
+    )
     while size < min(len(inputs), groups) and len(extras.cost):
         _scores(model, scores, squares)
         extra = most_promising(terms, extras, scores, squares, size == fixed)
@@ -117,7 +120,9 @@ def _regress(
             break
         cost, extras.cost[extra] = extras.cost[extra], np.inf
         for group in range(groups):
-            inputs[size, group] = terms[extras.left[extra], group] * terms[extras.right[extra], group]
+            inputs[size, group] = (
+                terms[extras.left[extra], group] * terms[extras.right[extra], group]
+            )
         size += 1
         before, fit = fit, fit_softmax(model, size)
         if fit - before < cost:

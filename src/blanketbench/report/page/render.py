@@ -79,15 +79,17 @@ def _learner_rows(findings: Findings) -> list[dict[str, Any]]:
     rows = best_first.astype({"edges": float}).to_dict("records")
     for row in rows:
         entry = entries[row["learner"]]
-        row |= {"seconds": findings.runs[entry.name].seconds, "words": _words(entry)}
-        row |= {"honours_knowledge": entry.honours_knowledge, "view": VIEW_WORDS[entry.view]}
+        row |= {"seconds": findings.runs[entry.name].seconds, **_description(entry)}
+        row |= {"honours_knowledge": entry.honours_knowledge}
         row |= {"is_control": entry.is_control, "has_ranker": "ranker" in entry.options}
     return rows
 
 
-def _words(entry: Entry) -> str:
-    described = {f"blanketbench.learners.{own.function}": own.words for own in METHODS.values()}
-    return described.get(entry.function, "your own learner")
+def _description(entry: Entry) -> dict[str, str]:
+    for method in METHODS.values():
+        if entry.function == f"blanketbench.learners.{method.function}":
+            return {"words": method.words, "view": method.gets}
+    return {"words": "your own learner", "view": VIEW_WORDS[entry.view]}
 
 
 def _edge_rows(findings: Findings, voters: list[str]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from blanketbench.studies.shared.jobs import ComparisonJobs
 TEMPLATES = PACKAGE / "report" / "page" / "template"
 BUDGETED = ("learners", "rankers", "rows", "folds", "probes", "ranker_probes", "notes")
 EXPORTED = [
-    *("scores.tsv", "network.bif", "network-names.tsv"),
+    *("scores.tsv", "pairs.tsv", "network.bif", "network-names.tsv"),
     *("graphs/consensus.tsv", "graphs/consensus.graphml", "graphs/consensus.dot"),
 ]
 PART = "results/evaluate/case/parts/{learner}/{part}.npz"

@@ -19,4 +19,5 @@ SPEC = StudySpec(
         "figures/accuracy.png",
     ),
     check=_check,
+    scores_consensus=True,
 )

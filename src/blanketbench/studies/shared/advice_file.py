@@ -1,4 +1,4 @@
-"""Advice as a case's scores.tsv, records.tsv and advice.npz."""
+"""Advice as a case's scores.tsv, records.tsv, advice.npz and draws.npz."""
 
 from pathlib import Path
 
@@ -8,15 +8,20 @@ from blanketbench.compare.advise import Advice
 from blanketbench.compare.consensus import Consensus
 from blanketbench.report.tsv import read_tsv, scores_text, write_tsv
 
+# Format 1 lacks these. In a file of their own, their absence makes Snakemake advise again.
+IN_DRAWS = ("direction", "sign", "draws", "draw_count")
 
-def write_advice(given: Advice, scores: Path, records: Path, advice: Path) -> None:
+
+def write_advice(given: Advice, scores: Path, records: Path, advice: Path, draws: Path) -> None:
     scores.write_text(scores_text(given.scores), encoding="utf-8")
     write_tsv(given.records, records)
-    np.savez_compressed(advice, **given.consensus._asdict(), beats_empty=given.beats_empty)
+    arrays = given.consensus._asdict()
+    np.savez_compressed(draws, **{name: arrays.pop(name) for name in IN_DRAWS})
+    np.savez_compressed(advice, **arrays, beats_empty=given.beats_empty)
 
 
 def read_advice(folder: Path) -> Advice:
-    stored = np.load(folder / "advice.npz")
+    stored = {**np.load(folder / "advice.npz"), **np.load(folder / "draws.npz")}
     scores = read_tsv(folder / "scores.tsv", text=["learner", "detail"]).fillna({"detail": ""})
     return Advice(
         scores=scores.astype({"edges": "Int64", "causal_tuning": "boolean"}),

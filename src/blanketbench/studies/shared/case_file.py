@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.compare.case import Case
+from blanketbench.case import Case
 from blanketbench.graph import Graph
 from blanketbench.knowledge import Knowledge
 from blanketbench.table import Bins, Column, Scale, Table

@@ -17,7 +17,7 @@ def _check(config: dict[str, Any]) -> None:
 SPEC = StudySpec(
     uses=("learners", "networks", "timeout"),
     kept=(
-        *("regret.tsv", "summary.tsv", "learners.tsv", "calibration.tsv"),
+        *("regret.tsv", "summary.tsv", "learners.tsv", "calibration.tsv", "arrow_calibration.tsv"),
         *("figures/regret.png", "figures/reliability.png"),
     ),
     check=_check,

@@ -9,5 +9,5 @@ def regrets(summary: Path, regret: Path, png: Path, pdf: Path) -> None:
     save(regret_figure(read_tsv(summary), read_tsv(regret)), [png, pdf])
 
 
-def reliability(calibration: Path, png: Path, pdf: Path) -> None:
-    save(reliability_figure(read_tsv(calibration)), [png, pdf])
+def reliability(links: Path, arrows: Path, png: Path, pdf: Path) -> None:
+    save(reliability_figure({"Links": read_tsv(links), "Arrows": read_tsv(arrows)}), [png, pdf])

@@ -6,7 +6,7 @@ import pandas as pd
 from blanketbench.graph import blankets
 from blanketbench.measures.accuracy import f1
 from blanketbench.measures.bootstrap import mean_samples, named_interval
-from blanketbench.measures.regret import reliability, rule_outcomes
+from blanketbench.measures.regret import reliabilities, rule_outcomes
 from blanketbench.report.tsv import read_tsv, write_tsv
 
 
@@ -14,10 +14,12 @@ def tabulate(
     cases: list[Path],
     scores: list[Path],
     advice: list[Path],
+    draws: list[Path],
     regret: Path,
     summary: Path,
     learners: Path,
     calibration: Path,
+    arrow_calibration: Path,
     controls: list[str],
     resamples: int,
     seed: int,
@@ -25,21 +27,21 @@ def tabulate(
     tables = [read_tsv(path) for path in scores]
     by_learner = _learner_table(pd.concat(tables))
     best_fixed = by_learner.loc[by_learner["blanket_f1"].idxmax(), "learner"]
-    outcomes, confidence, is_true = [], [], []
-    for case, table, stored in zip(cases, tables, map(np.load, advice), strict=True):
-        truth = np.load(case)["truth"]
+    outcomes, truths = [], [np.load(case)["truth"] for case in cases]
+    for case, truth, table, stored in zip(cases, truths, tables, map(np.load, advice), strict=True):
         consensus_f1 = round(float(f1(blankets(stored["graph"]), blankets(truth))), 6)
         keys = dict(zip(["network", "rows", "repeat"], case.parts[-4:-1], strict=True))
         rules = rule_outcomes(table, controls, consensus_f1, best_fixed)
         outcomes.append(rules.assign(**keys)[[*keys, *rules]])
-        pairs = np.triu(stored["proposed"])
-        confidence.append(stored["confidence"][pairs])
-        is_true.append((truth | truth.T)[pairs])
     every = pd.concat(outcomes, ignore_index=True)
     write_tsv(every, regret, decimals=4)
     write_tsv(_summary_table(every, resamples, seed), summary, decimals=4)
     write_tsv(by_learner, learners, decimals=4)
-    write_tsv(reliability(np.concatenate(confidence), np.concatenate(is_true)), calibration, 4)
+    directions = [np.load(path)["direction"] for path in draws]
+    for table, path in zip(
+        reliabilities(directions, truths), (calibration, arrow_calibration), strict=True
+    ):
+        write_tsv(table, path, 4)
 
 
 def _learner_table(scores: pd.DataFrame) -> pd.DataFrame:

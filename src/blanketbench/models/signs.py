@@ -1,0 +1,28 @@
+"""Whether the two ends of an edge rise together."""
+
+import numpy as np
+
+from blanketbench.models.family import FamilyModel
+
+CLEAR_TREND = 2.0  # nats: a z-score of 2
+TREND_SHARE = 0.25  # of the edge's evidence; with less, the relation is mostly a bend
+
+
+def edge_signs(model: FamilyModel, dag: np.ndarray) -> np.ndarray:
+    """Symmetric: 1, -1, or 0 where a column has no order or the relation no trend.
+
+    It is the sign of a straight line, with the child's other parents held fixed.
+    """
+    design, signs = model.design, np.zeros(dag.shape, np.int8)
+    for parent, child in np.argwhere(dag).tolist():
+        ends = np.array([model.codings[n].ranks[design.codes[n]] for n in (parent, child)])
+        others = [other for other in np.flatnonzero(dag[:, child]).tolist() if other != parent]
+        held = np.vstack([np.ones(ends.shape[1]), *map(model.straight_terms, others)])
+        ends -= np.linalg.lstsq(held @ held.T, held @ ends.T)[0].T @ held
+        products = ends @ ends.T
+        correlation = products[0, 1] / (np.sqrt(products[0, 0] * products[1, 1]) + 1e-9)
+        trend = -model.rows / 2 * np.log1p(-min(correlation**2, 1 - 1e-9))
+        evidence = model.evidence(child, [*others, parent]) - model.evidence(child, others)
+        if trend > max(CLEAR_TREND, TREND_SHARE * min(evidence, model.rows / 2)):
+            signs[parent, child] = signs[child, parent] = np.sign(correlation)
+    return signs

@@ -1,0 +1,53 @@
+"""Any learners on any scenarios, scored against the true graphs."""
+
+from typing import Any
+
+from blanketbench.errors import InputError, require_file, require_known
+from blanketbench.learners.catalogue import Catalogue
+from blanketbench.locations import bundled_networks
+from blanketbench.studies.benchmark.grid import variants
+from blanketbench.studies.spec import StudySpec
+
+SOURCES = ("graph", "network", "bif", "table")
+FOR_RANDOM_GRAPHS = ("variables", "degree", "mechanism", "noise", "categories")
+
+
+def _check(config: dict[str, Any]) -> None:
+    study, published = (
+        config["benchmark"],
+        [*bundled_networks(".bif.gz"), *bundled_networks(".json")],
+    )
+    for name in study["scenarios"]:
+        require_known("benchmark.scenarios", name, [*config["scenarios"], *published])
+        _check_keys(name, config["scenarios"].get(name, {"network": name}))
+        for variant in variants(config, name):
+            for key in ("bif", "table", "truth"):
+                require_file(f"scenarios.{name}.{key}", getattr(variant.scenario, key))
+            if variant.scenario.network:
+                require_known(f"scenarios.{name}.network", variant.scenario.network, published)
+    if study["baseline"]:
+        names = Catalogue(config).names(study["learners"])
+        require_known("benchmark.baseline", study["baseline"], names)
+
+
+def _check_keys(name: str, given: dict[str, Any]) -> None:
+    problem = None
+    if sum(source in given for source in SOURCES) != 1:
+        problem = "give one of graph, network, bif and table"
+    elif ("table" in given) != ("truth" in given):
+        problem = "a table and its truth go together"
+    elif "graph" not in given and (extra := [key for key in FOR_RANDOM_GRAPHS if key in given]):
+        problem = f"{extra[0]} is for a random graph"
+    if problem:
+        raise InputError(f"config: scenarios.{name}: {problem}")
+
+
+SPEC = StudySpec(
+    uses=("impact", "learners", "rankers", "scenarios", "timeout"),
+    kept=(
+        *("accuracy.tsv", "summary.tsv", "summary.md", "sortability.tsv"),
+        *("figures/rows.png", "figures/time.png", "figures/edges.png"),
+    ),
+    check=_check,
+    scores_consensus=True,
+)
