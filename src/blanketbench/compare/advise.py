@@ -1,12 +1,14 @@
 """From every learner's runs to the consensus, the measures and a recommendation."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from blanketbench.case import Case
-from blanketbench.compare.consensus import Consensus, build_consensus, model_of
+from blanketbench.compare.advice import Advice
+from blanketbench.compare.consensus import build_consensus, model_of
+from blanketbench.compare.judge import Judge
 from blanketbench.compare.plan import Plan
 from blanketbench.compare.recommend import recommend
 from blanketbench.compare.runs import Runs
@@ -16,18 +18,11 @@ from blanketbench.graph import blankets, skeleton
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.measures.held_out import Judge, causal_tuning
+from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.spec import Trial
 from blanketbench.measures.specs import MEASURES
 from blanketbench.seeds import derive_rng, derive_seed
-
-
-class Advice(NamedTuple):
-    scores: pd.DataFrame  # one row for each learner
-    records: pd.DataFrame  # one row for each learner and probe
-    consensus: Consensus
-    beats_empty: bool
 
 
 def advise(

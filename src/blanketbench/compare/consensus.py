@@ -1,15 +1,13 @@
 """One graph from the plausible ones, with a confidence for each link and each arrow."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from blanketbench.compare.advice import Consensus
 from blanketbench.compare.plausible import draw_dags
 from blanketbench.equivalence import to_cpdag
-from blanketbench.graph import arrows, blankets, reachable, skeleton
+from blanketbench.graph import arrows, reachable, skeleton
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
-from blanketbench.measures.accuracy import f1
 from blanketbench.models.adapting import adapted
 from blanketbench.models.coding import code_columns
 from blanketbench.models.family import FamilyModel
@@ -18,31 +16,7 @@ from blanketbench.table import Table
 
 SUREST = 0.99  # no model is right enough for more
 SETTLED = 0.7  # an arrow needs this share of its link's confidence
-COMPARED_DRAWS, FIRST_RESTARTS = 100, 4
-
-
-class Consensus(NamedTuple):
-    dag: np.ndarray
-    graph: np.ndarray  # its arrows are those that the data or the knowledge settle
-    confidence: np.ndarray  # that two columns are adjacent
-    proposed: np.ndarray  # the pairs that any learner joined
-    direction: np.ndarray  # [a, b]: that a → b
-    sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
-    draws: np.ndarray  # [edge] = draw, parent, child
-    draw_count: int
-
-    def dags(self, most: int) -> np.ndarray:
-        """Matrices of so many draws, evenly spread."""
-        step = -(-self.draw_count // most)
-        dags = np.zeros((-(-self.draw_count // step), *self.dag.shape), bool)
-        draw, parent, child = self.draws[self.draws[:, 0] % step == 0].T
-        dags[draw // step, parent, child] = True
-        return dags
-
-    def agreement(self, graphs: list[np.ndarray]) -> np.ndarray:
-        """`[graph, draw]`: the blanket F1 that it would have, were that draw the true DAG."""
-        own = np.array([blankets(graph) for graph in graphs])
-        return np.transpose([f1(own, blankets(dag)) for dag in self.dags(COMPARED_DRAWS)])
+FIRST_RESTARTS = 4
 
 
 def model_of(

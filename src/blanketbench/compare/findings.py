@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from blanketbench.case import Case
-from blanketbench.compare.advise import Advice
+from blanketbench.compare.advice import Advice
 from blanketbench.compare.rankers import Rankings
 from blanketbench.compare.runs import Runs
 from blanketbench.graph import Graph

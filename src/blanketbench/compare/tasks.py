@@ -3,7 +3,7 @@
 import zlib
 from typing import NamedTuple
 
-RUNS_IN_A_TASK = 5  # each task starts a process, which costs about as much as a quick run
+RUNS_IN_A_TASK = 10  # each task starts a process, which costs about as much as a quick run
 USERS_CASE = "evaluate/case"
 
 

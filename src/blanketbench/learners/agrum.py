@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyagrum
+import pyarrow.csv
 
 from blanketbench.learners.interface import Edges
 from blanketbench.learners.library import on_plain_codes
@@ -53,7 +54,10 @@ def _load(table: pd.DataFrame, forbidden: Sequence = (), required: Sequence = ()
     # Given a DataFrame, pyAgrum leaves two temporary files behind on every call.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        table.to_csv(path, index=False)
+        with path.open("wb") as file:
+            file.write(",".join(table).encode() + b"\n")
+            cells = pyarrow.table(dict(zip(table, table.to_numpy().T, strict=True)))
+            pyarrow.csv.write_csv(cells, file, pyarrow.csv.WriteOptions(include_header=False))
         learner = pyagrum.BNLearner(str(path))
     learner.setNumberOfThreads(1)
     for edge in forbidden:

@@ -10,6 +10,13 @@ def encode(frame: pd.DataFrame) -> np.ndarray:
     """`codes[variable, row]`, each column's observed states numbered from 0."""
     check_table(frame)
     codes = np.empty(frame.shape[::-1], np.int32)
+    cells = (
+        frame.to_numpy().T if all(dtype in (np.int32, np.int64) for dtype in frame.dtypes) else None
+    )
+    if cells is not None and cells.min() >= 0 and cells.max() < len(frame):  # our own bins
+        for variable, states in enumerate(cells):
+            codes[variable] = (np.cumsum(np.bincount(states) > 0) - 1)[states]
+        return codes
     for variable, (name, column) in enumerate(frame.items()):
         codes[variable], states = pd.factorize(column, sort=True)
         if not isinstance(column.dtype, pd.CategoricalDtype) and _is_continuous(states):

@@ -11,10 +11,12 @@ from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
 from blanketbench.measures.interaction import top_candidates
-from blanketbench.models.smooth import SmoothModel
+from blanketbench.models.coding import code_columns
+from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.rankers.impact import Ranker
 from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.seeds import derive_rng, derive_seed
+from blanketbench.table import Column, Scale
 
 RANKING_ROWS = 300  # a Gaussian process is cubic in the rows; the search itself uses them all
 SEARCHES, POPULATION, GENERATIONS_PER_NODE = 4, 40, 20
@@ -32,7 +34,9 @@ def guided(
     values, nodes = frame.to_numpy(float), frame.shape[1]
     permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
     permitted &= candidate_skeleton(rank_columns(values, ranker, seed), candidates)
-    model, penalty = SmoothModel(values.T), np.log(nodes) / 2
+    codings = code_columns([Column("", Scale.REAL, own) for own in values.T])
+    codes, penalty = np.array([coding.codes for coding in codings]), np.log(nodes) / 2
+    model = FamilyModel(codings, codes, np.ones((nodes, nodes)), CURVED)
 
     def score(child: int, parents: Any) -> float:
         return model.evidence(child, parents) - penalty * len(parents)

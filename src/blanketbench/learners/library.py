@@ -47,6 +47,6 @@ def independent_numbers(frame: pd.DataFrame) -> pd.DataFrame:
     """Standardised, less each column that is constant or a weighted sum of earlier ones."""
     values = standardise(frame.to_numpy(float))
     own_part = np.zeros(values.shape[1])
-    diagonal = np.linalg.qr(values, mode="r").diagonal()
+    diagonal = np.diagonal(np.linalg.qr(values, mode="r"))
     own_part[: len(diagonal)] = np.abs(diagonal) / np.sqrt(len(values))
     return pd.DataFrame(values, columns=frame.columns).loc[:, own_part > COLLINEAR]

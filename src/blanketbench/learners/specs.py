@@ -27,7 +27,8 @@ CLIMBING_WIDTHS = {"quick": 250, "standard": 400, "thorough": ANY_WIDTH}
 
 FLOPSEARCH = Needs("pip install flopsearch", module="flopsearch")
 BNLEARN = Needs(
-    "micromamba create -y -p ~/peers -c conda-forge r-bnlearn=5.1 && export BLANKETBENCH_PEERS=~/peers",
+    "micromamba create -y -p ~/peers -c conda-forge r-bnlearn=5.1 "
+    "&& export BLANKETBENCH_PEERS=~/peers",
     program="Rscript",
     library="bnlearn",
 )

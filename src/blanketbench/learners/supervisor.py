@@ -1,5 +1,6 @@
 """Keep a learner's crash or hang from ending the comparison."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,7 +22,9 @@ def supervised(
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_work, args=(produce, sender, log))
+    gc.freeze()  # or the child's collector would touch, and so copy, every page of ours
     child.start()
+    gc.unfreeze()
     sender.close()
     try:
         while receiver.poll(timeout):

@@ -28,3 +28,9 @@ def standard_score(differences: np.ndarray) -> float:
     """The mean of paired differences, in standard errors."""
     error = differences.std(ddof=1) / np.sqrt(len(differences))
     return float(differences.mean() / error) if error > 1e-12 else 0.0
+
+
+def normal_samples(values: np.ndarray, resamples: int, seed: int) -> np.ndarray:
+    """In place of `mean_samples`, where the units are a table's rows and so are many."""
+    draws = np.r_[0, np.random.default_rng(seed).standard_normal(resamples)]
+    return values.mean() + draws * values.std() / np.sqrt(len(values))

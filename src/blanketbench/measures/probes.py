@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 
 from blanketbench.measures.bootstrap import mean_samples
 from blanketbench.measures.roc import auc_samples
@@ -11,6 +10,8 @@ from blanketbench.measures.spec import Measure, Trial
 
 def rate_samples(events: pd.Series, resamples: int) -> np.ndarray:
     """Clopper and Pearson's limits. A bootstrap of no events in a few would claim certainty."""
+    from scipy.special import betaincinv  # slow to import, and a report needs only the specs
+
     hits, misses, levels = events.sum(), (~events).sum(), np.linspace(0, 1, resamples + 1)
     lower = betaincinv(hits, misses + 1, levels) if hits else 0
     upper = betaincinv(hits + 1, misses, levels) if misses else 1

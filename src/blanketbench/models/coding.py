@@ -48,7 +48,7 @@ class Levels:
         self.shares = self.counts / max(known.sum(), 1)
         self.is_ordered = column.scale != Scale.NOMINAL and len(self.values) > 2
         self.is_few = len(self.values) <= MOST_NUMBERED_CATEGORIES
-        self.has_density = self.is_ordered and self.shares @ self.shares < FEW_TIES
+        self.has_density = self.is_ordered and bool(self.shares @ self.shares < FEW_TIES)
 
     def by_row(self, terms: np.ndarray) -> np.ndarray:
         """`terms[term, level]` for each row, with 0 in a gap."""
@@ -56,7 +56,7 @@ class Levels:
 
     @cached_property
     def scales(self) -> np.ndarray:
-        """`[scale, level]`, standardised. Normal scores are first, unless a plain scale is normal."""
+        """`[scale, level]`, standardised. A plain scale that is nearly normal is the only one."""
         scores = ndtri(self.shares.cumsum() - self.shares / 2)
         options = [scores, self.values / np.abs(self.values).max()]
         if self.values[0] > 0 and not self.is_few:

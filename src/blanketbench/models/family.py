@@ -69,7 +69,7 @@ class CategoryFit(NamedTuple):
 
 
 class FamilyModel:
-    """`codes[column, row]` has no gaps. It may hold several completions of a table, side by side."""
+    """`codes[column, row]` has no gaps. It may hold several completions, side by side."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class FamilyModel:
         inflation: np.ndarray,
         shape: Shape = MOSTLY_STRAIGHT,
     ) -> None:
-        """`inflation[a, b]` is how much gaps or dependent rows overstate the evidence for a link."""
+        """`inflation[a, b]` is how much gaps or dependent rows overstate a link's evidence."""
         usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual

@@ -1,4 +1,7 @@
-"""The environment variables that every job and worker runs with."""
+"""The settings that every job and worker runs with."""
+
+import atexit
+import gc
 
 JOB_VARIABLES = {
     "PYTHONHASHSEED": "0",  # some libraries' results depend on the order of sets
@@ -10,3 +13,9 @@ JOB_VARIABLES = {
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+
+
+def collect_rarely() -> None:
+    """For a short process of our own. Its imports make many objects, and hardly any garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

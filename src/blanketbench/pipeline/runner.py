@@ -11,12 +11,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 from blanketbench.errors import InputError
+from blanketbench.pipeline.environment import collect_rarely
 
 Paths = dict[str, str | list[str]]
 
 
 def main() -> None:
     """The job's step and settings are the last argument; its files, which can be many, stdin."""
+    collect_rarely()
     job, files = json.loads(sys.argv[-1]), json.load(sys.stdin)
     try:
         run_step(job["step"], job["settings"], files["inputs"], files["outputs"])

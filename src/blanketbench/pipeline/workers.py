@@ -14,7 +14,7 @@ import joblib
 import loky
 
 from blanketbench.locations import PACKAGE
-from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD
+from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely
 from blanketbench.versions import installed_versions
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
@@ -26,7 +26,10 @@ class Workers:
     def __init__(self, cores: int | None, cache_folder: Path | None) -> None:
         self.cache_folder = cache_folder
         self.executor = loky.get_reusable_executor(
-            cores or loky.cpu_count(), timeout=IDLE_SECONDS, env=JOB_VARIABLES | ONE_THREAD
+            cores or loky.cpu_count(),
+            timeout=IDLE_SECONDS,
+            env=JOB_VARIABLES | ONE_THREAD,
+            initializer=collect_rarely,
         )
 
     def submit(self, function: str, *arguments: Any, code: str = "", **unkeyed: Any) -> Future:

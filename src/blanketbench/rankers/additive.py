@@ -20,6 +20,11 @@ class AdditiveCurves:
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         return self._basis(inputs) @ self.weights_ + self.intercept_
 
+    def predict_each_replaced(self, inputs: np.ndarray, replacement: np.ndarray) -> np.ndarray:
+        """`[input, row]`: the prediction when that input alone is replaced."""
+        change = (self._basis(replacement) - self._basis(inputs)) * self.weights_
+        return self.predict(inputs) + change.reshape(len(inputs), -1, inputs.shape[1]).sum(axis=1).T
+
     def _basis(self, inputs: np.ndarray) -> np.ndarray:
         """Each input, and Chebyshev polynomials of it squashed into (-1, 1)."""
         scaled = (inputs - self.centre_) / self.spread_

@@ -59,6 +59,9 @@ def impacts(
     else:
         replacement = inputs[np.random.default_rng(seed).permutation(rows)]
     baseline = _squared_correlation(np.reshape(model.predict(inputs), (1, rows)), target)
+    if hasattr(model, "predict_each_replaced"):
+        predictions = model.predict_each_replaced(inputs, replacement)
+        return np.round(baseline - _squared_correlation(predictions, target), 12)
     drops = np.zeros(count)
     # A model may list the inputs that it reads; altering another cannot change a prediction.
     used = np.asarray(getattr(model, "used_inputs_", range(count)), int)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.scenarios.mechanisms import MECHANISMS, add_noise, standardise
+from blanketbench.scenarios.mechanisms import add_noise, gaussian_process, linear, standardise
 from blanketbench.scenarios.probes import Probes, make_probes
 from blanketbench.seeds import derive_rng
 
@@ -35,7 +35,7 @@ def continuous_probes(values: np.ndarray, count: int, seed: int) -> Probes:
     parents, positions, columns = [], [], []
     for index, share in enumerate(strength):
         rng = derive_rng(seed, "continuous probe", index)
-        column, relevance = plant_function(inputs, index, PARENTS, 1 - share, rng)
+        column, relevance = plant_function(inputs, index, PARENTS, 1 - share, rng, weighed=False)
         parents.append(np.flatnonzero(relevance >= 0))
         positions.append(rng.integers(len(values) + 1))
         columns.append(column)
@@ -55,13 +55,18 @@ def ranking_probes(table: np.ndarray, count: int, seed: int) -> Iterator[Ranking
         children = []
         for spouse in rng.choice(np.flatnonzero(np.ptp(table, axis=0)), CHILDREN):
             family = np.c_[column, table[:, spouse]]
-            children.append(plant_function(family, index, 2, noise, rng)[0])
+            children.append(plant_function(family, index, 2, noise, rng, weighed=False)[0])
         candidates = np.c_[table, standardise(np.transpose(children))]
         yield RankingProbe(candidates, column, np.r_[np.maximum(relevance, 0), np.zeros(CHILDREN)])
 
 
 def plant_function(
-    table: np.ndarray, index: int, parents: int, noise: float, rng: np.random.Generator
+    table: np.ndarray,
+    index: int,
+    parents: int,
+    noise: float,
+    rng: np.random.Generator,
+    weighed: bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
     """A function of some columns of `table[row, column]`, linear and GP by turns.
 
@@ -69,7 +74,8 @@ def plant_function(
     """
     varying = np.flatnonzero(np.ptp(table, axis=0))
     chosen = rng.choice(varying, min(parents, len(varying)), replace=False)
-    signal, weights = MECHANISMS[("linear", "gp")[index % 2]](standardise(table[:, chosen]), rng)
+    inputs = standardise(table[:, chosen])
+    signal, weights = gaussian_process(inputs, rng, weighed) if index % 2 else linear(inputs, rng)
     relevance = np.full(table.shape[1], -1.0)
     relevance[chosen] = weights / weights.max()
     column = rng.standard_normal(len(table)) if noise == 1 else add_noise(signal, noise, rng)

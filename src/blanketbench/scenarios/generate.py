@@ -14,7 +14,7 @@ from blanketbench.table import Column, Scale
 
 
 def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:
-    """A seed fixes the graph whatever the rows. `source` saves reading the scenario's file again."""
+    """A seed fixes the graph whatever the rows. `source` saves reading a file again."""
     columns, truth = (source or source_of(scenario))(rows, derive_rng(seed, "sample"))
     rng = derive_rng(seed, "distortions")
     order = rng.permutation(len(columns))

@@ -12,7 +12,9 @@ def linear(inputs: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np
     return inputs @ weights, weights**2 * np.mean(inputs**2, axis=0)
 
 
-def gaussian_process(inputs: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def gaussian_process(
+    inputs: np.ndarray, rng: np.random.Generator, weighed: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
     """Relevance is the change in the draw when the kernel is rebuilt without the input."""
     rows, count = inputs.shape
     lengths = rng.uniform(0.5, 2.5, (count, 1, 1))
@@ -24,6 +26,8 @@ def gaussian_process(inputs: np.ndarray, rng: np.random.Generator) -> tuple[np.n
         return np.linalg.cholesky(kernel) @ innovations
 
     values = draw(distances)
+    if not weighed:  # the relevances cost a draw each
+        return values, np.ones(count)
     without = [draw(np.delete(distances, index, axis=0)) for index in range(count)]
     return values, np.mean((values - np.array(without)) ** 2, axis=1)
 

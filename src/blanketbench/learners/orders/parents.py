@@ -66,9 +66,10 @@ def settle(scorer: Scorer, child: int, family: np.ndarray, places: np.ndarray) -
                 worst, best_gain = place, gains[block] + costs[block]
         for block in range(len(costs)):  # a member's gain is negative, so it is never added twice
             gain = gains[block] - costs[block]
-            if gain > best_gain and places[column[block]] < places[child]:
-                if first[block + 1] - first[block] <= room and not scorer.required[child, block]:
-                    best, best_gain = block, gain
+            if gain <= best_gain or places[column[block]] >= places[child]:
+                continue
+            if first[block + 1] - first[block] <= room and not scorer.required[child, block]:
+                best, best_gain = block, gain
         if best >= 0:
             family[0] += 1
             family[family[0]] = best

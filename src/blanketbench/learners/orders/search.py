@@ -86,7 +86,8 @@ class OrderSearch:
         return [self.dag_of(state) for state in list(by_score.values())[:MOST_RESULTS]]
 
     def _full_score(self, dag: np.ndarray) -> float:
-        fits = (self.model.evidence(child, np.flatnonzero(own)) for child, own in enumerate(dag.T))
+        families = (np.flatnonzero(own).tolist() for own in dag.T)
+        fits = (self.model.evidence(child, parents) for child, parents in enumerate(families))
         return sum(fits) - self.model.prior_costs(self.odds)[dag].sum()
 
     def _set_costs(self, with_curves: bool) -> None:

@@ -64,7 +64,7 @@ def fit_category(
 
 @over_rows
 def _group_rows(design: Design, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Rows with the same parents' states are fitted as one. Each row's group, and one row of each."""
+    """Rows whose parents are alike are fitted as one. Each row's group, and one row of each."""
     rows = design.codes.shape[1]
     for parent in parents:
         if design.states[parent] == 0:

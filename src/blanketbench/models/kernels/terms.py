@@ -110,7 +110,7 @@ def most_promising(
                 value = terms[left, row] * terms[right, row]
                 slope += value * residuals[output, row]
                 spread += value * value * squares[output, row]
-            gain += slope * slope / (2 * spread)
+            gain += float(slope * slope / (2 * spread))
         merit = gain * max(outputs - 1, 1) / outputs - PROMISING * extras.cost[extra]
         if merit > best_merit:
             best, best_merit = extra, merit

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from blanketbench.compare.advise import Advice
-from blanketbench.compare.consensus import Consensus
+from blanketbench.compare.advice import Advice, Consensus
 from blanketbench.report.tsv import read_tsv, scores_text, write_tsv
 
 # Format 1 lacks these. In a file of their own, their absence makes Snakemake advise again.

@@ -1,0 +1,45 @@
+"""Fit each fold's graph to the fold's rows, and predict the others."""
+
+from functools import cache
+
+import numpy as np
+
+from blanketbench.equivalence import to_dag
+from blanketbench.graph import blankets
+from blanketbench.measures.spec import HeldOut
+from blanketbench.models.family import FamilyModel
+
+
+class Judge:
+    """One model judges every graph, so that learners of bins and of values stand on one footing."""
+
+    def __init__(self, model: FamilyModel, trains: np.ndarray) -> None:
+        self.model, self.trains = model, trains
+        self._log_density = cache(self._log_density)  # type: ignore[method-assign]
+
+    def gain_over_empty(self, fold_graphs: np.ndarray) -> HeldOut:
+        """Each row is judged by the fold that left it out. A gap gains nothing."""
+        gain = HeldOut(*np.zeros((2, self.trains.shape[1])))
+        for fold, (graph, train) in enumerate(zip(fold_graphs, self.trains, strict=True)):
+            dag = to_dag(graph)
+            gain.given_parents[~train] = self._mean_gain(fold, dag.T)
+            gain.given_blanket[~train] = self._mean_gain(fold, blankets(dag))
+        return gain
+
+    def _mean_gain(self, fold: int, inputs: np.ndarray) -> np.ndarray | float:
+        gains = (
+            self._log_density(fold, child, tuple(np.flatnonzero(own).tolist()))
+            - self._log_density(fold, child, ())
+            for child, own in enumerate(inputs)
+            if own.any()
+        )
+        return sum(gains, 0.0) / len(inputs)
+
+    def _log_density(self, fold: int, child: int, inputs: tuple[int, ...]) -> np.ndarray:
+        model, train = self.model, self.trains[fold]
+        seen = model.codings[child].codes >= 0
+        if not (train & seen).any():
+            return np.zeros(np.sum(~train))
+        fit = model.fit(child, model.fitting(child, inputs), np.tile(train & seen, model.copies))
+        by_copy = fit.log_density(model.design.codes[child]).reshape(model.copies, -1)
+        return (by_copy.mean(axis=0) * seen)[~train]
