@@ -2,18 +2,20 @@
 
 import os
 import sys
+from pathlib import Path
 from pkgutil import resolve_name
 
 from blanketbench.command.arguments import build_parser
 from blanketbench.errors import InputError
-from blanketbench.pipeline.environment import ONE_THREAD, collect_rarely
+from blanketbench.pipeline.environment import collect_rarely, set_up
 from blanketbench.pipeline.launch import snakemake_command, snakemake_environment
 
 
 def main() -> None:
     if sys.argv[1:2] == ["run"]:  # every argument is Snakemake's, and so is every signal
         os.execve(sys.executable, snakemake_command(sys.argv[2:]), snakemake_environment())
-    os.environ.update(ONE_THREAD)  # idle threads of a linear algebra library spin as it loads
+    if sys.argv[1:2] == ["evaluate"] and Path(sys.argv[0]).name == "blanketbench":  # not imported
+        set_up()
     collect_rarely()
     try:
         options = build_parser().parse_args()
@@ -24,5 +26,5 @@ def main() -> None:
         print("error:", *str(error).splitlines(), file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
-        print("stopped; the same command resumes", file=sys.stderr)
-        sys.exit(130)
+        print("stopped; the same command resumes", file=sys.stderr, flush=True)
+        os._exit(130)  # without waiting for a task that runs in this process

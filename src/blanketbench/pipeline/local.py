@@ -10,6 +10,7 @@ from blanketbench.case import Case
 from blanketbench.compare.findings import Description, Findings
 from blanketbench.compare.runs import Runs, gather
 from blanketbench.compare.tasks import USERS_CASE, Task, case_seed, split_runs
+from blanketbench.knowledge import Knowledge
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.catalogue import code_of, ranker_settings
 from blanketbench.learners.entry import Entry
@@ -26,6 +27,8 @@ class LocalRun:
     ) -> None:
         """`config` is resolved. `folder` keeps the cache and the learners' logs."""
         self.case, self.config, self.settings = case, config, config["evaluate"]
+        self.informed = case._replace(truth=None)
+        self.uninformed = self.informed._replace(knowledge=Knowledge())
         self.seed = case_seed(config["seed"], USERS_CASE)
         self.workers = Workers(cores, folder and folder.absolute() / "cache")
         self.logs = folder and folder.absolute() / "work" / "logs" / USERS_CASE / "runs"
@@ -78,9 +81,7 @@ class LocalRun:
 
     def _start(self, entry: Entry, task: Task) -> Future:
         # A learner gets only what it uses, so that a change to the rest does not rerun it.
-        case = Case(self.case.table)
-        if entry.honours_knowledge:
-            case = case._replace(knowledge=self.case.knowledge)
+        case = self.informed if entry.honours_knowledge else self.uninformed
         is_in_a_file = not (entry.is_built_in or entry.pickled)
         code = code_fingerprint(*code_of(entry)) if is_in_a_file else str(is_installed(entry.needs))
         log = self.logs and self.logs / f"{entry.name}.log"

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,23 +14,19 @@ import joblib
 import loky
 
 from blanketbench.locations import PACKAGE
-from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely
+from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely, is_set_up
 from blanketbench.versions import installed_versions
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
 
 
 class Workers:
-    """Even one core gets a worker, since a process cannot change its own hash seed."""
+    """One core needs a worker too, unless this process has a worker's hash seed and threads."""
 
     def __init__(self, cores: int | None, cache_folder: Path | None) -> None:
-        self.cache_folder = cache_folder
-        self.executor = loky.get_reusable_executor(
-            cores or loky.cpu_count(),
-            timeout=IDLE_SECONDS,
-            env=JOB_VARIABLES | ONE_THREAD,
-            initializer=collect_rarely,
-        )
+        self.cache_folder, self.executor = cache_folder, _executor(cores or loky.cpu_count())
+        self.digests: dict[int, str] = {}
+        self.hashed: list[Any] = []
 
     def submit(self, function: str, *arguments: Any, code: str = "", **unkeyed: Any) -> Future:
         """`function` is `module:name`. The arguments, and the fingerprint of any `code` of the
@@ -38,11 +34,32 @@ class Workers:
         call = partial(_call, function, arguments, unkeyed, Path.cwd(), sys.path)
         if self.cache_folder is None:
             return self.executor.submit(call)
-        key = joblib.hash([function, arguments, code, _package_fingerprint()])
+        key = joblib.hash(
+            [function, list(map(self._digest, arguments)), code, _package_fingerprint()]
+        )
         return self.executor.submit(_call_once, call, key, self.cache_folder)
 
     def stop(self) -> None:
-        self.executor.shutdown(kill_workers=True)
+        if isinstance(self.executor, ThreadPoolExecutor):
+            self.executor.shutdown(wait=False, cancel_futures=True)
+        else:
+            self.executor.shutdown(kill_workers=True)
+
+    def _digest(self, argument: Any) -> str:
+        """Most tasks share their table, which is slow to hash."""
+        if id(argument) not in self.digests:
+            self.digests[id(argument)] = joblib.hash(argument)
+            self.hashed.append(argument)  # or another object could take its id
+        return self.digests[id(argument)]
+
+
+def _executor(cores: int) -> Any:
+    if cores == 1 and is_set_up():
+        return ThreadPoolExecutor(1)
+    variables = JOB_VARIABLES | ONE_THREAD
+    return loky.get_reusable_executor(
+        cores, timeout=IDLE_SECONDS, env=variables, initializer=collect_rarely
+    )
 
 
 def _call(function: str, arguments: tuple, keywords: dict, folder: Path, path: list[str]) -> Any:
