@@ -16,7 +16,7 @@ from blanketbench.compare.tasks import Task, all_runs, split_runs
 from blanketbench.knowledge import Knowledge
 from blanketbench.learners import gaussian
 from blanketbench.learners.availability import is_installed
-from blanketbench.learners.catalogue import Catalogue
+from blanketbench.learners.catalogue import CONSENSUS, Catalogue
 from blanketbench.learners.guided import candidate_skeleton
 from blanketbench.learners.interface import learn_graph, load_learner, to_adjacency
 from blanketbench.learners.k2ga.engine import Engine
@@ -43,7 +43,7 @@ def chain(continuous, rows=300):
 
 def test_the_default_catalogue_has_every_method():
     functions = {f"blanketbench.learners.{method.function}" for method in METHODS.values()}
-    assert {entry.function for entry in ENTRIES.values()} == functions
+    assert {entry.function for entry in ENTRIES.values()} == {*functions, CONSENSUS.function}
 
 
 @pytest.mark.parametrize("name", ENTRIES)

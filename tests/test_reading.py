@@ -67,7 +67,7 @@ def read(tmp_path):
 
 def assert_is_clean(read):
     table = read.table.bins
-    assert read.table.names == list(CLEAN)
+    assert read.table.names == list(CLEAN) and read.table.rows == len(CLEAN)
     assert read.columns["kind"].tolist() == [
         "continuous",
         "categorical",

@@ -37,6 +37,8 @@ def evaluate(
     require: Iterable[Sequence[str]] = (),
     forbid: Iterable[Sequence[str]] = (),
     tiers: Iterable[Sequence[str]] = (),
+    first: Iterable[str] = (),
+    last: Iterable[str] = (),
     cores: int | None = None,
     random_state: int = 0,
     out: PathLike | None = None,
@@ -54,6 +56,7 @@ def evaluate(
     truth : A known graph to score against: edges, a networkx graph or a path.
     require, forbid : Edges, as (from, to), that are there or are not.
     tiers : Lists of columns, earliest first. No edge points into an earlier tier.
+    first, last : Columns that no other column causes, and columns that cause no other.
     cores : Worker processes; by default one for each core. It never changes a result.
     random_state : Every seed derives from it.
     out : A folder to save the study in. A later call computes only what has changed.
@@ -71,12 +74,13 @@ def evaluate(
     _check_arguments(budget, cores, random_state)
     folder = None if out is None else OutFolder(Path(out))
     source = table if isinstance(table, pd.DataFrame) else _source_text(table)
-    choice = choose_learners([learners] if isinstance(learners, str) else learners or ())
+    choice = choose_learners(_listed(() if learners is None else learners))
     reading = _checked_reading(reading)
     read = read_table(source, Reading(**reading))
 
     settings = spend(budget, read.table, {"learners": choice.built_in} if choice.built_in else {})
     knowledge = {"required": list(require), "forbidden": list(forbid), "tiers": list(tiers)}
+    knowledge |= {"first": _listed(first), "last": _listed(last)}
     title = Path(source).name if isinstance(source, str) else "a data frame"
     case, description = prepare_case(read, title, truth, knowledge, settings["rows"], random_state)
     names = list(dict.fromkeys([*settings["learners"], *choice.own, "empty"]))
@@ -127,15 +131,19 @@ def _source_text(table: Any) -> str:
     return str(table)
 
 
+def _listed(given: Any) -> list[Any]:
+    """One name may stand for a list of one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def _checked_reading(given: dict[str, Any]) -> dict[str, Any]:
-    """As the config holds it. One word may stand for a list of one."""
+    """As the config holds it."""
     reading = {}
     for key, value in given.items():
         if key not in Reading._fields:
             raise TypeError(f"evaluate() got an unexpected keyword argument {key!r}")
         if Reading._field_defaults[key] == () and value is not None:
-            is_many = isinstance(value, Iterable) and not isinstance(value, str)
-            value = list(map(str, value if is_many else [value]))
+            value = list(map(str, _listed(value)))
         if value is not None:
             reading[key] = value
     return (

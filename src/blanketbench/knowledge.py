@@ -10,19 +10,33 @@ class Knowledge(NamedTuple):
     required: Sequence[Sequence[str]] = ()  # (parent, child)
     forbidden: Sequence[Sequence[str]] = ()
     tiers: Sequence[Sequence[str]] = ()  # no edge points into an earlier tier
+    first: Sequence[str] = ()  # no other column causes these
+    last: Sequence[str] = ()  # these cause no other column
+
+    @property
+    def names(self) -> list[str]:
+        groups = [*self.required, *self.forbidden, *self.tiers, self.first, self.last]
+        return [name for group in groups for name in group]
 
     def matrices(self, names: Sequence[Hashable]) -> tuple[np.ndarray, np.ndarray]:
         """The permitted and the required edges, as `[parent, child]`."""
         index = {name: position for position, name in enumerate(names)}
+
+        def among(chosen: Sequence[str]) -> np.ndarray:
+            return np.isin(np.arange(len(names)), [index[name] for name in chosen])
+
         permitted = ~np.eye(len(names), dtype=bool)
         required = np.zeros_like(permitted)
         for parent, child in self.forbidden:
             permitted[index[parent], index[child]] = False
-        earlier: list[int] = []
+        earlier = among([])
         for tier in self.tiers:
-            members = [index[name] for name in tier]
-            permitted[np.ix_(members, earlier)] = False
-            earlier += members
+            permitted[np.ix_(among(tier), earlier)] = False
+            earlier |= among(tier)
+        if len(self.tiers) == 1:  # it could say nothing else than that it precedes the rest
+            permitted[np.ix_(~earlier, earlier)] = False
+        permitted[np.ix_(~among(self.first), among(self.first))] = False
+        permitted[np.ix_(among(self.last), ~among(self.last))] = False
         for parent, child in self.required:
             required[index[parent], index[child]] = True
         return permitted, required

@@ -188,7 +188,12 @@ properties:
       knowledge:
         <<: *section
         description: What is known of the graph
-        properties: {required: *pairs, forbidden: *pairs, tiers: {type: array, items: *texts}}
+        properties:
+          required: *pairs
+          forbidden: *pairs
+          tiers: {type: array, items: *texts}
+          first: *texts
+          last: *texts
       budget: {description: Decides each key below that is null, enum: [quick, standard, thorough]}
       learners: {<<: *names, type: [array, "null"], description: Learners to compare}
       rankers: {<<: *names, type: [array, "null"], minItems: 0, description: "Rankers to compare, if the table is continuous"}

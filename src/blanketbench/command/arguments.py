@@ -72,6 +72,9 @@ def _add_study_flags(parser: Parser) -> None:
     known("--forbid", help="this edge is not", **edge)
     tier = "give tiers earliest first; no edge points into an earlier one"
     known("--tier", dest="tiers", nargs="+", action="append", metavar="COLUMN", help=tier)
+    columns: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
+    known("--first", help="no other column causes these", **columns)
+    known("--last", help="these cause no other column", **columns)
 
 
 def _add_reading_flags(parser: Parser) -> None:

@@ -16,6 +16,7 @@ from blanketbench.table import Table
 
 FEWEST_ROWS = 10
 FLAGS = {"required": "--require", "forbidden": "--forbid", "tiers": "--tier"}
+LISTS = ("first", "last")  # of columns; the other kinds are lists of lists
 
 
 def read_truth(source: Any, read: ReadTable) -> tuple[Graph, list[str]]:
@@ -25,10 +26,14 @@ def read_truth(source: Any, read: ReadTable) -> tuple[Graph, list[str]]:
     return graph, notes
 
 
-def read_knowledge(given: Mapping[str, Sequence[Sequence[Any]]], read: ReadTable) -> Knowledge:
+def read_knowledge(given: Mapping[str, Sequence[Any]], read: ReadTable) -> Knowledge:
     """The names as the table spells them."""
-    columns, spelt = read.columns["column"].tolist(), {}
+    columns = read.columns["column"].tolist()
+    spelt: dict[str, Any] = {}
     for kind, groups in given.items():
+        if kind in LISTS:
+            spelt[kind] = [column_named(str(name), columns, f"--{kind}") for name in groups]
+            continue
         for group in groups:
             if isinstance(group, str) or (kind != "tiers" and len(group) != 2):
                 shape = "lists of columns" if kind == "tiers" else "(from, to) pairs"
@@ -40,7 +45,7 @@ def read_knowledge(given: Mapping[str, Sequence[Sequence[Any]]], read: ReadTable
 
 
 def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
-    for name in (name for kind in knowledge for group in kind for name in group):
+    for name in knowledge.names:
         if name not in names:
             raise InputError(
                 f"the knowledge names {name!r}, which is not a column in use; "
@@ -49,6 +54,8 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
     tiered = [name for tier in knowledge.tiers for name in set(tier)]
     if twice := sorted(name for name in tiered if tiered.count(name) > 1):
         raise InputError(f"{twice[0]!r} is in two tiers: keep it in one")
+    if both := [name for name in knowledge.first if name in knowledge.last]:
+        raise InputError(f"{both[0]!r} is both first and last: keep it in one")
     permitted, required = knowledge.matrices(names)
     if has_cycle(required) or (required & required.T).any():
         raise InputError("the required edges form a cycle: drop one")
@@ -56,7 +63,7 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
         parent, child = np.argwhere(required & ~permitted)[0]
         raise InputError(
             f"the edge {names[parent]!r} to {names[child]!r} is required, but is also forbidden "
-            "or points into an earlier tier"
+            "or points into an earlier tier, into --first or out of --last"
         )
 
 

@@ -20,7 +20,10 @@ def ends_in_summary(cells: pd.DataFrame, typical: pd.DataFrame) -> bool:
     if len(totals) < 2 or len(cells) <= FEWEST_SUMMED:
         return False
     columns = ((_as_numbers(cells[place].iloc[:-1]), total) for place, total in totals.items())
-    return all(np.isclose(above.sum(), n, 1e-3) and above.ne(n).all() for above, n in columns)
+    return all(
+        np.isclose(above.sum(), total, 1e-3) and above.abs().gt(0).sum() > 1
+        for above, total in columns
+    )
 
 
 def subtotals(body: pd.DataFrame) -> np.ndarray:

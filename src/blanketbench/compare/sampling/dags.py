@@ -61,12 +61,13 @@ def _redraw(
     for place in range(marked):
         walk.marks[walk.stack[place]] = 0
 
-    # At most one of the two may take a parent from below the other. Odds are against neither.
-    one_odds = log_weight(one_tied) - log_weight(one_free)
-    other_odds = log_weight(other_tied) - log_weight(other_free)
-    top = max(0.0, one_odds, other_odds)
-    one_share, other_share = np.exp(one_odds - top), np.exp(other_odds - top)
-    luck = uniform(random) * (one_share + other_share + np.exp(-top)) - one_share
+    # At most one of the two may take a parent from below the other. A required edge can force it.
+    neither = log_weight(one_free) + log_weight(other_free)
+    only_one = log_weight(one_tied) + log_weight(other_free)
+    only_other = log_weight(one_free) + log_weight(other_tied)
+    top = max(neither, only_one, only_other)
+    one_share, other_share = np.exp(only_one - top), np.exp(only_other - top)
+    luck = uniform(random) * (one_share + other_share + np.exp(neither - top)) - one_share
     sets[one] = one_tied.drawn if luck < 0 else one_free.drawn
     sets[other] = other_tied.drawn if 0 <= luck < other_share else other_free.drawn
     _set_edges(families, walk, one, sets[one], True)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from blanketbench.graph import topological_order
+from blanketbench.equivalence import apply_meek_rules, to_cpdag, to_dag
+from blanketbench.graph import topological_order, without_cycles
 from blanketbench.learners.orders.gains import Blocks, make_scratch, toggling_gains
 from blanketbench.learners.orders.moves import State, Trial, descend
 from blanketbench.learners.orders.parents import FORBIDDEN, Cache, Scorer
@@ -59,7 +60,9 @@ class OrderSearch:
     def run(self, restarts: int) -> list[np.ndarray]:
         """The distinct DAGs that the descents ended in, best first."""
         self._set_costs(with_curves=False)
-        state = self.descend_from(self._first_order(), self._bare)
+        starts = [self._first_order(), *self._order_without_knowledge(restarts // 4)]
+        descents = (self.descend_from(order, self._bare) for order in starts)
+        state = max(descents, key=lambda state: state.scores.sum())
         self.odds = edge_odds(self._strengths(state), self.columns, self.model.rows)
         self._set_costs(with_curves=False)
         if not self.has_curve.size:
@@ -144,6 +147,17 @@ class OrderSearch:
             pull += ties[order[-1]]
             pull[order[-1]] = -np.inf
         return np.array(sorted(order, key=self.permitted.sum(axis=0).__getitem__))
+
+    def _order_without_knowledge(self, restarts: int) -> list[np.ndarray]:
+        """One known direction can turn a whole path round, which no single move does."""
+        anything = ~np.eye(self.columns, dtype=bool)
+        known = self.required | (self.permitted & ~self.permitted.T)
+        if not known.any():
+            return []
+        free = OrderSearch(self.model, anything, np.zeros_like(known), self.rng).run(restarts)[0]
+        linked = to_cpdag(free)
+        directed = apply_meek_rules((linked & ~known.T) | (linked.T & known))
+        return [topological_order(to_dag(without_cycles(directed)))]
 
     def _shaken(self, order: np.ndarray) -> np.ndarray:
         order, swaps = order.copy(), max(1, round(np.log(self.columns)))
