@@ -50,6 +50,9 @@ scenarios: # pgmpy's networks need no entry. Your own: mine: {table: data.csv, t
   dense: {graph: erdos-renyi, variables: 30, degree: 8}
   skewed-noise: {graph: erdos-renyi, noise: exponential}
   curved: {graph: scale-free, mechanism: gp}
+  series: {graph: erdos-renyi, variables: 10, lags: 2}
+  visits: {graph: erdos-renyi, variables: 10, visits: 10}
+  hidden: {graph: erdos-renyi, hidden: 5}
 
 # Studies.
 
@@ -106,6 +109,13 @@ evaluate: # `blanketbench evaluate` writes this section for you
   truth: null
   reading: {}
   knowledge: {}
+  time: null
+  lags: null # chosen from the data
+  group: null
+  hidden: false
+  outcome: null
+  exposure: null
+  dag: null
   budget: standard # decides each key below that is null
   learners: null
   rankers: null

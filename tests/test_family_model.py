@@ -12,7 +12,7 @@ from blanketbench.compare.judge import Judge
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.models.coding import code_columns
 from blanketbench.models.kernels.category import CONCENTRATIONS
-from blanketbench.models.signs import edge_signs
+from blanketbench.models.signs import signs_and_strengths
 from blanketbench.models.smooth import SIGNAL_TO_NOISE, SmoothModel
 from blanketbench.scenarios.probes import make_folds
 from blanketbench.table import Column, Scale
@@ -101,8 +101,9 @@ def test_a_sign_holds_the_other_parents_fixed_and_a_bend_has_none(rng):
     a, *noise = rng.normal(size=(4, ROWS))
     b = a + noise[0] / 2
     model = model_of(a, b, 2 * a - b + noise[1], a**2 + noise[2])  # b and its child rise together
-    signs = edge_signs(model, graph_of(4, (0, 1), (0, 2), (1, 2), (0, 3)))
+    signs, strengths = signs_and_strengths(model, graph_of(4, (0, 1), (0, 2), (1, 2), (0, 3)))
     assert [signs[0, 1], signs[0, 2], signs[1, 2], signs[0, 3]] == [1, 1, -1, 0]
+    assert strengths[0, 1] == pytest.approx(np.corrcoef(a, b)[0, 1], abs=0.002)
 
 
 def test_the_smooth_evidence_is_that_of_a_gaussian_process(rng):

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from blanketbench.answers.question import read_question
 from blanketbench.compare.budget import BUDGETS, spend
 from blanketbench.compare.findings import Findings
 from blanketbench.compare.prepare import prepare_case
@@ -18,10 +19,11 @@ from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.local import LocalRun
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.out_folder import OutFolder
-from blanketbench.reading.options import Reading
+from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.sources import uci_id
 from blanketbench.reading.tables import ReadTable, read_table
-from blanketbench.report.result_files import config_text, result_names
+from blanketbench.report.file_names import result_names
+from blanketbench.report.result_files import config_text
 from blanketbench.study import Study
 
 log = logging.getLogger("blanketbench")
@@ -39,6 +41,13 @@ def evaluate(
     tiers: Iterable[Sequence[str]] = (),
     first: Iterable[str] = (),
     last: Iterable[str] = (),
+    time: str | None = None,
+    lags: int | None = None,
+    group: str | None = None,
+    hidden: bool = False,
+    outcome: str | None = None,
+    exposure: str | None = None,
+    dag: Any = None,
     cores: int | None = None,
     random_state: int = 0,
     out: PathLike | None = None,
@@ -57,6 +66,11 @@ def evaluate(
     require, forbid : Edges, as (from, to), that are there or are not.
     tiers : Lists of columns, earliest first. No edge points into an earlier tier.
     first, last : Columns that no other column causes, and columns that cause no other.
+    time, lags : The column that orders the rows, and how many steps back a cause may lie.
+    group : The column that names each row's person, site or batch.
+    hidden : Allow for unmeasured causes.
+    outcome, exposure : The column to estimate effects on, and the one cause to lead with.
+    dag : Your own graph, to check: edges, a networkx graph or a path.
     cores : Worker processes; by default one for each core. It never changes a result.
     random_state : Every seed derives from it.
     out : A folder to save the study in. A later call computes only what has changed.
@@ -71,18 +85,21 @@ def evaluate(
     >>> study.edges[study.edges["confidence"] > 0.9]
     >>> study.save("study")
     """
-    _check_arguments(budget, cores, random_state)
+    _check_arguments(budget, cores, lags, random_state)
     folder = None if out is None else OutFolder(Path(out))
     source = table if isinstance(table, pd.DataFrame) else _source_text(table)
     choice = choose_learners(_listed(() if learners is None else learners))
     reading = _checked_reading(reading)
-    read = read_table(source, Reading(**reading))
+    read = read_table(source, Reading(**reading), Keys(time, lags and int(lags), group))
 
     settings = spend(budget, read.table, {"learners": choice.built_in} if choice.built_in else {})
     knowledge = {"required": list(require), "forbidden": list(forbid), "tiers": list(tiers)}
     knowledge |= {"first": _listed(first), "last": _listed(last)}
     title = Path(source).name if isinstance(source, str) else "a data frame"
     case, description = prepare_case(read, title, truth, knowledge, settings["rows"], random_state)
+    asked = {"outcome": outcome, "exposure": exposure, "dag": dag, "hidden": hidden}
+    question, notes = read_question(asked, case, description)
+    description.notes.extend(notes)
     names = list(dict.fromkeys([*settings["learners"], *choice.own, "empty"]))
     settings |= {
         "table": _place(source),
@@ -91,6 +108,9 @@ def evaluate(
         "knowledge": {kind: known for kind, known in case.knowledge._asdict().items() if known},
         "learners": [name for name in names if name not in choice.in_memory],
     }
+    settings |= {key: own for key, own in (read.keys._asdict() | question._asdict()).items() if own}
+    if question.dag:
+        settings["dag"] = _place(dag)
     given = {
         "seed": int(random_state),
         "timeout": BUDGETS[budget].timeout,
@@ -102,27 +122,30 @@ def evaluate(
     entries = [choice.in_memory.get(name) or catalogue[name] for name in names]
 
     if profile is not None:
-        _check_for_profile(folder, source, truth, choice)
+        _check_for_profile(folder, [source, truth, dag], choice)
     if folder is None:
-        return Study(LocalRun(case, config, cores, None).findings(entries, description, given))
+        return Study(
+            LocalRun(case, config, cores, None).findings(entries, description, question, given)
+        )
     folder.check_free(result_names(names, settings))
     with claimed(folder.private):
         _log_reading(read)
         if profile is None:
             run = LocalRun(case, config, cores, folder.private)
-            study = Study(run.findings(entries, description, given))
+            study = Study(run.findings(entries, description, question, given))
         else:
             study = Study(_through_snakemake(given, folder, cores, Path(profile)))
         study.save(folder.path)
     return study
 
 
-def _check_arguments(budget: str, cores: int | None, random_state: int) -> None:
+def _check_arguments(budget: str, cores: int | None, lags: int | None, random_state: int) -> None:
     if budget not in BUDGETS:
         raise InputError(f"unknown budget {budget!r}; {suggest(str(budget), list(BUDGETS))}")
     require_whole("random_state", random_state, 0)
-    if cores is not None:
-        require_whole("cores", cores, 1)
+    for name, value in [("cores", cores), ("lags", lags)]:
+        if value is not None:
+            require_whole(name, value, 1)
 
 
 def _source_text(table: Any) -> str:
@@ -165,11 +188,11 @@ def _log_reading(read: ReadTable) -> None:
         log.info(line)
 
 
-def _check_for_profile(folder: OutFolder | None, source: Any, truth: Any, choice: Choice) -> None:
-    in_memory = not _place(source) or (truth is not None and not _place(truth)) or choice.in_memory
+def _check_for_profile(folder: OutFolder | None, inputs: list[Any], choice: Choice) -> None:
+    in_memory = choice.in_memory or any(own is not None and not _place(own) for own in inputs)
     if folder is None or in_memory:
         raise InputError(
-            "a profile's jobs run elsewhere: give `out`, and give the table, the truth and your "
+            "a profile's jobs run elsewhere: give `out`, and give the table, the graphs and your "
             "own learners as files"
         )
 

@@ -6,12 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 
+class Given(NamedTuple):
+    """A column that nothing in its row can cause: an earlier value, or a part of the calendar."""
+
+    name: str
+    origin: str = ""  # the column whose earlier value it is
+    lag: int = 0
+
+
 class Knowledge(NamedTuple):
     required: Sequence[Sequence[str]] = ()  # (parent, child)
     forbidden: Sequence[Sequence[str]] = ()
     tiers: Sequence[Sequence[str]] = ()  # no edge points into an earlier tier
     first: Sequence[str] = ()  # no other column causes these
     last: Sequence[str] = ()  # these cause no other column
+    given: Sequence[Given] = ()  # the table's own; what is known of a column holds for its past
 
     @property
     def names(self) -> list[str]:
@@ -37,6 +46,9 @@ class Knowledge(NamedTuple):
             permitted[np.ix_(~earlier, earlier)] = False
         permitted[np.ix_(~among(self.first), among(self.first))] = False
         permitted[np.ix_(among(self.last), ~among(self.last))] = False
+        for name, origin, _ in self.given:
+            permitted[index[name]] = permitted[index[origin]] | among([origin]) if origin else True
+        permitted[:, among([own.name for own in self.given])] = False
         for parent, child in self.required:
             required[index[parent], index[child]] = True
         return permitted, required

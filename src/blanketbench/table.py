@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from blanketbench.binning import MOST_NUMBERED_CATEGORIES, bin_column
+from blanketbench.knowledge import Given
 
 CONTINUOUS_SHARE, FEWEST_CONTINUOUS = 0.75, 3
 
@@ -82,10 +83,16 @@ class Bins:
         return cls(np.array(codes), labels, np.ones(len(codes[0]), bool))
 
 
+class Origin(NamedTuple):
+    name: str  # of the user's column; empty for a part of the calendar
+    lag: int
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: list[Column]
     bins: Bins
+    given: tuple[Given, ...] = ()  # in a time series, these are the last columns
 
     @classmethod
     def from_columns(cls, columns: list[Column], bins: int = 3) -> Self:
@@ -106,6 +113,16 @@ class Table:
         return len(self.bins.rows)
 
     @property
+    def present(self) -> "Table":
+        """The user's own columns, without their past."""
+        return self.select(np.arange(len(self.columns) - len(self.given))) if self.given else self
+
+    @property
+    def origins(self) -> list[Origin]:
+        own = self.names[: len(self.columns) - len(self.given)]
+        return [Origin(name, 0) for name in own] + [Origin(g.origin, g.lag) for g in self.given]
+
+    @property
     def is_continuous(self) -> bool:
         """Nearly all measurements. One column of categories never decides it."""
         measurements = sum(column.is_measurement for column in self.columns)
@@ -123,6 +140,22 @@ class Table:
         bins = replace(self.bins, codes=self.bins.codes[:, rows], rows=self.bins.rows[rows])
         return replace(self, columns=columns, bins=bins)
 
+    def select(self, places: np.ndarray) -> "Table":
+        labels = [self.bins.labels[place] for place in places]
+        bins = replace(self.bins, codes=self.bins.codes[places], labels=labels)
+        return Table([self.columns[place] for place in places], bins)
+
+    def within(self, groups: np.ndarray) -> Self:
+        """Each measurement counts from its group's mean, and is binned anew."""
+        columns, codes = list(self.columns), self.bins.codes.copy()
+        for place, column in enumerate(self.columns):
+            if column.is_measurement:
+                known, values = ~column.gaps, column.values.copy()
+                values[known] = less_group_means(values[None, known], groups[known])[0]
+                columns[place] = replace(column, scale=Scale.REAL, values=values)
+                codes[place, known] = bin_column(values[known], codes[place, known].max() + 1)[0]
+        return replace(self, columns=columns, bins=replace(self.bins, codes=codes))
+
     def numbers(self) -> np.ndarray:
         """`[column, row]`. Unordered words are their states' numbers, and a gap is the mean."""
         numbers = []
@@ -131,3 +164,10 @@ class Table:
             values, known = states if as_states else column.values, ~column.gaps
             numbers.append(np.where(known, values, values[known].mean() if known.any() else 0.0))
         return np.array(numbers)
+
+
+def less_group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """`values[series, row]`."""
+    sizes = np.maximum(np.bincount(groups), 1)
+    centred = [own - (np.bincount(groups, own) / sizes)[groups] for own in values]
+    return np.reshape(centred, np.shape(values))

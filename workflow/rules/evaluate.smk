@@ -84,11 +84,33 @@ rule choose_ranker:
         COMMAND
 
 
+rule answer_questions:
+    input:
+        case=rules.prepare_table.output.case,
+        description=rules.prepare_table.output.description,
+        advice=expand(rules.advise.output, case="evaluate/case"),
+    output:
+        answers="results/evaluate/case/answers.json",
+    log:
+        "logs/evaluate/answers.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    params:
+        **step("evaluate.answers:answer", EVALUATE.answers),
+    shell:
+        COMMAND
+
+
 FINDINGS = [
     *rules.prepare_table.output,
     *expand("results/evaluate/case/runs/{learner}.npz", learner=EVALUATE.learners),
     *expand(rules.advise.output, case="evaluate/case"),
     *rules.choose_ranker.output,
+    *rules.answer_questions.output,
 ]
 
 

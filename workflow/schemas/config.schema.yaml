@@ -89,6 +89,9 @@ properties:
         mechanism: {description: How a child follows its parents, enum: [linear, gp, piecewise, discrete, ratings, mixed]}
         noise: {description: Of real columns and ratings, enum: [gaussian, uniform, laplace, exponential, gumbel]}
         categories: {description: Columns that are categories whatever the mechanism, type: integer, minimum: 0}
+        lags: {description: Makes a time series whose edges have up to this lag, type: integer, minimum: 0, maximum: 20}
+        hidden: {description: Causes of two columns each that the table lacks, type: integer, minimum: 0, maximum: 1000}
+        visits: {description: Rows in a group with its own level of each real column, type: integer, minimum: 1}
         skew: {description: Deviation of a real column's logarithm, type: number, minimum: 0, maximum: 5}
         gaps: {description: Share of cells that are blank, type: number, minimum: 0, maximum: 0.9}
         gap_cause: {description: What gaps depend on, enum: [random, column]}
@@ -194,6 +197,13 @@ properties:
           tiers: {type: array, items: *texts}
           first: *texts
           last: *texts
+      time: {description: The column that orders the rows, type: [string, "null"]}
+      lags: {description: Steps that a cause may lie back, type: [integer, "null"], minimum: 1, maximum: 499}
+      group: {description: The column that says which rows belong together, type: [string, "null"]}
+      hidden: {description: Allow for unmeasured causes, type: boolean}
+      outcome: {description: The column to estimate effects on, type: [string, "null"]}
+      exposure: {description: The cause to lead with, type: [string, "null"]}
+      dag: {description: Path of your own graph to check, type: [string, "null"]}
       budget: {description: Decides each key below that is null, enum: [quick, standard, thorough]}
       learners: {<<: *names, type: [array, "null"], description: Learners to compare}
       rankers: {<<: *names, type: [array, "null"], minItems: 0, description: "Rankers to compare, if the table is continuous"}

@@ -62,10 +62,24 @@ def _add_study_flags(parser: Parser) -> None:
         help="repeatable; names replace the default set, and your own functions join it",
     )
     add("--budget", choices=BUDGETS, default="standard", help="the effort (default: standard)")
-    add("--truth", metavar="EDGES", help="a known graph, as a table of source and target")
+    add("--truth", metavar="FILE", help="a known graph to score against, in a format of --dag's")
     add("--cores", type=_whole(1), metavar="N", help="(default: all)")
     add("--random-state", type=_whole(0), metavar="N", help="the seed (default: 0)")
     add("--profile", metavar="DIR", help="a Snakemake profile, such as profiles/slurm")
+    ask = parser.add_argument_group("what you ask").add_argument
+    ask("--outcome", metavar="COLUMN", help="estimate each other column's effect on this one")
+    ask("--exposure", metavar="COLUMN", help="lead with this column's effect on the outcome")
+    ask("--dag", metavar="FILE", help="check your own graph: dagitty, DOT, lines of A -> B, ...")
+    ask("--hidden", action="store_true", help="allow for causes that the table lacks")
+    rows = parser.add_argument_group("how rows belong together").add_argument
+    rows("--time", metavar="COLUMN", help="they are a series, in the order of this column")
+    rows(
+        "--lags",
+        type=_whole(1),
+        metavar="N",
+        help="steps that a cause may lie back (default: chosen)",
+    )
+    rows("--group", metavar="COLUMN", help="they are repeats of one person, site or batch")
     known = parser.add_argument_group("what you know (each is repeatable)").add_argument
     edge: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("FROM", "TO")}
     known("--require", help="this edge is there", **edge)

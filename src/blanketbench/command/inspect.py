@@ -12,4 +12,5 @@ def main(options: argparse.Namespace) -> None:
     read = read_table(options.table, Reading(**reading_of(options)))
     read.columns.to_csv(sys.stdout.buffer, sep="\t", index=False, lineterminator="\n")
     sys.stdout.flush()
-    print(*read.notes, read.extent, sep="\n", file=sys.stderr)
+    warnings = [f"Warning: {own.message}" for own in read.warnings]
+    print(*read.notes, *warnings, read.extent, sep="\n", file=sys.stderr)

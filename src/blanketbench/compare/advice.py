@@ -18,6 +18,7 @@ class Consensus(NamedTuple):
     proposed: np.ndarray  # the pairs that any learner joined
     direction: np.ndarray  # [a, b]: that a → b
     sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
+    strength: np.ndarray  # of each link, as a partial correlation
     draws: np.ndarray  # [edge] = draw, parent, child
     draw_count: int
 

@@ -37,13 +37,13 @@ def advise(
     voters = _voters(entries, runs)
     empty = next((e.name for e in entries if e.is_empty_graph and e.name in done), None)
 
-    constraints, rng = case.knowledge.matrices(case.table.names), derive_rng(seed, "consensus")
-    model = model_of(case.table, *constraints, rng)
+    constraints, rng = case.constraints, derive_rng(seed, "consensus")
+    model = model_of(case, rng)
     # A learner that takes no seed would make the consensus differ from one run to the next.
     proposals = [to_dag(done[e.name].graph) for e in entries if e.name in voters and e.takes_seed]
     consensus = build_consensus(model, proposals, *constraints, rng)
     agreement = consensus.agreement([own.graph for own in done.values()])
-    judge = Judge(model, plan.trains)
+    judge = Judge(model, plan.trains, case.dependence.usual_inflation)
     gains = {name: judge.gain_over_empty(own.fold_graphs) for name, own in done.items()}
     trials = {
         name: Trial(

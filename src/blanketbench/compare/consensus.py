@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from blanketbench.case import Case
 from blanketbench.compare.advice import Consensus
 from blanketbench.compare.plausible import draw_dags
 from blanketbench.equivalence import to_cpdag
@@ -11,19 +12,17 @@ from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.adapting import adapted
 from blanketbench.models.coding import code_columns
 from blanketbench.models.family import FamilyModel
-from blanketbench.models.signs import edge_signs
-from blanketbench.table import Table
+from blanketbench.models.signs import signs_and_strengths
 
 SUREST = 0.99  # no model is right enough for more
 SETTLED = 0.7  # an arrow needs this share of its link's confidence
 FIRST_RESTARTS = 4
 
 
-def model_of(
-    table: Table, permitted: np.ndarray, required: np.ndarray, rng: np.random.Generator
-) -> FamilyModel:
-    model = complete_model(code_columns(table.columns), rng)
-    return adapted(model, OrderSearch(model, permitted, required, rng).run(FIRST_RESTARTS)[0])
+def model_of(case: Case, rng: np.random.Generator) -> FamilyModel:
+    codings, ties = code_columns(case.table.columns), case.dependence
+    model = complete_model(codings, rng, ties.inflation, groups=ties.groups)
+    return adapted(model, OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0])
 
 
 def build_consensus(
@@ -41,14 +40,15 @@ def build_consensus(
     dag = _likeliest_dag(drawn, shares, permitted)
     graph = to_cpdag(dag, known=required | ~permitted.T)
     graph |= (arrows(graph) & (shares < SETTLED * (shares + shares.T))).T
-    direction = SUREST * shares
+    direction, (sign, strength) = SUREST * shares, signs_and_strengths(model, dag)
     return Consensus(
         dag=dag,
         graph=graph,
         confidence=direction + direction.T,
         proposed=skeleton(np.any([required, *proposals], axis=0)),
         direction=direction,
-        sign=edge_signs(model, dag),
+        sign=sign,
+        strength=strength,
         draws=np.vstack([np.c_[np.full(len(edges), n), edges] for n, edges in enumerate(drawn)]),
         draw_count=len(drawn),
     )

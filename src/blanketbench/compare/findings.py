@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from blanketbench.answers.answers import Answers
 from blanketbench.case import Case
+from blanketbench.checks.warning import TableWarning
 from blanketbench.compare.advice import Advice
 from blanketbench.compare.rankers import Rankings
 from blanketbench.compare.runs import Runs
@@ -19,6 +21,7 @@ class Description(NamedTuple):
     title: str
     notes: list[str]
     columns: pd.DataFrame
+    warnings: list[TableWarning]
 
 
 class Findings(NamedTuple):
@@ -28,6 +31,7 @@ class Findings(NamedTuple):
     runs: Mapping[str, Runs]
     advice: Advice
     rankings: Rankings
+    answers: Answers
     config: dict[str, Any]  # as little as repeats the study
 
     @property
@@ -42,6 +46,11 @@ class Findings(NamedTuple):
     def recommended(self) -> str:
         scores = self.advice.scores
         return scores.loc[scores["recommended"], "learner"].item()
+
+    @property
+    def voters(self) -> list[str]:
+        """The learners that looked at the data, and gave a graph."""
+        return [own.name for own in self.entries if not own.is_control and self.runs[own.name].ok]
 
     def graph_of(self, learner: str) -> Graph:
         """A learner that failed has no edges; its status is in the scores."""

@@ -13,8 +13,9 @@ from blanketbench.models.family import FamilyModel
 class Judge:
     """One model judges every graph, so that learners of bins and of values stand on one footing."""
 
-    def __init__(self, model: FamilyModel, trains: np.ndarray) -> None:
-        self.model, self.trains = model, trains
+    def __init__(self, model: FamilyModel, trains: np.ndarray, inflation: float = 1) -> None:
+        """`inflation` is how much dependent rows overstate the evidence."""
+        self.model, self.trains, self.inflation = model, trains, inflation
         self._log_density = cache(self._log_density)  # type: ignore[method-assign]
 
     def gain_over_empty(self, fold_graphs: np.ndarray) -> HeldOut:
@@ -24,6 +25,9 @@ class Judge:
             dag = to_dag(graph)
             gain.given_parents[~train] = self._mean_gain(fold, dag.T)
             gain.given_blanket[~train] = self._mean_gain(fold, blankets(dag))
+        if self.inflation > 1:  # so that every standard error widens
+            for own in gain:
+                own += (own - own.mean()) * (np.sqrt(self.inflation) - 1)
         return gain
 
     def _mean_gain(self, fold: int, inputs: np.ndarray) -> np.ndarray | float:

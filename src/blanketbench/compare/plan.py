@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blanketbench.case import Case
 from blanketbench.scenarios.even_probes import continuous_probes, discrete_probes
 from blanketbench.scenarios.probes import Probes, make_folds
-from blanketbench.table import Table
 
 
 class Plan(NamedTuple):
@@ -14,9 +14,19 @@ class Plan(NamedTuple):
     probes: Probes
 
 
-def make_plan(table: Table, folds: int, probes: int, seed: int) -> Plan:
+def make_plan(case: Case, folds: int, probes: int, seed: int) -> Plan:
+    table, blocks = case.learners_table.present, case.dependence.blocks
     if table.is_continuous:
         planted = continuous_probes(table.numbers(), probes, seed)
     else:
         planted = discrete_probes(table.bins.codes, probes, seed)
-    return Plan(make_folds(table.rows, folds, seed), planted)
+    if blocks is None or not np.ptp(blocks):
+        return Plan(make_folds(table.rows, folds, seed), planted)
+    return Plan(_block_folds(blocks, folds), planted)
+
+
+def _block_folds(blocks: np.ndarray, folds: int) -> np.ndarray:
+    """Each fold leaves out a run of blocks. With too few blocks, some folds are the same."""
+    distinct, places = np.unique(blocks, return_inverse=True)
+    runs = min(folds, len(distinct))
+    return places * runs // len(distinct) != np.arange(folds)[:, None] % runs

@@ -56,6 +56,8 @@ def run_task(
         return Runs("not-installed", f"install it with: {entry.needs.install}")
     if entry.needs_measurements and not any(c.is_measurement for c in case.table.columns):
         return Runs("not-applicable", "it needs a table of continuous columns")
+    if entry.needs_time and not case.table.given:
+        return Runs("not-applicable", "it needs a time series")
     _preload(entry)
     produce = partial(_learn, entry, case, plan, task, seed)
     try:
@@ -79,27 +81,29 @@ def run_task(
 
 
 def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -> Iterator[Learned]:
-    frame, usable = frame_of(case.table, entry.view), rows_of(case.table, entry.view)
-    informed = entry.honours_knowledge and any(case.knowledge)
-    learner = _load(entry, knowledge=case.knowledge) if informed else _load(entry)
+    table = case.learners_table
+    frame, usable = frame_of(table, entry.view), rows_of(table, entry.view)
+    informed = entry.honours_knowledge and any(case.known)
+    told: dict[str, object] = {"knowledge": case.known} if informed else {}
+    learner = _load(entry, case=case) if entry.takes_case else _load(entry, **told)
     if task.whole:
         training, started = frame[usable].reset_index(drop=True), time.perf_counter()
         graph = learn_graph(learner, training, derive_seed(seed, "fit", 0))
-        yield Learned(graph, time.perf_counter() - started)
+        yield Learned(_forward(graph, table), time.perf_counter() - started)
     if plan is None:
         return
     for fold in task.folds:
         training = frame[usable & plan.trains[fold]].reset_index(drop=True)
         started = time.perf_counter()
         graph = learn_unchecked(learner, training, derive_seed(seed, "fit", fold + 1))
-        yield Learned(graph, time.perf_counter() - started)
+        yield Learned(_forward(graph, table), time.perf_counter() - started)
     if task.probes:
-        probes = _binned(plan.probes, case.table) if entry.view == View.BINS else plan.probes
+        probes = _binned(plan.probes, table.present) if entry.view == View.BINS else plan.probes
         planted_rows = probes.values.shape[1]
         # Probes measure the learner itself, and the knowledge says nothing of them.
         for (graph,) in learn_probed(
             _load(entry) if informed else learner,
-            frame[:planted_rows],
+            frame[table.present.names][:planted_rows],
             probes,
             task.probes,
             usable[:planted_rows],
@@ -109,6 +113,14 @@ def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -
             learn=learn_unchecked,
         ):
             yield Learned(graph)
+
+
+def _forward(graph: np.ndarray, table: Table) -> np.ndarray:
+    """Whatever a learner knows of time, links lead out of the past and never into it."""
+    present = len(graph) - len(table.given)
+    graph[present:] |= graph.T[present:]
+    graph[:, present:] = False
+    return graph
 
 
 def _load(entry: Entry, **extra: object) -> Learner:

@@ -16,7 +16,11 @@ from blanketbench.locations import PACKAGE
 KINDS = ("method", "function", "command")
 COMMAND_RUNNER = "blanketbench.learners.command:run_command"
 CONSENSUS = Entry(
-    "consensus", "blanketbench.compare.as_learner:consensus", view=View.AS_IS, is_compiled=True
+    "consensus",
+    "blanketbench.compare.as_learner:consensus",
+    view=View.AS_IS,
+    is_compiled=True,
+    takes_case=True,
 )
 
 
@@ -135,6 +139,8 @@ def _built_in(name: str, options: dict[str, Any], config: dict[str, Any]) -> Ent
         is_control=method.is_control,
         is_compiled=method.is_compiled,
         needs=method.needs,
+        needs_time=method.needs_time,
+        takes_case=method.needs_time,
         takes_seed=method.takes_seed,
     )
 

@@ -1,5 +1,5 @@
 """causal-learn's BOSS (Andrews et al., 2023), GRaSP (Lam et al., 2022) and DirectLiNGAM (Shimizu
-et al., 2011)."""
+et al., 2011), and its FCI (Spirtes et al., 2000)."""
 
 import random
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from causallearn.search.PermutationBased import BOSS, GRaSP
 
+from blanketbench.graph import without_cycles
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import independent_numbers, on_plain_codes
 from blanketbench.learners.spec import View
@@ -34,6 +35,17 @@ def direct_lingam(frame: pd.DataFrame, seed: int) -> Edges:
         return []
     weights = DirectLiNGAM(random_state=seed).fit(numbers.to_numpy()).adjacency_matrix_
     return to_edges(np.abs(weights.T) > LEAST_WEIGHT, list(numbers))
+
+
+def fci(frame: pd.DataFrame, seed: int, alpha: float = 0.01) -> Edges:
+    from causallearn.search.ConstraintBased import FCI
+
+    numbers = independent_numbers(frame)
+    if numbers.shape[1] < 2:
+        return []
+    ends = FCI.fci(numbers.to_numpy(), "fisherz", alpha, show_progress=False)[0].graph
+    causes = (ends == -1) & (ends.T == 1)
+    return to_edges(without_cycles((ends != 0) & ~causes.T), list(numbers))
 
 
 def _by_scale(search: Any, frame: pd.DataFrame, seed: int) -> Edges:

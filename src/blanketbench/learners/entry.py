@@ -17,6 +17,8 @@ class Entry(NamedTuple):
     is_compiled: bool = False
     needs: Needs | None = None
     takes_seed: bool = True
+    needs_time: bool = False
+    takes_case: bool = False  # it also gets the case, for what a frame cannot say
     pickled: bytes | None = None  # in place of `function`, for one that lives only in memory
 
     @property

@@ -52,6 +52,7 @@ class Method(NamedTuple):
     honours_knowledge: bool = False
     needs_measurements: bool = False  # it is not applicable to a table of categories alone
     needs_numbers: bool = False  # a budget runs it only if nearly every column has an order
+    needs_time: bool = False
     takes_seed: bool = True
     conversion: str = ""  # what it gets of a table, if its view does not say it all
     is_control: bool = False

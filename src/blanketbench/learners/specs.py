@@ -153,6 +153,23 @@ _METHODS = [
         needs=CAUSAL_LEARN,
     ),
     Method(
+        "fci",
+        "causal_learn:fci",
+        "causal-learn's FCI, which allows for hidden causes; only its sure causes are arrows",
+        options=("alpha",),
+        view=View.NUMBERS,
+        needs=CAUSAL_LEARN,
+    ),
+    Method(
+        "pcmci",
+        "pcmci:pcmci_plus",
+        "tigramite's PCMCI+ for time series, with tests of partial correlation",
+        options=("alpha",),
+        view=View.NUMBERS,
+        needs_time=True,
+        needs=Needs("pip install tigramite six", module="tigramite"),
+    ),
+    Method(
         "bnlearn-tabu",
         "bnlearn:tabu",
         "bnlearn's tabu search, in R",

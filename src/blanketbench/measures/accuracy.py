@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from blanketbench.case import Case
 from blanketbench.equivalence import to_cpdag
 from blanketbench.graph import blankets, skeleton
 from blanketbench.measures.adjustment import adjustment_distance
@@ -13,13 +14,13 @@ def f1(found: np.ndarray, true: np.ndarray) -> np.ndarray:
     return np.where(sizes > 0, 2 * both / np.maximum(sizes, 1), 1.0)
 
 
-def accuracy(graph: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+def accuracy(graph: np.ndarray, truth: np.ndarray, as_drawn: bool = False) -> dict[str, float]:
     """Each measure, and its `_chance` level: its mean when the graph's names are shuffled.
 
     Shuffled, each found pair is true as often as any pair is, which is Petersen's hypergeometric
     negative control. SHD counts a missing, extra, reversed or half-directed edge as 1.
     """
-    ours, theirs = _views(graph), _views(truth)
+    ours, theirs = _views(graph, as_drawn), _views(truth, as_drawn)
     pairs = len(graph) * (len(graph) - 1)
     result = {}
     for view in ("skeleton", "arrow", "blanket"):
@@ -36,8 +37,8 @@ def accuracy(graph: np.ndarray, truth: np.ndarray) -> dict[str, float]:
     return result
 
 
-def _views(graph: np.ndarray) -> dict[str, np.ndarray]:
-    cpdag = to_cpdag(graph)
+def _views(graph: np.ndarray, as_drawn: bool) -> dict[str, np.ndarray]:
+    cpdag = graph if as_drawn else to_cpdag(graph)
     return {
         "skeleton": cpdag | cpdag.T,
         "arrow": cpdag & ~cpdag.T,
@@ -46,14 +47,32 @@ def _views(graph: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def benchmark_scores(graph: np.ndarray | None, truth: np.ndarray) -> dict[str, float]:
+def case_scores(graph: np.ndarray | None, case: Case) -> dict[str, float]:
+    """In a series, or with hidden causes, arrows count as they are drawn.
+
+    A series' link to its own past is too easy to count.
+    """
+    assert case.truth
+    origins = np.array([name for name, _ in case.table.origins])
+    counted, as_drawn = origins[:, None] != origins, bool(case.table.given) or case.has_hidden
+    found = None if graph is None else graph & counted
+    return benchmark_scores(found, case.truth.matrix & counted, as_drawn)
+
+
+def benchmark_scores(
+    graph: np.ndarray | None, truth: np.ndarray, as_drawn: bool = False
+) -> dict[str, float]:
     """All are missing for a learner that gave no graph."""
     if graph is None:
-        return dict.fromkeys(benchmark_scores(truth, truth), np.nan)
-    scores = {name: value for name, value in accuracy(graph, truth).items() if "chance" not in name}
+        return dict.fromkeys(benchmark_scores(truth, truth, as_drawn), np.nan)
+    scores = {
+        name: value
+        for name, value in accuracy(graph, truth, as_drawn).items()
+        if "chance" not in name
+    }
     found = np.triu(skeleton(graph))
     return scores | {
-        "aid": adjustment_distance(graph, truth),
+        "aid": np.nan if as_drawn else adjustment_distance(graph, truth),
         "true_edges": np.sum(found & skeleton(truth)),
         "false_edges": np.sum(found & ~skeleton(truth)),
     }

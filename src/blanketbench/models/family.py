@@ -114,6 +114,13 @@ class FamilyModel:
         """What each edge costs beyond its evidence, given the log odds against one."""
         return (self.occam + odds) * self.inflation - self.occam
 
+    def variant(self, inflation: np.ndarray, shape: Shape) -> "FamilyModel":
+        return FamilyModel(self.codings, self.design.codes, inflation, shape)
+
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        """`values[series, row]`, counted from where this model counts its terms."""
+        return values - values.mean(axis=1, keepdims=True)
+
     def set_codes(self, column: int, rows: np.ndarray | slice, codes: np.ndarray) -> None:
         design = self.design
         design.codes[column, rows] = codes
@@ -139,7 +146,7 @@ class FamilyModel:
             fit_category(self.design, child, inputs, weights, occam, chances)
             return CategoryFit(chances)
         variance = fit_number(self.design, child, inputs, weights, self._residual)[1]
-        values = self.design.terms[self.design.first[child]]
+        values = coding.basis[0].astype(np.float32)[self.design.codes[child]]
         return NumberFit(coding, values - self._residual, variance)
 
     def hints(self, child: int, parents: Sequence[int]) -> np.ndarray:

@@ -6,7 +6,9 @@ from typing import Any
 
 from tqdm import tqdm
 
+from blanketbench.answers.answers import Answers, Question
 from blanketbench.case import Case
+from blanketbench.compare.advice import Consensus
 from blanketbench.compare.findings import Description, Findings
 from blanketbench.compare.runs import Runs, gather
 from blanketbench.compare.tasks import USERS_CASE, Task, case_seed, split_runs
@@ -33,7 +35,9 @@ class LocalRun:
         self.workers = Workers(cores, folder and folder.absolute() / "cache")
         self.logs = folder and folder.absolute() / "work" / "logs" / USERS_CASE / "runs"
 
-    def findings(self, entries: list[Entry], description: Description, given: dict) -> Findings:
+    def findings(
+        self, entries: list[Entry], description: Description, question: Question, given: dict
+    ) -> Findings:
         forget_files()
         if self.logs:
             self.logs.mkdir(parents=True, exist_ok=True)
@@ -43,7 +47,7 @@ class LocalRun:
             with tqdm(total=total, bar_format=LOOK, smoothing=0, leave=False, disable=None) as bar:
                 self.plan = self._submit(
                     "plan:make_plan",
-                    self.case.table,
+                    self.uninformed,
                     self.settings["folds"],
                     self.settings["probes"],
                     self.seed,
@@ -54,9 +58,9 @@ class LocalRun:
                     "advise:advise", self.case, self.plan, entries, runs, resamples, self.seed
                 )
                 rankings = self._choose_ranker()
-                return Findings(
-                    self.case, description, entries, runs, advice.result(), rankings.result(), given
-                )
+                answers = self._answer(advice.result().consensus, question)
+                found = advice.result(), rankings.result(), answers
+                return Findings(self.case, description, entries, runs, *found, given)
         except BaseException:
             self.workers.stop()  # or they would go on with what is queued
             raise
@@ -89,7 +93,7 @@ class LocalRun:
         return self._submit("run:run_task", *arguments, code=code, log=log)
 
     def _choose_ranker(self) -> Future:
-        table, count = self.case.table, self.settings["ranker_probes"]
+        table, count = self.case.learners_table.present, self.settings["ranker_probes"]
         rankers = {name: ranker_settings(self.config, name) for name in self.settings["rankers"]}
         probed = {
             name: self._submit("rankers:probe_ranker", table, ranker, count, self.seed)
@@ -98,6 +102,12 @@ class LocalRun:
         scores = {name: future.result() for name, future in probed.items()}
         resamples, seed = self.config["resamples"], self.config["seed"]
         return self._submit("rankers:choose_ranker", table, rankers, scores, resamples, seed)
+
+    def _answer(self, consensus: Consensus, question: Question) -> Answers:
+        if question == Question():
+            return Answers()
+        arguments = self.informed, consensus, question, self.seed
+        return self.workers.submit("blanketbench.answers.answer:answer", *arguments).result()
 
     def _submit(self, function: str, *arguments: Any, **keywords: Any) -> Future:
         return self.workers.submit(f"{TASKS}.{function}", *arguments, **keywords)

@@ -1,4 +1,4 @@
-"""A user's table, truth and knowledge, checked against each other before learners are compared."""
+"""A user's truth and knowledge, checked against the table before learners are compared."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,39 +8,46 @@ import numpy as np
 from blanketbench.errors import InputError
 from blanketbench.graph import Graph, has_cycle
 from blanketbench.knowledge import Knowledge
-from blanketbench.reading.edges import read_graph
-from blanketbench.reading.names import column_named
-from blanketbench.reading.tables import ReadTable
-from blanketbench.seeds import derive_rng
-from blanketbench.table import Table
+from blanketbench.reading.graphs.binding import read_graph
+from blanketbench.reading.names import Names, column_named
 
-FEWEST_ROWS = 10
 FLAGS = {"required": "--require", "forbidden": "--forbid", "tiers": "--tier"}
 LISTS = ("first", "last")  # of columns; the other kinds are lists of lists
 
 
-def read_truth(source: Any, read: ReadTable) -> tuple[Graph, list[str]]:
-    graph, notes = read_graph(source, read, "--truth")
-    if has_cycle(graph.matrix):
-        raise InputError("--truth: its directed edges form a cycle; list one of them both ways")
-    return graph, notes
+def read_truth(source: Any, names: Names) -> tuple[Graph, list[str]]:
+    """An edge that an unmeasured cause makes counts as a link with no direction."""
+    drawn, notes = read_graph(source, names, "--truth", allow_unmeasured=False)
+    place, matrix = (
+        {name: n for n, name in enumerate(names.used)},
+        np.zeros([len(names.used)] * 2, bool),
+    )
+    used = [edge for edge in drawn.edges if edge.source in place and edge.target in place]
+    for edge in used:
+        matrix[place[edge.source], place[edge.target]] = True
+        matrix[place[edge.target], place[edge.source]] |= edge.kind != "->"
+    if unused := len(drawn.edges) - len(used):
+        notes.append(f"{unused} of those edges touch a column that is set aside or unmeasured.")
+    return Graph.from_matrix(names.used, matrix), notes
 
 
-def read_knowledge(given: Mapping[str, Sequence[Any]], read: ReadTable) -> Knowledge:
-    """The names as the table spells them."""
-    columns = read.columns["column"].tolist()
+def read_knowledge(
+    given: Mapping[str, Sequence[Any]], names: Names, ignored: Sequence[str] = ()
+) -> Knowledge:
+    """The names as the table spells them. Tiers and lists lose those that are `ignored`."""
     spelt: dict[str, Any] = {}
-    for kind, groups in given.items():
-        if kind in LISTS:
-            spelt[kind] = [column_named(str(name), columns, f"--{kind}") for name in groups]
-            continue
-        for group in groups:
-            if isinstance(group, str) or (kind != "tiers" and len(group) != 2):
-                shape = "lists of columns" if kind == "tiers" else "(from, to) pairs"
-                raise InputError(f"{FLAGS[kind]}: give a list of {shape}, not {group!r}")
-        spelt[kind] = [[column_named(str(n), columns, FLAGS[kind]) for n in g] for g in groups]
+    for kind, stated in given.items():
+        flag, is_edge = FLAGS.get(kind, f"--{kind}"), kind in ("required", "forbidden")
+        groups = []
+        for group in [stated] if kind in LISTS else stated:
+            if isinstance(group, str) or (is_edge and len(group) != 2):
+                shape = "(from, to) pairs" if is_edge else "lists of columns"
+                raise InputError(f"{flag}: give a list of {shape}, not {group!r}")
+            columns = [column_named(str(name), names.columns, flag) for name in group]
+            groups.append([name for name in columns if is_edge or name not in ignored])
+        spelt[kind] = groups[0] if kind in LISTS else groups
     knowledge = Knowledge(**spelt)
-    check_knowledge(knowledge, read.table.names)
+    check_knowledge(knowledge, names.used)
     return knowledge
 
 
@@ -65,19 +72,3 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
             f"the edge {names[parent]!r} to {names[child]!r} is required, but is also forbidden "
             "or points into an earlier tier, into --first or out of --last"
         )
-
-
-def shuffled_sample(table: Table, rows: int, seed: int) -> Table:
-    """The first few rows are then a random sample too, for whatever needs fewer.
-
-    The rows of the binned view are shuffled among themselves, whatever others the table has.
-    """
-    if table.rows < FEWEST_ROWS:
-        raise InputError(
-            f"comparing learners needs {FEWEST_ROWS} rows, and the table has {table.rows}"
-        )
-    rng, binned = derive_rng(seed, "rows"), np.flatnonzero(table.bins.rows)
-    order = binned[rng.permutation(len(binned))]
-    others = rng.permutation(np.flatnonzero(~table.bins.rows))
-    places = rng.integers(len(order) + 1, size=len(others))
-    return table.take(np.insert(order, places, others)[:rows])

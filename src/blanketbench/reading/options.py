@@ -22,3 +22,11 @@ class Reading(NamedTuple):
     missing: str = "auto"
     bins: int = 3
     order: Mapping[str, Sequence[str]] = {}  # each column's levels, lowest first
+
+
+class Keys(NamedTuple):
+    """The columns that say how rows belong together."""
+
+    time: str | None = None
+    lags: int | None = None
+    group: str | None = None

@@ -66,6 +66,14 @@ def check_size(rows: int, columns: int, margin: int = 0) -> None:
         raise InputError(f"the table has more than {MOST_ROWS:,} rows: take a random sample")
 
 
+def is_text_file(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() not in {*WORKBOOKS, ".parquet", ".pq"}
+
+
+def read_text(path: Path) -> str:
+    return _decode(path, None)[0]
+
+
 def _read_text(path: Path, reading: Reading) -> Grid:
     text, encoding = _decode(path, reading.encoding)
     lines = list(islice(filter(str.strip, _lines(text)), 40))

@@ -1,23 +1,28 @@
 """Read a file or a data frame into a `Table`, and describe how it was read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blanketbench.binning import bin_column
+from blanketbench.checks.deterministic import Derived, find_derived
+from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
+from blanketbench.checks.warning import TableWarning
 from blanketbench.errors import InputError
 from blanketbench.reading.columns import USED, Judged, classify_columns
 from blanketbench.reading.layout import find_table
-from blanketbench.reading.names import column_named
-from blanketbench.reading.options import Reading
+from blanketbench.reading.names import Names, column_named
+from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.scales import with_scale
 from blanketbench.reading.sources import read_grid
 from blanketbench.table import Bins, Column, Scale, Table
 
 MOST_DROPPED = 0.1  # of the rows, from the binned view
+NO_KEYS = Keys()
+TELLING = ("date", "identifier", "excluded")  # kinds that can show how rows belong together
 MISSING_STATE = "(missing)"
 
 
@@ -25,6 +30,14 @@ class ReadTable(NamedTuple):
     table: Table
     columns: pd.DataFrame  # what `inspect` prints, for every column of the file
     notes: list[str]
+    warnings: list[TableWarning]
+    aside: dict[str, pd.Series]  # by line: the dates, identifiers and excluded columns
+    keys: Keys
+    orders: Mapping[str, Sequence[str]]
+
+    @property
+    def names(self) -> Names:
+        return Names(self.columns["column"].tolist(), self.table.names)
 
     @property
     def extent(self) -> str:
@@ -37,7 +50,7 @@ class States(NamedTuple):
     labels: list[str]
 
 
-def read_table(source: str | pd.DataFrame, reading: Reading) -> ReadTable:
+def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEYS) -> ReadTable:
     grid = read_grid(source, reading)
     text, layout_notes = find_table(grid, reading)
     if len(text) < 2:
@@ -47,18 +60,63 @@ def read_table(source: str | pd.DataFrame, reading: Reading) -> ReadTable:
     reading = _with_names_of(reading, list(text))
     declared = {text.columns[place]: levels for place, levels in grid.categories.items()}
     orders = {name: own.levels for name, own in declared.items() if own.ordered} | {**reading.order}
-    judged = classify_columns(text, reading, grid.decimal, as_written={*declared, *orders})
+    keys = _spelt_keys(keys, list(text))
+    excluding = reading._replace(exclude=[*reading.exclude, *filter(None, (keys.time, keys.group))])
+    judged = classify_columns(text, excluding, grid.decimal, as_written={*declared, *orders})
+    judged = [_as_key(column, keys) for column in judged]
 
     binned_rows, gap_notes = _rows_for_bins(_usable(judged), reading.missing)
     kept_rows = binned_rows if reading.missing == "drop" else np.ones_like(binned_rows)
     judged = [_after_dropping(column, kept_rows) for column in judged]
     used = _usable(judged)
     states = {column.name: _states(column, binned_rows, reading.bins) for column in used}
+    sentinels = {own.name: _sentinels(own, reading) for own in used}
+    used = [own._replace(values=_without(own.values, sentinels[own.name])) for own in used]
     columns = [_typed(own, states[own.name], orders.get(own.name), reading) for own in used]
     codes = np.array([own.codes for own in states.values()], np.int32)
     bins = Bins(codes, [own.labels for own in states.values()], binned_rows)
     table = Table(columns, bins).take(kept_rows)
-    return ReadTable(table, _describe(judged, table), grid.notes + layout_notes + gap_notes)
+    derived = find_derived(table)
+    return ReadTable(
+        table=table,
+        columns=_describe(judged, table, derived, sentinels),
+        notes=grid.notes + layout_notes + gap_notes,
+        warnings=sentinel_warnings(sentinels) + [own.warning for own in derived],
+        aside={own.name: own.values[kept_rows] for own in judged if own.kind in TELLING},
+        keys=keys,
+        orders=orders,
+    )
+
+
+def _spelt_keys(keys: Keys, names: list[str]) -> Keys:
+    time, group = (
+        None if name is None else column_named(str(name), names, flag)
+        for flag, name in [("--time", keys.time), ("--group", keys.group)]
+    )
+    if keys.lags is not None and not time:
+        raise InputError("--lags needs --time")
+    if time and time == group:
+        raise InputError(f"{time!r} cannot be both the time and the group")
+    return Keys(time, keys.lags, group)
+
+
+def _as_key(column: Judged, keys: Keys) -> Judged:
+    if column.name == keys.time:
+        return column._replace(kind="date", note="the time, by --time")
+    if column.name == keys.group:
+        return column._replace(kind="identifier", note="the groups, by --group")
+    return column
+
+
+def _sentinels(column: Judged, reading: Reading) -> list[float]:
+    if column.values.dtype.kind != "f":
+        return []
+    found = sentinels_in(column.values.to_numpy(float))
+    return [code for code in found if f"{code:.10g}" not in reading.not_na]
+
+
+def _without(values: pd.Series, codes: list[float]) -> pd.Series:
+    return values.mask(values.isin(codes)) if codes else values
 
 
 def _with_names_of(reading: Reading, names: list[str]) -> Reading:
@@ -139,7 +197,9 @@ def _typed(column: Judged, states: States, order: Sequence[str] | None, reading:
     return with_scale(column.name, column.values, column.kind, order, is_real)
 
 
-def _describe(judged: list[Judged], table: Table) -> pd.DataFrame:
+def _describe(
+    judged: list[Judged], table: Table, derived: list[Derived], sentinels: dict[str, list[float]]
+) -> pd.DataFrame:
     typed = {column.name: column for column in table.columns}
     labels = dict(zip(table.names, table.bins.labels, strict=True))
     first_seen: dict[int, str] = {}
@@ -156,6 +216,10 @@ def _describe(judged: list[Judged], table: Table) -> pd.DataFrame:
             original = first_seen.setdefault(hash(np.asarray(exact).tobytes()), column.name)
             if original != column.name:
                 notes.append(f"duplicate of {original!r}")
+            else:
+                notes += [own.words for own in derived if own.name == column.name]
+            for code in sentinels[column.name]:
+                notes.append(f"{code:.10g} looks like a code for missing (--na {code:.10g})")
         gaps, note = int(column.values.isna().sum()), "; ".join(filter(None, notes))
         rows.append([column.name, column.kind, states, gaps, note, scale])
     return pd.DataFrame(rows, columns=["column", "kind", "states", "missing", "note", "scale"])

@@ -1,20 +1,16 @@
 """A fitted network as BIF, in the narrow dialect that pgmpy and pyAgrum both read."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from blanketbench.compare.findings import Findings
+from blanketbench.reading.names import identifiers
 from blanketbench.table import Table
 
 MOST_CELLS = 200_000  # in one variable's table
 SMOOTHING = 2  # pseudo-counts in each of its rows, spread like the variable's own frequencies
-# pgmpy looks for these even inside a longer name, and in lower case only.
-KEYWORDS = re.compile("network|variable|probability|property|table|default|discrete|type")
 
 
 def consensus_bif(findings: Findings) -> str:
@@ -78,19 +74,3 @@ def name_key(table: Table) -> pd.DataFrame:
         for state, plain in zip(own, identifiers(own), strict=True)
     ]
     return pd.DataFrame(rows, columns=["column", "state", "bif_variable", "bif_state"])
-
-
-def identifiers(texts: Sequence[str]) -> list[str]:
-    """Distinct even without letter case, which pgmpy ignores in variables' names."""
-    made: dict[str, str] = {}
-    for text in texts:
-        plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-        plain = re.sub(r"\W+", "_", re.sub(r"(^|\s)-(?=\d)", r"\1minus ", plain)).strip("_")
-        plain = KEYWORDS.sub(lambda word: word[0].title(), plain)
-        name = base = plain if plain[:1].isalpha() else f"x{plain}"
-        copy = 1
-        while name.lower() in made:
-            copy += 1
-            name = f"{base}_{copy}"
-        made[name.lower()] = name
-    return list(made.values())

@@ -1,4 +1,4 @@
-"""The consensus as a table, and in other programs' formats. An edge both ways is undirected."""
+"""Graphs as tables, and in other programs' formats. An edge both ways is undirected."""
 
 from typing import TYPE_CHECKING
 
@@ -6,43 +6,80 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.compare.findings import Findings
-from blanketbench.graph import Graph
+from blanketbench.graph import Graph, Mark
+from blanketbench.table import Table
 
 if TYPE_CHECKING:
     import networkx
 
 LEAST_LISTED = 0.01
+# Graphviz reads backslash sequences and HTML entities in a label.
+DOT_ESCAPES = str.maketrans({"\\": "\\\\", "&": "&amp;"})
+MEANINGS = {
+    (Mark.TAIL, Mark.ARROW): "{0} causes {1}",
+    (Mark.ARROW, Mark.ARROW): "something unmeasured drives both {0} and {1}",
+    (
+        Mark.CIRCLE,
+        Mark.ARROW,
+    ): "cannot tell whether {0} causes {1}, or something unmeasured drives both",
+    (Mark.CIRCLE, Mark.CIRCLE): "cannot tell which of {0} and {1} causes the other, if either does",
+}
 
 
-def edge_table(graph: Graph) -> pd.DataFrame:
-    return pd.DataFrame(graph.named_pairs(), columns=["source", "target"])
+def pair_rows(table: Table, listed: np.ndarray, **facts: np.ndarray) -> pd.DataFrame:
+    """Under the user's own names, so an earlier value is a `lag` and the calendar is left out."""
+    names, lags = (np.array(own) for own in zip(*table.origins, strict=True))
+    listed = listed & (names != "")[:, None] & (names != "") & (lags == 0)
+    sources, targets = np.nonzero(listed)
+    ends = {"source": names[sources].astype(object), "target": names[targets].astype(object)}
+    return pd.DataFrame(ends | {name: own[listed] for name, own in facts.items()}).assign(
+        lag=lags[sources]
+    )
+
+
+def edge_table(graph: Graph, table: Table) -> pd.DataFrame:
+    edges = pair_rows(table, graph.matrix)
+    return edges if table.given else edges.drop(columns="lag")
 
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
-    return _pair_facts(findings, findings.advice.consensus.graph)
+    found = findings.advice.consensus
+    facts = {name: getattr(found, name) for name in ("confidence", "direction", "sign")}
+    return pair_rows(findings.case.table, found.graph, **facts)
 
 
 def pair_table(findings: Findings) -> pd.DataFrame:
-    listed = findings.advice.consensus.confidence >= LEAST_LISTED
-    return _pair_facts(findings, listed).drop(columns="sign")
+    found = findings.advice.consensus
+    facts = {"confidence": found.confidence, "direction": found.direction}
+    return pair_rows(findings.case.table, found.confidence >= LEAST_LISTED, **facts)
 
 
-def _pair_facts(findings: Findings, listed: np.ndarray) -> pd.DataFrame:
-    consensus, names = findings.advice.consensus, np.array(findings.case.table.names, object)
-    sources, targets = np.nonzero(listed)
-    facts = {name: getattr(consensus, name)[listed] for name in ("confidence", "direction", "sign")}
-    return pd.DataFrame({"source": names[sources], "target": names[targets], **facts, "lag": 0})
+def pag_table(findings: Findings) -> pd.DataFrame:
+    origins, rows = findings.case.table.origins, []
+    for edge in findings.answers.pag.edges() if findings.answers.pag else []:
+        (source, lag), (target, target_lag) = origins[edge.source], origins[edge.target]
+        marks = edge.source_mark, edge.target_mark
+        if target_lag:
+            source, target, lag, marks = target, source, target_lag, marks[::-1]
+        if source and target:
+            meaning = MEANINGS[marks].format(source, target)
+            rows.append((source, target, *(mark.name.lower() for mark in marks), lag, meaning))
+    return pd.DataFrame(
+        rows, columns=["source", "target", "source_mark", "target_mark", "lag", "meaning"]
+    )
 
 
 def to_networkx(findings: Findings) -> "networkx.DiGraph":
     import networkx
 
-    network, edges = networkx.DiGraph(), consensus_table(findings).round(6).to_dict("records")
-    network.add_nodes_from(findings.case.table.names)
-    listed = set(findings.consensus.named_pairs())
+    table, edges = findings.case.table, consensus_table(findings).round(6).to_dict("records")
+    network = networkx.MultiDiGraph() if table.given else networkx.DiGraph()
+    network.add_nodes_from(table.present.names)
+    at_once = {(edge["source"], edge["target"]) for edge in edges if not edge["lag"]}
     for facts in edges:
         source, target = facts.pop("source"), facts.pop("target")
-        network.add_edge(source, target, oriented=(target, source) not in listed, **facts)
+        is_oriented = bool(facts["lag"]) or (target, source) not in at_once
+        network.add_edge(source, target, oriented=is_oriented, **facts)
     return network
 
 
@@ -53,14 +90,33 @@ def to_graphml(findings: Findings) -> str:
 
 
 def to_dot(findings: Findings) -> str:
-    # Graphviz reads backslash sequences and HTML entities in a label.
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    ids = [f'"{name.translate(escapes)}"' for name in findings.case.table.names]
-    lines = [f"  {node} [label={node}];" for node in ids]
+    table = findings.case.table
+    ids = {
+        name: '"{}"'.format(name.translate(DOT_ESCAPES).replace('"', '\\"'))
+        for name in table.present.names
+    }
+    lines = [f"  {node} [label={node}];" for node in ids.values()]
     for edge in findings.consensus.edges():
+        (source, lag), target = table.origins[edge.source], table.names[edge.target]
         sure = findings.advice.consensus.confidence[edge.source, edge.target]
-        look = f'label="{sure:.2f}", penwidth={0.5 + 2 * sure:.2f}'
-        if not edge.is_directed:
-            look += ", dir=none"
-        lines.append(f"  {ids[edge.source]} -> {ids[edge.target]} [{look}];")
+        label = f"{sure:.2f}, lag {lag}" if lag else f"{sure:.2f}"
+        look = f'label="{label}", penwidth={0.5 + 2 * sure:.2f}'
+        look += f", lag={lag}" if lag else "" if edge.is_directed else ", dir=none"
+        if source:
+            lines.append(f"  {ids[source]} -> {ids[target]} [{look}];")
     return "\n".join(["digraph consensus {", "  node [shape=box, style=rounded];", *lines, "}\n"])
+
+
+def to_dagitty(findings: Findings) -> str:
+    """In a series, each earlier value that has an edge is a node of its own."""
+    graph, question = findings.consensus, findings.answers.question
+    ids = ['"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"')) for name in graph.names]
+    roles = {question.outcome: " [outcome]", question.exposure: " [exposure]"}
+    lines = [
+        ids[n] + roles.get(name, "") for n, name in enumerate(findings.case.table.present.names)
+    ]
+    lines += [
+        f"{ids[e.source]} {'->' if e.is_directed else '--'} {ids[e.target]}" for e in graph.edges()
+    ]
+    kind = "dag" if all(edge.is_directed for edge in graph.edges()) else "pdag"
+    return "\n".join([f"{kind} {{", *lines, "}\n"])

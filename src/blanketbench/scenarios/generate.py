@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from blanketbench.case import Case
+from blanketbench.case import Case, Dependence
+from blanketbench.compare.series import lagged
+from blanketbench.graph import Graph
+from blanketbench.scenarios.dependent import with_levels
 from blanketbench.scenarios.distortions import skewed, with_gaps
 from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.sources import Sample, Source, source_of
 from blanketbench.seeds import derive_rng
-from blanketbench.table import Column, Scale
+from blanketbench.table import Column, Scale, Table
 
 
 def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:
@@ -18,14 +21,32 @@ def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = N
     columns, truth = (source or source_of(scenario))(rows, derive_rng(seed, "sample"))
     rng = derive_rng(seed, "distortions")
     order = rng.permutation(len(columns))
-    columns, truth = [columns[node] for node in order], truth[np.ix_(order, order)]
+    columns, truth = [columns[node] for node in order], truth[..., order, :][..., order]
+    groups = np.arange(len(columns[0].values)) // scenario.visits
+    if scenario.visits > 1:
+        columns = with_levels(columns, groups, rng)
     if scenario.skew:
         columns = skewed(columns, scenario.skew, rng)
     if not scenario.table:
         columns = [_anonymous(column, place) for place, column in enumerate(columns)]
     if scenario.gaps:
         columns = with_gaps(columns, scenario.gaps, scenario.gap_cause, rng)
-    return Sample(columns, truth).as_case(scenario.bins)
+    if scenario.lags:
+        return _as_series(Table.from_columns(columns, scenario.bins), truth)
+    case = Sample(columns, truth).as_case(scenario.bins)._replace(has_hidden=scenario.hidden > 0)
+    if scenario.visits > 1:
+        inflation = np.full(truth.shape, scenario.visits / (scenario.visits - 1))
+        case = case._replace(dependence=Dependence(groups, groups, inflation=inflation))
+    return case
+
+
+def _as_series(table: Table, truth: np.ndarray) -> Case:
+    steps, lags = np.arange(table.rows), len(truth) - 1
+    wide = lagged(table, steps, lags, calendar=[]).take(steps[lags:])
+    matrix = np.zeros((len(wide.columns), len(wide.columns)), bool)
+    matrix[:, : len(table.columns)] = np.vstack(list(truth))
+    dependence = Dependence(blocks=steps[lags:], steps=steps[lags:])
+    return Case(wide, Graph.from_matrix(wide.names, matrix), dependence=dependence)
 
 
 def _anonymous(column: Column, place: int) -> Column:

@@ -16,7 +16,10 @@ class Scenario(NamedTuple):
     mechanism: str = "linear"
     noise: str = "gaussian"
     categories: int = 0
+    lags: int = 0
+    hidden: int = 0
     # For any source.
+    visits: int = 1
     skew: float = 0
     gaps: float = 0
     gap_cause: str = "random"

@@ -11,6 +11,7 @@ import numpy as np
 from blanketbench.case import Case
 from blanketbench.graph import Graph
 from blanketbench.locations import bundled_networks
+from blanketbench.scenarios.dependent import ancestral_graph, draw_series, with_hidden_causes
 from blanketbench.scenarios.gaussian_networks import sample_gaussian
 from blanketbench.scenarios.graphs import GRAPHS
 from blanketbench.scenarios.networks import Network, network_on, sample
@@ -24,7 +25,7 @@ DISCRETE_STRENGTH = 1.5
 
 class Sample(NamedTuple):
     columns: list[Column]
-    truth: np.ndarray
+    truth: np.ndarray  # for a series, `[lag, parent, child]`
 
     @classmethod
     def of_numbers(cls, values: np.ndarray, truth: np.ndarray) -> "Sample":
@@ -67,17 +68,29 @@ def from_gaussian_network(network: dict[str, Any], rows: int, rng: np.random.Gen
 
 def _from_random_graph(scenario: Scenario, rows: int, rng: np.random.Generator) -> Sample:
     dag = GRAPHS[scenario.graph or ""](scenario.variables, scenario.degree, rng)
+    if scenario.lags:
+        return Sample.of_numbers(
+            *draw_series(dag, scenario.lags, scenario.noise, rows + scenario.lags, rng)
+        )
+    if not scenario.hidden:
+        return _from_dag(dag, scenario, rows, rng)
+    whole = with_hidden_causes(dag, scenario.hidden, rng)
+    columns = _from_dag(whole, scenario, rows, rng).columns
+    return Sample(columns[scenario.hidden :], ancestral_graph(whole, scenario.hidden))
+
+
+def _from_dag(dag: np.ndarray, scenario: Scenario, rows: int, rng: np.random.Generator) -> Sample:
     if scenario.mechanism == "discrete":
-        return from_network(network_on(dag, DISCRETE_STRENGTH, rng), rows, rng)
+        codes = sample(network_on(dag, DISCRETE_STRENGTH, rng), rows, rng).astype(float)
+        return Sample([Column(f"x{n}", Scale.NOMINAL, own) for n, own in enumerate(codes)], dag)
     drawn: list[Variable] = []
-    for child, scale in enumerate(_scales(scenario, rng)):
+    for child, scale in enumerate(_scales(scenario, len(dag), rng)):
         parents = [drawn[parent] for parent in np.flatnonzero(dag[:, child])]
         drawn.append(draw_variable(scale, parents, scenario.mechanism, scenario.noise, rows, rng))
     return Sample([Column(f"x{n}", own.scale, own.values) for n, own in enumerate(drawn)], dag)
 
 
-def _scales(scenario: Scenario, rng: np.random.Generator) -> list[Scale]:
-    count = scenario.variables
+def _scales(scenario: Scenario, count: int, rng: np.random.Generator) -> list[Scale]:
     scales = [Scale.ORDINAL if scenario.mechanism == "ratings" else Scale.REAL] * count
     if scenario.mechanism == "mixed":
         scales = [Scale(own) for own in rng.choice(list(MIXTURE), count, p=[*MIXTURE.values()])]
@@ -92,7 +105,7 @@ def _read_table(scenario: Scenario) -> Sample:
     from blanketbench.reading.tables import read_table
 
     read = read_table(scenario.table or "", Reading())
-    return Sample(read.table.columns, read_truth(scenario.truth, read)[0].matrix)
+    return Sample(read.table.columns, read_truth(scenario.truth, read.names)[0].matrix)
 
 
 def _from_table(whole: Sample, rows: int, rng: np.random.Generator) -> Sample:

@@ -5,12 +5,15 @@ Buuren, 2007), which hold if gaps depend only on what is seen. Several completio
 side in one model, and together weigh what the observed cells are worth.
 """
 
+from functools import partial
+
 import numpy as np
 
 from blanketbench.graph import blankets
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.coding import Coding
 from blanketbench.models.family import FamilyModel
+from blanketbench.models.within import WithinModel
 
 MOST_COPIES, STACKED_ROWS = 4, 4000
 SEARCHES = 2
@@ -23,20 +26,22 @@ def complete_model(
     rng: np.random.Generator,
     inflation: np.ndarray | None = None,
     most_copies: int = MOST_COPIES,
+    groups: np.ndarray | None = None,
 ) -> FamilyModel:
     """`inflation[a, b]` is how much dependent rows overstate the evidence for a link."""
+    make = FamilyModel if groups is None else partial(WithinModel, groups=groups)
     codes = np.array([coding.codes for coding in codings])
     seen = codes >= 0
     inflation = np.ones((len(codes), len(codes))) if inflation is None else inflation
     if seen.all():
-        return FamilyModel(codings, codes, inflation)
+        return make(codings, codes, inflation)
     copies = int(np.clip(STACKED_ROWS // codes.shape[1], 1, most_copies))
     together = np.maximum(seen.astype(np.float32) @ seen.T.astype(np.float32), 1) / codes.shape[1]
     inflation = inflation * (1 / together + (1 / together - 1) / copies)
     codes, seen = np.tile(codes, copies), np.tile(seen, copies)
     for own, known in zip(codes, seen, strict=True):
         own[~known] = rng.choice(own[known], np.sum(~known))
-    model = FamilyModel(codings, codes, inflation)
+    model = make(codings, codes, inflation)
 
     missing = 1 - seen.mean(axis=1)
     sweeps = np.ceil(np.log(LEFT_OF_START) / np.log(np.maximum(missing, 1e-9))).clip(1, MOST_SWEEPS)

@@ -1,22 +1,27 @@
 """A graph laid out by Graphviz. The template turns it into SVG, and escapes the names."""
 
-import textwrap
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 import pygraphviz
 
-from blanketbench.graph import Edge, Graph
+from blanketbench.report.graphviz import new_graph, own_fonts
 
-MOST_EDGES, MOST_LABELLED = 150, 45
-LETTER, LINE, POINTS_IN_AN_INCH = 7.4, 15, 72
-LINE_LETTERS, MOST_LINES = 18, 4
+FONT_SIZE, LABEL_SIZE, LINE, POINTS_AN_INCH = 12, 10, 15, 72
+MOST_ROUTED = 1500  # boxes × further wires; with more, those run straight
+MARGIN = 14
+Point = tuple[float, float]
+
+
+class Wire(NamedTuple):
+    source: int
+    target: int
+    label: str
+    shapes: bool = True  # the others are routed once the boxes stand
 
 
 class Box(NamedTuple):
-    node: int
-    name: str
     lines: list[str]
     x: float
     y: float
@@ -24,75 +29,83 @@ class Box(NamedTuple):
     height: float
 
 
-class Link(NamedTuple):
-    edge: Edge
-    weight: float
+class Route(NamedTuple):
     path: str  # in SVG's notation
-    label_at: tuple[float, float] | None
+    label_at: Point
 
 
 class Drawing(NamedTuple):
-    names: list[str]
-    width: float
-    height: float
+    view: tuple[float, float, float, float]  # left, top, width and height
     boxes: list[Box]
-    links: list[Link]
-    left_out: int
-    alone: list[str]
+    routes: list[Route]  # one for each wire
 
 
-def draw_graph(graph: Graph, weights: np.ndarray) -> Drawing:
-    """`weights[source, target]` lie between 0 and 1. The lightest edges of a large graph go."""
-    every = sorted(graph.edges(), key=lambda edge: -weights[edge.source, edge.target])
-    edges = every[:MOST_EDGES]
-    nodes = sorted({end for edge in edges for end in (edge.source, edge.target)})
-    texts = {node: _lines(graph.names[node]) for node in nodes}
-    sizes = {n: (max(map(_width, text)) + 16, LINE * len(text) + 9) for n, text in texts.items()}
-    alone = [name for name, marks in zip(graph.names, graph.marks, strict=True) if not marks.any()]
-    if not edges:
-        return Drawing(graph.names, 0, 0, [], [], 0, alone)
-
-    # Graphviz sees numbers and sizes only, so no name can be taken for its syntax.
-    layout = pygraphviz.AGraph(directed=True, nodesep=0.25, ranksep=0.3, pack=12, nslimit=5)
-    for node, size in sizes.items():
-        width, height = (points / POINTS_IN_AN_INCH for points in size)
-        layout.add_node(node, label="", shape="box", fixedsize=True, width=width, height=height)
-    is_labelled = len(edges) <= MOST_LABELLED
-    for edge in edges:
-        room = {"label": _LABEL_ROOM} if is_labelled else {"minlen": 2}
-        layout.add_edge(edge.source, edge.target, dir="none", **room)
-    layout.layout("dot")
-    width, height = map(float, layout.graph_attr["bb"].split(",")[2:])
-
-    def point(text: str) -> tuple[float, float]:
-        x, y = map(float, text.split(","))
-        return x, round(height - y, 1)
-
-    boxes = [
-        Box(node, graph.names[node], texts[node], *point(layout.get_node(node).attr["pos"]), *size)
-        for node, size in sizes.items()
+def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
+    """Graphviz sees numbers and sizes only, so no name can be taken for its syntax."""
+    sizes = [
+        (max(_width(line, FONT_SIZE) for line in own) + 16, LINE * len(own) + 9) for own in texts
     ]
-    links = []
-    for edge in edges:
-        placed = layout.get_edge(edge.source, edge.target).attr
-        start, *curve = ("{},{}".format(*point(text)) for text in placed["pos"].split())
-        label_at = point(placed["lp"]) if is_labelled else None
-        weight = weights[edge.source, edge.target]
-        links.append(Link(edge, weight, f"M{start}C{' '.join(curve)}", label_at))
-    return Drawing(graph.names, width, height, boxes, links, len(every) - len(edges), alone)
+    graph, program = new_graph(sum(wire.shapes for wire in wires))
+    graph.node_attr.update(label="", shape="box", fixedsize=True)
+    graph.edge_attr["dir"] = "none"
+    for node, (width, height) in enumerate(sizes):
+        graph.add_node(node, width=width / POINTS_AN_INCH, height=height / POINTS_AN_INCH)
+    for key, wire in enumerate(wires):
+        if wire.shapes:
+            room = (
+                {"label": _ROOM.format(_width(wire.label, LABEL_SIZE) + 6)}
+                if program == "dot"
+                else {}
+            )
+            graph.add_edge(wire.source, wire.target, key=key, **room)
+    with own_fonts():
+        graph.layout(program)
+        further = [(key, wire) for key, wire in enumerate(wires) if not wire.shapes]
+        for key, wire in further:
+            graph.add_edge(wire.source, wire.target, key=key)
+        if further:
+            splines = "true" if len(texts) * len(further) <= MOST_ROUTED else "line"
+            graph.graph_attr.update(splines=splines, pack="false", overlap="true", esep="+3")
+            graph.layout("nop2")
+    boxes = [
+        Box(own, *_point(graph.get_node(n).attr["pos"]), *sizes[n]) for n, own in enumerate(texts)
+    ]
+    routes = [_route(graph.get_edge(w.source, w.target, key)) for key, w in enumerate(wires)]
+    left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
+    view = left - MARGIN, -top - MARGIN, right - left + 2 * MARGIN, top - bottom + 2 * MARGIN
+    return Drawing(view, boxes, routes)
 
 
 # An empty cell, which takes up a label's room whatever fonts this machine has.
-_LABEL_ROOM = '<<table border="0"><tr><td width="32" height="8"></td></tr></table>>'
+_ROOM = '<<table border="0"><tr><td width="{}" height="8"></td></tr></table>>'
 
 
-def _lines(name: str) -> list[str]:
-    """A long name loses its middle, since survey questions tend to differ at the end."""
-    lines = textwrap.wrap(name, LINE_LETTERS) or [name]
-    if len(lines) <= MOST_LINES:
-        return lines
-    return [lines[0], lines[1] + "…", *lines[-2:]]
+def _point(text: str) -> Point:
+    x, y = map(float, text.split(","))
+    return round(x, 1), round(-y, 1)
 
 
-def _width(text: str) -> float:
-    return LETTER * sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+def _route(edge: pygraphviz.Edge) -> Route:
+    points = list(map(_point, edge.attr["pos"].split()))
+    start, *curve = ("{},{}".format(*point) for point in points)
+    first = (len(points) - 1) // 6 * 3
+    middle = np.array([1, 3, 3, 1]) @ np.array(points[first : first + 4]) / 8
+    label_at = (
+        _point(edge.attr["lp"]) if edge.attr.get("lp") else (round(middle[0]), round(middle[1]))
+    )
+    return Route(f"M{start}C{' '.join(curve)}", label_at)
+
+
+def _width(text: str, size: int) -> int:
+    def ems(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) in "WF" or letter in "MWm@%…":
+            return 1.0
+        return (
+            0.38
+            if letter in " ijlfrt.,:;'|()"
+            else 0.8
+            if letter.isupper() or letter == "w"
+            else 0.63
+        )
+
+    return round(size * sum(map(ems, text)))

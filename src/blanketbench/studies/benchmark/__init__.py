@@ -9,7 +9,8 @@ from blanketbench.studies.benchmark.grid import variants
 from blanketbench.studies.spec import StudySpec
 
 SOURCES = ("graph", "network", "bif", "table")
-FOR_RANDOM_GRAPHS = ("variables", "degree", "mechanism", "noise", "categories")
+FOR_RANDOM_GRAPHS = ("variables", "degree", "mechanism", "noise", "categories", "lags", "hidden")
+NOT_IN_SERIES = ("mechanism", "categories", "hidden", "visits")
 
 
 def _check(config: dict[str, Any]) -> None:
@@ -38,6 +39,8 @@ def _check_keys(name: str, given: dict[str, Any]) -> None:
         problem = "a table and its truth go together"
     elif "graph" not in given and (extra := [key for key in FOR_RANDOM_GRAPHS if key in given]):
         problem = f"{extra[0]} is for a random graph"
+    elif "lags" in given and (extra := [key for key in NOT_IN_SERIES if key in given]):
+        problem = f"{extra[0]} cannot go with lags"
     if problem:
         raise InputError(f"config: scenarios.{name}: {problem}")
 

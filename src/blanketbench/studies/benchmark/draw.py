@@ -29,7 +29,9 @@ def draw(
         source = source_of(scenario)
         for rows, repeat in product(sizes, repeats):
             case = generate(scenario, rows, derive_seed(seed, "scenario", name, repeat), source)
-            cases[Keys(variant["name"], len(case.table.columns), case.table.rows, repeat)] = case
+            cases[
+                Keys(variant["name"], len(case.table.present.columns), case.table.rows, repeat)
+            ] = case
     write_batch(cases, tables)
     measured = [
         keys._asdict() | giveaways(case.table.numbers().T, case.truth.matrix)

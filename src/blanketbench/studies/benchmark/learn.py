@@ -7,7 +7,7 @@ from blanketbench.compare.run import run_task
 from blanketbench.compare.tasks import Task
 from blanketbench.graph import Graph
 from blanketbench.learners.entry import Entry
-from blanketbench.measures.accuracy import benchmark_scores
+from blanketbench.measures.accuracy import case_scores
 from blanketbench.report.tsv import write_tsv
 from blanketbench.seeds import derive_seed
 from blanketbench.studies.benchmark.batch_file import Keys, read_batch
@@ -19,10 +19,9 @@ def learn(
     """A learner's failure is a row with its status, and the job succeeds."""
     learner, rows, edges = Entry.from_json(entry), [], []
     for keys, case in read_batch(tables):
-        assert case.truth
         run = run_task(learner, case, None, Task(whole=True), derive_seed(seed, *keys), timeout)
         row = keys._asdict() | {"learner": learner.name, "status": run.status}
-        row |= benchmark_scores(run.whole, case.truth.matrix)
+        row |= case_scores(run.whole, case)
         rows.append(row | {"seconds": run.seconds, "detail": run.detail})
         if run.ok:
             found = Graph.from_matrix(case.table.names, run.graph).named_pairs()

@@ -9,7 +9,7 @@ from blanketbench.studies.spec import StudySpec
 
 
 def _check(config: dict[str, Any]) -> None:
-    for key in ("table", "truth"):
+    for key in ("table", "truth", "dag"):
         if not re.fullmatch(UCI_ID, path := config["evaluate"][key] or ""):
             require_file(f"evaluate.{key}", path)
 

@@ -4,20 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from blanketbench.compare.budget import spend
-from blanketbench.compare.tasks import USERS_CASE, split_runs
+from blanketbench.compare.tasks import USERS_CASE, case_seed, split_runs
 from blanketbench.errors import InputError
 from blanketbench.learners.catalogue import ranker_settings
 from blanketbench.locations import PACKAGE
 from blanketbench.pipeline.jobs import Job
-from blanketbench.reading.options import Reading
+from blanketbench.reading.options import Keys, Reading
+from blanketbench.report.file_names import exported_names
 from blanketbench.studies.shared.jobs import ComparisonJobs
 
 TEMPLATES = PACKAGE / "report" / "page" / "template"
 BUDGETED = ("learners", "rankers", "rows", "folds", "probes", "ranker_probes", "notes")
-EXPORTED = [
-    *("scores.tsv", "pairs.tsv", "network.bif", "network-names.tsv"),
-    *("graphs/consensus.tsv", "graphs/consensus.graphml", "graphs/consensus.dot"),
-]
 PART = "results/evaluate/case/parts/{learner}/{part}.npz"
 
 
@@ -33,11 +30,15 @@ def with_budget_spent(config: dict[str, Any]) -> dict[str, Any]:
     else:
         from blanketbench.reading.tables import read_table
 
-        table = read_table(study["table"], Reading(**study["reading"])).table
+        table = read_table(study["table"], Reading(**study["reading"]), _keys(study)).table
         spent = spend(study["budget"], table, given)
         if "learners" not in given:
             spent["learners"].append("empty")
     return config | {"evaluate": study | spent}
+
+
+def _keys(study: dict[str, Any]) -> Keys:
+    return Keys(*(study[key] for key in Keys._fields))
 
 
 class EvaluateJobs:
@@ -46,13 +47,14 @@ class EvaluateJobs:
         self.study = self.config["evaluate"]
         self.learners = comparison.learners("evaluate")
         self.tasks = split_runs(self.study["folds"], self.study["probes"])
-        self.exported = [*EXPORTED, *(f"graphs/{name}.tsv" for name in self.learners)]
+        self.exported = exported_names(self.learners, self.study)
 
     def table(self, wildcards: Any) -> Job:
         source = self.study["table"]
         if source is None:
             raise InputError("config: evaluate.table is not set; `blanketbench evaluate` sets it")
         settings = {key: self.study[key] for key in ("truth", "reading", "knowledge", "rows")}
+        settings["keys"] = _keys(self.study)._asdict()
         files = [path for path in (source, self.study["truth"]) if path and Path(path).is_file()]
         return Job(settings | {"source": source, "seed": self.config["seed"]}, watched=files)
 
@@ -78,6 +80,12 @@ class EvaluateJobs:
         settings = {key: self.config[key] for key in ("seed", "resamples")}
         plugins = [ranker["regressor"] for ranker in rankers.values()]
         return Job(settings | {"rankers": rankers}, plugins=plugins)
+
+    def answers(self, wildcards: Any) -> Job:
+        asked = {key: self.study[key] for key in ("outcome", "exposure", "dag", "hidden")}
+        seed = case_seed(self.config["seed"], USERS_CASE)
+        settings = {"asked": asked, "knowledge": self.study["knowledge"], "seed": seed}
+        return Job(settings, watched=[asked["dag"]] if asked["dag"] else [])
 
     def exports(self, wildcards: Any) -> Job:
         return Job(self._findings() | {"names": self.exported})

@@ -16,6 +16,7 @@ def choose(
     probes: list[Path] | None = None,
 ) -> None:
     scores = {path.stem: read_tsv(path) for path in probes or []}
-    rankings = choose_ranker(read_case(case).table, rankers, scores, resamples, seed)
+    table = read_case(case).learners_table.present
+    rankings = choose_ranker(table, rankers, scores, resamples, seed)
     write_tsv(rankings.comparison, comparison)
     write_tsv(rankings.interactions, network)

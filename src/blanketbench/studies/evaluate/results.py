@@ -1,17 +1,14 @@
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from blanketbench.compare.findings import Description, Findings
+from blanketbench.compare.findings import Findings
 from blanketbench.compare.rankers import Rankings
 from blanketbench.learners.entry import Entry
-from blanketbench.report.page.render import render_report
-from blanketbench.report.page.verdict import verdict as to_words
-from blanketbench.report.result_files import writers
+from blanketbench.report.result_files import ResultFiles
+from blanketbench.report.summary import summarise
 from blanketbench.report.tsv import read_tsv
+from blanketbench.studies.evaluate.stored import read_answers, read_description, read_labels
 from blanketbench.studies.shared.advice_file import read_advice
 from blanketbench.studies.shared.case_file import read_case
 from blanketbench.studies.shared.runs_file import read_runs
@@ -21,12 +18,12 @@ FOLDER = Path("results/evaluate")
 
 def read_findings(folder: Path, entries: list[Entry], config: dict[str, Any]) -> Findings:
     case = read_case(folder / "case/case.npz", config["evaluate"]["knowledge"])
-    described = json.loads((folder / "case/description.json").read_bytes())
-    bins = replace(case.table.bins, labels=described["labels"])  # format 1 has them only here
-    columns = pd.DataFrame(described["columns"])
+    bins = replace(case.table.bins, labels=read_labels(folder / "case/description.json"))
+    description = read_description(folder / "case/description.json")
+    answers, notes = read_answers(folder / "case/answers.json", case.table.names)
     return Findings(
         case=case._replace(table=replace(case.table, bins=bins)),
-        description=Description(described["title"], described["notes"], columns),
+        description=description._replace(notes=description.notes + notes),
         entries=entries,
         runs={entry.name: read_runs(folder / f"case/runs/{entry.name}.npz") for entry in entries},
         advice=read_advice(folder / "case"),
@@ -34,6 +31,7 @@ def read_findings(folder: Path, entries: list[Entry], config: dict[str, Any]) ->
             read_tsv(folder / "rankers.tsv", text=["ranker"]),
             read_tsv(folder / "interactions.tsv", text=["source", "target"]),
         ),
+        answers=answers,
         config=config,
     )
 
@@ -47,9 +45,9 @@ def export(
 ) -> None:
     """`found` are what `read_findings` reads, and `names` are those of `files` in a saved study."""
     findings = read_findings(FOLDER, list(map(Entry.from_json, entries)), config)
-    write = writers(list(findings.runs), findings.settings)
+    contents = ResultFiles(findings)
     for name, path in zip(names, files, strict=True):
-        path.write_bytes(write[name](findings).encode())
+        path.write_bytes(contents[name])
 
 
 def write_report(
@@ -60,5 +58,5 @@ def write_report(
     config: dict[str, Any],
 ) -> None:
     findings = read_findings(FOLDER, list(map(Entry.from_json, entries)), config)
-    report.write_text(render_report(findings), encoding="utf-8")
-    verdict.write_text("\n".join(to_words(findings)) + "\n", encoding="utf-8")
+    report.write_bytes(ResultFiles(findings)["report.html"])
+    verdict.write_text(f"{summarise(findings)}\n", encoding="utf-8")

@@ -8,7 +8,7 @@ from blanketbench.compare.advice import Advice, Consensus
 from blanketbench.report.tsv import read_tsv, scores_text, write_tsv
 
 # Format 1 lacks these. In a file of their own, their absence makes Snakemake advise again.
-IN_DRAWS = ("direction", "sign", "draws", "draw_count")
+IN_DRAWS = ("direction", "sign", "strength", "draws", "draw_count")
 
 
 def write_advice(given: Advice, scores: Path, records: Path, advice: Path, draws: Path) -> None:

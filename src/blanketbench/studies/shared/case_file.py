@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.case import Case
+from blanketbench.case import Case, Dependence
 from blanketbench.graph import Graph
-from blanketbench.knowledge import Knowledge
+from blanketbench.knowledge import Given, Knowledge
+from blanketbench.reading.names import matching
 from blanketbench.table import Bins, Column, Scale, Table
 
 
@@ -18,7 +19,17 @@ def write_case(case: Case, path: Path) -> None:
 
 
 def read_case(path: Path, knowledge: Mapping[str, Any] | None = None) -> Case:
-    return case_of(np.load(path))._replace(knowledge=Knowledge(**knowledge or {}))
+    case = case_of(np.load(path))
+    names = case.table.names
+
+    def spelt(stated: Any) -> Any:
+        """`prepare` has checked the names, and has said which of them it ignores."""
+        if isinstance(stated, str):
+            return next(iter(matching(stated, names)), None)
+        return [own for own in map(spelt, stated) if own is not None]
+
+    known = {kind: spelt(stated) for kind, stated in (knowledge or {}).items()}
+    return case._replace(knowledge=Knowledge(**known))
 
 
 def case_arrays(case: Case) -> dict[str, Any]:
@@ -39,7 +50,13 @@ def case_arrays(case: Case) -> dict[str, Any]:
         arrays["values"] = table.numbers()
     if case.truth:
         arrays["truth"] = case.truth.matrix
-    return arrays
+    if table.given:
+        arrays["given"] = json.dumps(table.given)
+    if case.has_hidden:
+        arrays["has_hidden"] = True
+    return arrays | {
+        name: own for name, own in case.dependence._asdict().items() if own is not None
+    }
 
 
 def case_of(stored: Mapping[str, np.ndarray]) -> Case:
@@ -54,9 +71,10 @@ def case_of(stored: Mapping[str, np.ndarray]) -> Case:
             names, stored["scales"], stored["cells"], words["levels"], strict=True
         )
     ]
-    return Case(
-        Table(columns, Bins(stored["codes"], words["states"], stored["binned_rows"])), truth
-    )
+    bins = Bins(stored["codes"], words["states"], stored["binned_rows"])
+    given = tuple(Given(*own) for own in json.loads(str(stored.get("given", "[]"))))
+    dependence = Dependence(*map(stored.get, Dependence._fields))
+    return Case(Table(columns, bins, given), truth, Knowledge(), dependence, "has_hidden" in stored)
 
 
 def _table_of_format_1(stored: Mapping[str, np.ndarray]) -> Table:

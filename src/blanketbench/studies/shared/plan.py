@@ -8,7 +8,7 @@ from blanketbench.studies.shared.case_file import read_case
 
 
 def plan(case: Path, folds: Path, probes: Path, fold_count: int, count: int, seed: int) -> None:
-    made = make_plan(read_case(case).table, fold_count, count, seed)
+    made = make_plan(read_case(case), fold_count, count, seed)
     np.save(folds, made.trains)
     np.savez_compressed(probes, **made.probes._asdict())
 

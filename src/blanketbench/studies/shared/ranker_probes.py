@@ -7,4 +7,4 @@ from blanketbench.studies.shared.case_file import read_case
 
 
 def score(case: Path, scores: Path, ranker: dict[str, Any], count: int, seed: int) -> None:
-    write_tsv(probe_ranker(read_case(case).table, ranker, count, seed), scores)
+    write_tsv(probe_ranker(read_case(case).learners_table.present, ranker, count, seed), scores)

@@ -12,22 +12,20 @@ function sortBy(heading) {
   body.append(...rows);
 }
 
-function pickOut(svg, chosen) {
-  const near = new Set([chosen]);
-  for (const edge of svg.querySelectorAll(".edge")) {
-    const ends = edge.dataset.ends.split(" ");
-    if (ends.includes(chosen)) ends.forEach((end) => near.add(end));
-    edge.classList.toggle("faded", chosen !== undefined && !ends.includes(chosen));
-  }
-  for (const node of svg.querySelectorAll(".node")) {
-    node.classList.toggle("faded", chosen !== undefined && !near.has(node.dataset.node));
-  }
-}
-
 for (const heading of document.querySelectorAll("thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
 }
-for (const svg of document.querySelectorAll(".graph svg")) {
-  svg.addEventListener("mouseover", (event) => pickOut(svg, event.target.closest(".node")?.dataset.node));
-  svg.addEventListener("mouseleave", () => pickOut(svg, undefined));
-}
+
+document.getElementById("copy").addEventListener("click", async ({ target }) => {
+  const text = document.getElementById("paragraph");
+  getSelection().selectAllChildren(text);
+  const copied = await navigator.clipboard?.writeText(text.innerText).then(() => true, () => false);
+  target.textContent = copied ? "Copied" : "Selected: now copy it";
+});
+
+let closed = [];
+addEventListener("beforeprint", () => {
+  closed = [...document.querySelectorAll("details:not([open])")];
+  closed.forEach((section) => (section.open = true));
+});
+addEventListener("afterprint", () => closed.forEach((section) => (section.open = false)));

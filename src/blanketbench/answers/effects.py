@@ -1,0 +1,188 @@
+"""Each column's total effect on an outcome, over the plausible graphs.
+
+Each graph says whether a path leads to the outcome, and what to adjust for. The interval is that of
+the mixture, so it holds the doubt about the graph (after Pensar et al., 2020).
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from blanketbench.answers import roles
+from blanketbench.answers.estimator import Estimate, Estimator
+from blanketbench.answers.hidden import doubt_about
+from blanketbench.case import Case
+from blanketbench.checks.warning import flag
+from blanketbench.compare.advice import Consensus
+from blanketbench.compare.consensus import SUREST
+from blanketbench.compare.series import lag_name
+from blanketbench.graph import Graph
+from blanketbench.models.family import FamilyModel
+from blanketbench.table import Origin
+from blanketbench.words import figure
+
+MOST_SETS = 12  # the commonest adjustment sets stand for the rest
+OPEN = 0.1, 0.9  # between these, a note says what the answer hangs on
+NORMAL_POINTS = ndtri((np.arange(2000) + 0.5) / 2000)
+Z_95 = 1.96
+Adjustment = tuple[int, ...]
+
+
+class Cause(NamedTuple):
+    column: int  # one of the user's own
+    lag: int
+
+
+class Effects:
+    def __init__(self, case: Case, model: FamilyModel, consensus: Consensus, outcome: str) -> None:
+        self.table, self.consensus, self.names = case.table, consensus, case.table.names
+        self.outcome = self.names.index(outcome)
+        self.estimator = Estimator(case, model, self.outcome)
+        self.places = {origin: place for place, origin in enumerate(case.table.origins)}
+        starts = np.searchsorted(consensus.draws[:, 0], np.arange(1, consensus.draw_count))
+        self.dags = [self._network(own[:, 1:]) for own in np.split(consensus.draws, starts)]
+        self.unrolled = [self._above_outcome(dag) for dag in self.dags]
+
+    def tabulate(
+        self, exposure: str | None, pag: Graph | None, users: nx.DiGraph | None
+    ) -> pd.DataFrame:
+        """The exposure comes first, and then the likeliest causes."""
+        rows: list[dict[str, Any]] = []
+        for place, (name, lag) in enumerate(self.table.origins):
+            if name and place != self.outcome:
+                cause = Cause(self.names.index(name), lag)
+                doubt = doubt_about(pag, place, self.outcome) if pag and not lag else ""
+                rows += self._rows(cause, place, doubt, users)
+        rows.sort(key=lambda row: (row["cause"] != exposure, -round(row["is_cause"], 6)))
+        return pd.DataFrame(rows)
+
+    def typical_dag(self, exposure: str) -> nx.DiGraph:
+        """A draw with the commonest adjustment set, if the exposure is at all likely a cause."""
+        sets = list(self._adjustments(Cause(self.names.index(exposure), 0)))
+        counts = Counter(own for own in sets if own is not None)
+        if counts.total() < OPEN[0] * len(sets):
+            return self._network(np.argwhere(self.consensus.dag))
+        commonest = counts.most_common(1)[0][0]
+        fitting = (dag for dag, own in zip(self.dags, sets, strict=True) if own == commonest)
+        return max(
+            fitting, key=lambda dag: sum(self.consensus.direction[e] - 0.5 for e in dag.edges)
+        )
+
+    def _network(self, edges: np.ndarray) -> nx.DiGraph:
+        network = nx.DiGraph()
+        network.add_nodes_from(range(len(self.names)))
+        network.add_edges_from(edges.tolist())
+        return network
+
+    def _above_outcome(self, dag: nx.DiGraph) -> nx.DiGraph:
+        """The outcome's ancestors. In a series, each edge holds at the earlier steps too."""
+        whole, origins = dag.copy() if self.table.given else dag, self.table.origins
+        for source, target in dag.edges if self.table.given else ():
+            for shift in range(1, max(lag for _, lag in origins) + 1):
+                ends = [
+                    Origin(origins[end].name, origins[end].lag + shift) for end in (source, target)
+                ]
+                if all(end in self.places for end in ends):
+                    whole.add_edge(*(self.places[end] for end in ends))
+        return whole.subgraph(nx.ancestors(whole, self.outcome) | {self.outcome}).copy()
+
+    def _adjustments(self, cause: Cause) -> Iterator[Adjustment | None]:
+        """For each draw; None where no path leads to the outcome."""
+        place = self.places[Origin(self.names[cause.column], cause.lag)]
+        for dag, above in zip(self.dags, self.unrolled, strict=True):
+            if place not in above:
+                yield None
+            elif cause.lag:  # the outcome's other causes may lie after it, or beyond the last lag
+                yield tuple(sorted(dag.pred[cause.column]))
+            else:
+                yield roles.best_adjustment(above, place, nx.descendants(above, place))
+
+    def _rows(
+        self, cause: Cause, place: int, doubt: str, users: nx.DiGraph | None
+    ) -> Iterator[dict[str, Any]]:
+        sets = list(self._adjustments(cause))
+        counts = Counter(own for own in sets if own is not None)
+        share, common = counts.total() / len(sets), dict(counts.most_common(MOST_SETS))
+        estimates = [self.estimator.estimate(cause.column, own, cause.lag) for own in common]
+        weights = np.array(list(common.values())) / max(sum(common.values()), 1)
+        unadjusted = self.estimator.estimate(cause.column, (), cause.lag)
+        for index, contrast in enumerate(self.estimator.contrasts(cause.column).words):
+            parts = [(own.effect[index], own.error[index]) for own in estimates]
+            if_cause = float(weights @ [effect for effect, _ in parts])
+            is_open = OPEN[0] <= SUREST * share <= OPEN[1]
+            notes = [doubt, self._what_it_hangs_on(place, sets, if_cause) if is_open else ""]
+            yield {
+                "cause": self.names[cause.column],
+                "contrast": contrast,
+                "is_cause": SUREST * share,
+                **_mixture(parts, share * weights),
+                "adjust_for": self._spelt(next(iter(common), ()), cause.lag),
+                "lag": cause.lag,
+                "is_direct": self.consensus.direction[place, self.outcome],
+                "effect_if_cause": if_cause if common else np.nan,
+                **_interval(unadjusted, index, "unadjusted"),
+                "note": " ".join(filter(None, notes)),
+                **({} if users is None else self._under(users, cause.column, index)),
+            }
+
+    def _spelt(self, adjusted: Adjustment, lag: int) -> str:
+        origins = (self.table.origins[place] for place in adjusted)
+        return ", ".join(
+            lag_name(own.name, own.lag + lag) if own.name else self.names[place]
+            for own, place in zip(origins, adjusted, strict=True)
+        )
+
+    def _what_it_hangs_on(self, place: int, sets: list[Adjustment | None], if_cause: float) -> str:
+        """The one edge that best tells the draws with a path from those without."""
+        with_path, without = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        for above, dag, own in zip(self.unrolled, self.dags, sets, strict=True):
+            if own is None:
+                without.update(iter(dag.edges))
+            else:
+                on_paths = nx.descendants(above, place) | {place}
+                with_path.update(edge for edge in above.edges(on_paths) if edge in dag.edges)
+        size, paths = f"No effect, or {figure(if_cause)} if", len(sets) - sets.count(None)
+        if not with_path:
+            return f"{size} its path to the outcome is real."
+        edge = max(with_path, key=lambda e: with_path[e] / paths - without[e] / sets.count(None))
+        source, target = (self.names[end] for end in edge)
+        if 2 * without[edge[::-1]] >= sets.count(None) - without[edge]:
+            return (
+                f"{size} {source} comes before {target}; {flag('forbid', target, source)} says so."
+            )
+        if edge[0] >= len(self.names) - len(self.table.given):
+            return f"{size} the weak link from {source} to {target} is real."
+        cure = flag("require", source, target)
+        return f"{size} the weak link from {source} to {target} is real; {cure} says so."
+
+    def _under(self, users: nx.DiGraph, cause: int, index: int) -> dict[str, Any]:
+        estimate, adjusted = Estimate(*np.full((2, index + 1), np.nan)), "(not in your graph)"
+        measured = {node for node in users if node < len(self.names)}
+        if cause in users and not nx.has_path(users, cause, self.outcome):
+            estimate, adjusted = Estimate(*np.zeros((2, index + 1))), ""
+        elif cause in users:
+            found = roles.measured_adjustment(users, cause, self.outcome, measured)
+            adjusted = "(no measured set will do)" if found is None else self._spelt(found, 0)
+            estimate = estimate if found is None else self.estimator.estimate(cause, found, 0)
+        return _interval(estimate, index, "dag_effect") | {"dag_adjust_for": adjusted}
+
+
+def _interval(estimate: Estimate, index: int, name: str) -> dict[str, float]:
+    effect, margin = estimate.effect[index], Z_95 * estimate.error[index]
+    return {name: effect, f"{name}_low": effect - margin, f"{name}_high": effect + margin}
+
+
+def _mixture(parts: list[tuple[float, float]], weights: np.ndarray) -> dict[str, float]:
+    """Normal `parts`, and no effect with the weight that is left."""
+    points = np.concatenate([[0], *(effect + error * NORMAL_POINTS for effect, error in parts)])
+    masses = np.r_[
+        max(1 - weights.sum(), 0), np.repeat(weights / len(NORMAL_POINTS), len(NORMAL_POINTS))
+    ]
+    low, high = np.quantile(points, [0.025, 0.975], weights=masses, method="inverted_cdf")
+    mean = float(masses @ points)
+    return {"effect": mean, "low": min(low, mean), "high": max(high, mean)}

@@ -1,0 +1,127 @@
+"""Allow for unmeasured causes, as GFCI does (Ogarrio, Spirtes and Ramsey, 2016).
+
+A hidden cause makes a search add edges, but never omit one. So start from the search's DAG, remove
+the edges that some set of columns explains, find the colliders, and apply FCI's rules.
+"""
+
+from functools import cache
+from itertools import combinations, islice
+
+import numpy as np
+from scipy.special import chdtrc
+
+from blanketbench.answers.pag_rules import apply_rules
+from blanketbench.case import Case
+from blanketbench.graph import Graph, Mark, reachable, skeleton
+from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.models.family import FamilyModel
+
+INDEPENDENT, DEPENDENT = 0.01, 0.01  # p-values, above and below which a test is believed
+MOST_GIVEN, MOST_SETS = 4, 400
+Given = frozenset[int]
+
+
+def learn_pag(case: Case, model: FamilyModel, dag: np.ndarray, rng: np.random.Generator) -> Graph:
+    permitted, required = case.constraints
+    tests = _Tests(OrderSearch(model, permitted, required, rng), dag)
+    linked = skeleton(dag)
+    for parent, child in np.argwhere(dag & ~required).tolist():
+        if tests.find_separator(parent, child, linked):
+            linked[parent, child] = linked[child, parent] = False
+
+    marks = np.where(linked, Mark.CIRCLE, Mark.NONE).astype(np.int8)
+    marks[linked & ~permitted.T] = Mark.ARROW
+    marks[required], marks[required.T] = Mark.ARROW, Mark.TAIL
+    passes: set[tuple[int, int, int]] = set()
+    for middle, neighbours in enumerate(linked):
+        for one, other in combinations(np.flatnonzero(neighbours).tolist(), 2):
+            if not linked[one, other] and (
+                permitted[one, other] or permitted[other, one] or not case.table.given
+            ):
+                is_collider = tests.is_collider(one, middle, other)
+                if is_collider is False:
+                    passes |= {(one, middle, other), (other, middle, one)}
+                elif is_collider and Mark.TAIL not in marks[[one, other], middle]:
+                    marks[[one, other], middle] = Mark.ARROW
+    return Graph(case.table.names, apply_rules(marks, passes, tests.is_collider))
+
+
+class _Tests:
+    def __init__(self, search: OrderSearch, dag: np.ndarray) -> None:
+        self.search, self.model, self.dag, self.linked = search, search.model, dag, skeleton(dag)
+        self.separators: dict[Given, Given] = {}
+        self._gains = cache(self._gains)  # type: ignore[method-assign]
+
+    def find_separator(self, one: int, other: int, linked: np.ndarray) -> bool:
+        """Among each end's neighbours. The full model must agree, since the quick test is straight."""
+        if not self.linked[[one, other]].all(axis=0).any():
+            return False  # a search adds a needless edge only to close a triangle
+        sets: list[Given] = []
+        for end in (one, other):
+            near = set(np.flatnonzero(linked[end]).tolist()) - {one, other}
+            sizes = range(min(len(near), MOST_GIVEN) + 1)
+            sets += islice(
+                (frozenset(own) for n in sizes for own in combinations(sorted(near), n)), MOST_SETS
+            )
+        best = max(sets, key=lambda given: self._p(one, other, given))
+        if self._p(one, other, best) < INDEPENDENT or self._evidence(one, other, best) > 0:
+            return False
+        self.separators[frozenset([one, other])] = best
+        return True
+
+    def is_collider(self, one: int, middle: int, other: int) -> bool | None:
+        """Whether the middle column links the two, or separates them. None if the data cannot say."""
+        usual = self.separators.get(frozenset([one, other]))
+        if usual is None:
+            parents = set(np.flatnonzero(self.dag[:, [one, other]].any(axis=1)).tolist())
+            usual = frozenset(parents - {one, other})
+        with_it, without = (
+            self._p(one, other, own) for own in (usual | {middle}, usual - {middle})
+        )
+        if (
+            min(with_it, without) < DEPENDENT * max(with_it, without)
+            and max(with_it, without) > INDEPENDENT / 10
+        ):
+            return without > with_it
+        return None
+
+    def _p(self, one: int, other: int, given: Given) -> float:
+        if not self.model.fits(list(given)):
+            return 0.0
+        gain = max(self._gains(one, given)[other], self._gains(other, given)[one])
+        freedom = max(self.model.widths[one] * self.model.widths[other], 1)
+        return float(chdtrc(freedom, 2 * max(gain, 0) / self.model.inflation[one, other]))
+
+    def _gains(self, column: int, given: Given) -> np.ndarray:
+        return self.search.column_gains(column, np.array(sorted(given), int))
+
+    def _evidence(self, one: int, other: int, given: Given) -> float:
+        held, model = sorted(given), self.model
+        pairs = [(one, other), (other, one)]
+        return max(model.evidence(a, [*held, b]) - model.evidence(a, held) for a, b in pairs)
+
+
+def doubt_about(pag: Graph, cause: int, outcome: int) -> str:
+    """Why the graph cannot support this effect, if it cannot."""
+    marks = pag.marks
+    possible = (marks != Mark.NONE) & (marks.T != Mark.ARROW) & (marks != Mark.TAIL)
+    leads_there = reachable(possible & (np.arange(len(marks)) != cause))[:, outcome]
+    leads_there[outcome] = True
+    first_steps = np.flatnonzero(possible[cause] & leads_there)
+    if not len(first_steps):
+        is_linked = Mark.ARROW == marks[cause, outcome] == marks[outcome, cause]
+        ending = ": something unmeasured drives both." if is_linked else "."
+        is_told = is_linked or (marks[cause] != Mark.NONE).any()
+        return f"Allowing for hidden causes, it is no cause{ending}" if is_told else ""
+    # An edge is surely free of a hidden cause only if an arrow that avoids its target meets it.
+    into_cause = marks[:, cause] == Mark.ARROW
+    for step in first_steps:
+        is_visible = (into_cause & (marks[:, step] == Mark.NONE)).any()
+        if marks[step, cause] != Mark.TAIL or not is_visible:
+            return "The graph cannot support this figure: an unmeasured cause could explain it."
+    on_paths = reachable(possible)[cause] & leads_there
+    if ((marks == Mark.ARROW) & (marks.T == Mark.ARROW))[on_paths].any():
+        return (
+            "An unmeasured cause meets its path, so the columns adjusted for may bias this figure."
+        )
+    return ""

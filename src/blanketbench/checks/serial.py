@@ -1,0 +1,106 @@
+"""Rows that resemble their neighbours in time, or in the file."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from blanketbench.checks.warning import TableWarning, Ties, flag, rank_scores, some_of
+from blanketbench.table import Scale, Table, less_group_means
+
+LEAST_CORRELATION, STANDARD_ERRORS = 0.15, 4.0
+STRETCHES = 10  # along each of these, the effect of the column that sorts the rows is straight
+MOST_SORT_KEYS, MOST_PERSISTENT = 30, 0.9995
+# Yesterday's values are causes that the row lacks. This is the correlation which they may leave
+# between two columns that never change quickly; more rows do not shrink it.
+CONFOUNDING = 0.25
+
+
+def find_series(
+    table: Table, times: Mapping[str, np.ndarray], groups: np.ndarray | None
+) -> Ties | None:
+    """`times` are the date columns. Within `groups`, if any, their means are no sign of a series."""
+    scores, in_file = rank_scores(table.columns), np.arange(table.rows)
+    groups = np.zeros(table.rows, int) if groups is None else groups
+    within = less_group_means(scores, groups)
+    for name, own in times.items():
+        order = np.lexsort([own, groups])
+        # Rows of one date keep the file's order, which may be a sorting.
+        if np.mean(np.diff(own[order]) != 0) > 0.5 and _persist(within[:, order]).sum() >= 2:
+            return _ties(table, within[:, order], order, name)
+    order = np.lexsort([in_file, groups])
+    if _persist(within[:, order]).sum() >= 2:
+        unsorted = _less_sorting(table.take(order), scores[:, order], groups[order])
+        if _persist(unsorted).sum() >= 2:
+            return _ties(table, within[:, order], order, next(iter(times), None))
+    return None
+
+
+def _persist(series: np.ndarray) -> np.ndarray:
+    # By ranks, or a few wild neighbours could decide it.
+    signs = np.sign(np.round(series - np.median(series, axis=1, keepdims=True), 6))
+    least = max(LEAST_CORRELATION, STANDARD_ERRORS / np.sqrt(series.shape[1]))
+    return (_next_correlation(series) > least) & (_next_correlation(signs) > least / 2)
+
+
+def _next_correlation(series: np.ndarray) -> np.ndarray:
+    centred = series - series.mean(axis=1, keepdims=True)
+    return np.sum(centred[:, 1:] * centred[:, :-1], axis=1) / (np.sum(centred**2, axis=1) + 1e-6)
+
+
+def _less_sorting(table: Table, scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """What is left once the columns that the rows are sorted by are held fixed."""
+    starts = np.diff(groups, prepend=groups[0] - 1) != 0
+    left = list(table.columns)
+    for _ in range(MOST_SORT_KEYS):
+        key = next((own for own in left if _is_sorted(own.places(), own.scale, starts)), None)
+        if key is None:
+            break
+        left.remove(key)
+        changes = np.diff(key.places(), prepend=-2) != 0
+        if changes.mean() > 1 / 5 and key.is_measurement:  # no room for a further key
+            return _less_lines(scores, starts)
+        starts |= changes
+    return less_group_means(scores, starts.cumsum() - 1)
+
+
+def _is_sorted(places: np.ndarray, scale: Scale, starts: np.ndarray) -> bool:
+    """Within each run, and whichever end the gaps went to."""
+    moves = np.diff(places)[~starts[1:] & (places[1:] >= 0) & (places[:-1] >= 0)]
+    if scale in (Scale.REAL, Scale.COUNT):
+        return bool(moves.any() and ((moves >= 0).all() or (moves <= 0).all()))
+    stretches = np.sum(starts | (np.diff(places, prepend=-2) != 0))
+    distinct = len(np.unique(starts.cumsum() * (places.max() + 2) + places))
+    return bool(moves.any() and stretches == distinct)
+
+
+def _less_lines(scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    rows, runs = np.arange(len(starts)), starts.cumsum() - 1
+    shares = (rows - np.flatnonzero(starts)[runs]) / np.bincount(runs)[runs]
+    pieces = np.unique(runs * STRETCHES + (shares * STRETCHES).astype(int), return_inverse=True)[1]
+    along, left = less_group_means(rows[None], pieces)[0], less_group_means(scores, pieces)
+    sizes = np.bincount(pieces, along**2) + 1e-9
+    return np.array(
+        [own - along * (np.bincount(pieces, own * along) / sizes)[pieces] for own in left]
+    )
+
+
+def _ties(table: Table, series: np.ndarray, order: np.ndarray, time: str | None) -> Ties:
+    """By Bartlett's (1935) variance of a correlation between two series."""
+    rows, persists = table.rows, _persist(series)
+    power = np.abs(np.fft.rfft(series, 2 * rows)) ** 2
+    covariances = np.fft.irfft(power)[:, : rows // 4]
+    correlations = covariances[:, 1:] / (covariances[:, :1] + 1e-9)
+    correlations *= np.logical_and.accumulate(correlations > 0, axis=1)
+    # A sample understates how long a wandering series remembers (Kendall, 1954).
+    first = np.minimum(correlations[:, 0] * (1 + 4 / rows), MOST_PERSISTENT)
+    both = np.outer(first, first)
+    inflation = np.maximum(1 + 2 * correlations @ correlations.T, (1 + both) / (1 - both))
+    inflation += rows * CONFOUNDING**2 * both**2
+
+    names = [name for name, own in zip(table.names, persists, strict=True) if own]
+    cure = flag("time", time) if time else "--time COLUMN, or --group COLUMN if they are visits,"
+    message = (
+        f"Each row resembles the one before it in {some_of(names)}. Series that drift look linked "
+        f"when they are not, so confidence is lowered. {cure} takes that into account."
+    )
+    return Ties(TableWarning("serial", names, message), inflation, np.argsort(order))

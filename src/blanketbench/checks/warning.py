@@ -1,0 +1,59 @@
+"""A warning, and what the checks share."""
+
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.table import Column, Scale
+from blanketbench.words import some
+
+MOST_NAMED = 4
+
+
+class TableWarning(NamedTuple):
+    kind: str
+    columns: Sequence[str]
+    message: str
+
+
+class Ties(NamedTuple):
+    """Rows that are not independent, though no flag says so."""
+
+    warning: TableWarning
+    inflation: np.ndarray  # [a, b]: how much the ties overstate a link's evidence
+    blocks: np.ndarray  # for each row; those of one block belong in one fold
+
+
+def warning_table(warnings: Sequence[TableWarning]) -> pd.DataFrame:
+    rows = [(own.kind, ", ".join(own.columns), own.message) for own in warnings]
+    return pd.DataFrame(rows, columns=TableWarning._fields)
+
+
+def some_of(names: Sequence[str]) -> str:
+    return some(list(map(repr, names)), MOST_NAMED)
+
+
+def flag(name: str, *values: str) -> str:
+    return shlex.join([f"--{name}", *values])
+
+
+def rank_scores(columns: Sequence[Column]) -> np.ndarray:
+    """`[column, row]`, standardised, with 0 in a gap. A category counts as its commonest level."""
+    scores = np.zeros((len(columns), len(columns[0].values)))
+    for own, column in zip(scores, columns, strict=True):
+        known = ~column.gaps
+        places, counts = np.unique(column.values[known], return_inverse=True, return_counts=True)[
+            1:
+        ]
+        if len(counts) > 1:
+            is_unordered = column.scale == Scale.NOMINAL
+            ranks = (
+                places == counts.argmax()
+                if is_unordered
+                else (counts.cumsum() - counts / 2)[places]
+            )
+            own[known] = (ranks - ranks.mean()) / ranks.std()
+    return scores

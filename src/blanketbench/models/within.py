@@ -1,0 +1,67 @@
+"""The family model for rows in groups: each term counts from its own group's mean.
+
+This is regression with a fixed effect for each group. A logistic regression cannot lose its effects
+so, and a category's chances are therefore straight in its parents here.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from blanketbench.models.coding import Coding
+from blanketbench.models.family import MOSTLY_STRAIGHT, CategoryFit, FamilyModel, NumberFit, Shape
+from blanketbench.table import less_group_means
+
+LEAST_CHANCE, RIDGE = 1e-3, 1e-6
+
+
+class WithinModel(FamilyModel):
+    def __init__(
+        self,
+        codings: list[Coding],
+        codes: np.ndarray,
+        inflation: np.ndarray,
+        groups: np.ndarray,
+        shape: Shape = MOSTLY_STRAIGHT,
+    ) -> None:
+        self.groups = groups
+        copies = np.arange(codes.shape[1] // len(groups))[:, None]
+        self._stacked_groups = (groups + copies * (groups.max() + 1)).ravel()
+        super().__init__(codings, codes, inflation, shape)
+
+    def variant(self, inflation: np.ndarray, shape: Shape) -> "WithinModel":
+        return WithinModel(self.codings, self.design.codes, inflation, self.groups, shape)
+
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        return less_group_means(values, self._stacked_groups)
+
+    def set_codes(self, column: int, rows: np.ndarray | slice, codes: np.ndarray) -> None:
+        design = self.design
+        design.codes[column, rows] = codes
+        plain = self.codings[column].basis.take(design.codes[column], axis=1)
+        design.terms[design.first[column] : design.first[column + 1]] = self.centred(plain)
+
+    def evidence(self, child: int, parents: Sequence[int]) -> float:
+        if not self.codings[child].is_category:
+            return super().evidence(child, parents)
+        left = self._unexplained(self.straight_terms(child), parents, self.weights)
+        spread = left @ left.T / left.shape[1] + RIDGE * np.eye(len(left))
+        return (
+            float(-self.rows / 2 * np.linalg.slogdet(spread)[1]) - self._inputs(child, parents)[1]
+        )
+
+    def fit(self, child: int, parents: Sequence[int], rows: np.ndarray) -> NumberFit | CategoryFit:
+        coding = self.codings[child]
+        if not coding.is_category:
+            return super().fit(child, parents, rows)
+        is_state = (self.design.codes[child] == np.arange(coding.levels)[:, None]).astype(float)
+        left = self._unexplained(self.centred(is_state), parents, self.weights * rows)
+        chances = np.maximum(is_state - left, LEAST_CHANCE)
+        return CategoryFit(chances / chances.sum(axis=0))
+
+    def _unexplained(
+        self, targets: np.ndarray, parents: Sequence[int], weights: np.ndarray
+    ) -> np.ndarray:
+        inputs = np.vstack([np.ones(len(weights)), *map(self.straight_terms, parents)])
+        gram = (inputs * weights) @ inputs.T + RIDGE * np.eye(len(inputs))
+        return targets - np.linalg.solve(gram, (inputs * weights) @ targets.T).T @ inputs

@@ -1,0 +1,1 @@
+"""A graph that the user gives, in whatever form they have it."""

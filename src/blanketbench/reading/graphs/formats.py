@@ -1,0 +1,147 @@
+"""Tell a graph file's format from its content, and parse it."""
+
+import html
+import re
+from pathlib import Path
+from typing import Any
+
+from blanketbench.errors import InputError
+from blanketbench.reading.graphs import dagitty
+from blanketbench.reading.graphs.drawn import Drawn, Stated, stated
+from blanketbench.reading.graphs.tabular import parse_tabular
+from blanketbench.reading.names import matching
+from blanketbench.reading.options import Reading
+from blanketbench.reading.sources import is_text_file, read_grid, read_text
+
+_DOT = re.compile(
+    r'^[ \t]*(strict\s+)?(di)?graph\b\s*("[^"]*"|\w*)\s*\{', re.IGNORECASE | re.MULTILINE
+)
+_BIF = re.compile(r"^[ \t]*variable\s+\S+\s*\{", re.MULTILINE)
+_ARROW = re.compile(r"(<-{1,2}>|-{1,2}>|<-{1,2}|=>|[→←↔]|(?<= )(?:-{2,3}|o->|<-o|o-o)(?= ))")
+_FAMILY = re.compile(r"\[([^\[\]|]+)(?:\|([^\[\]]+))?\]")
+
+
+def parse_file(path: Path, columns: list[str]) -> Drawn:
+    text = read_text(path) if is_text_file(path) else ""
+    lines = {n: line.strip() for n, line in enumerate(text.splitlines(), 1) if line.strip()}
+    lines = {n: line for n, line in lines.items() if not line.startswith(("#", "//"))}
+    if "<graphml" in text:
+        return _graphml(text, columns)
+    if _DOT.search(text):
+        return _dot(text, columns)
+    if dagitty.OPENING.search(text):
+        return dagitty.parse_dagitty(text)
+    if _BIF.search(text):
+        return _bif(text)
+    if "graph edges:" in text.lower():
+        return _tetrad(lines)
+    if _FAMILY.search(text) and not _FAMILY.sub("", text).strip(" \r\n\t\"'"):
+        return _model_string(re.sub(r"\s*[\r\n]\s*", "", text))
+    if 2 * sum(bool(_ARROW.search(line)) for line in lines.values()) >= len(lines) > 0:
+        return _arrows(lines, columns)
+    return parse_tabular(read_grid(str(path), Reading()), columns)
+
+
+def from_networkx(graph: Any, columns: list[str]) -> Drawn:
+    """Editors number their nodes, and keep the name in an attribute."""
+    names = {}
+    for node, facts in graph.nodes(data=True):
+        options = [
+            str(own) for own in (node, facts.get("name"), facts.get("label")) if own is not None
+        ]
+        names[node] = next((own for own in options if matching(own, columns)), options[-1])
+    kind = "->" if graph.is_directed() else "--"
+    edges = []
+    for number, (source, target, facts) in enumerate(graph.edges(data=True), 1):
+        _refuse_lag(facts.get("lag"))
+        edges.append(Stated(names[source], names[target], kind, f"edge {number}"))
+    unmeasured = [names[node] for node, is_latent in graph.nodes(data="latent") if is_latent]
+    return Drawn(edges, list(names.values()), unmeasured)
+
+
+def _refuse_lag(lag: Any) -> None:
+    if lag not in (None, 0, "0", ""):
+        raise InputError("its edges have lags, which only --time's own results can hold")
+
+
+def _graphml(text: str, columns: list[str]) -> Drawn:
+    import networkx
+
+    try:
+        graph = networkx.parse_graphml(text)
+    except (SyntaxError, ValueError, KeyError, networkx.NetworkXError) as error:
+        raise InputError(f"it is not valid GraphML: {error}") from None
+    return from_networkx(graph, columns)
+
+
+def _dot(text: str, columns: list[str]) -> Drawn:
+    import pygraphviz
+
+    try:
+        graph = pygraphviz.AGraph().from_string(text)
+    except ValueError:
+        raise InputError("it is not valid DOT") from None
+    names = {}
+    for node in graph.nodes():
+        spellings = [own for own in (str(node), node.attr.get("label")) if own and own != "\\N"]
+        options = [html.unescape(own.replace("\\\\", "\\")) for own in spellings] or [""]
+        names[node] = next((own for own in options if matching(own, columns)), options[-1])
+    arrows = {"forward": "->", "back": "<-", "both": "<->", "none": "--"}
+    edges = []
+    for number, edge in enumerate(graph.edges(), 1):
+        way = edge.attr.get("dir") or ("forward" if graph.directed else "none")
+        way = "none" if edge.attr.get("arrowhead") == "none" else way
+        edges.append(
+            stated(names[edge[0]], arrows.get(way, "->"), names[edge[1]], f"edge {number}")
+        )
+    return Drawn(edges, list(names.values()))
+
+
+def _bif(text: str) -> Drawn:
+    from blanketbench.scenarios.bif import parse_bif  # pgmpy takes seconds to import
+
+    network = parse_bif(text, "it")
+    families = zip(network.names, network.parents, strict=True)
+    edges = [Stated(network.names[p], child, "->", child) for child, own in families for p in own]
+    return Drawn(edges, network.names)
+
+
+def _tetrad(lines: dict[int, str]) -> Drawn:
+    section, nodes, edges = "", [], []
+    for number, line in lines.items():
+        if line.endswith(":"):
+            section = line.lower()
+        elif section == "graph nodes:":
+            nodes += re.split("[;,]", line)
+        elif section == "graph edges:":
+            words = re.sub(r"^\d+\.\s", "", line).split()
+            if len(words) < 3 or not _ARROW.search(f" {words[1]} "):
+                raise InputError(f"line {number}: {line!r} is not an edge")
+            edges.append(stated(words[0], words[1], words[2], f"line {number}"))
+    latent = [name[1:-1] for name in nodes if name.startswith("(") and name.endswith(")")]
+    return Drawn(edges, [name.strip("() ") for name in nodes if name], latent)
+
+
+def _model_string(text: str) -> Drawn:
+    families = _FAMILY.findall(text)
+    edges = [
+        Stated(parent, child, "->", f"the parents of {child}")
+        for child, parents in families
+        for parent in filter(None, parents.split(":"))
+    ]
+    return Drawn(edges, [child for child, _ in families])
+
+
+def _arrows(lines: dict[int, str], columns: list[str]) -> Drawn:
+    """Lines of `A -> B`, which may go on to `-> C`. A title may stand above them."""
+    nodes, edges = [], list[Stated]()
+    for number, line in lines.items():
+        parts = [part.strip(" \t;,") for part in _ARROW.split(line)]
+        parts[::2] = [own if matching(own, columns) else own.strip("\"'`") for own in parts[::2]]
+        if "" in parts and len(parts) > 1:
+            raise InputError(f"line {number}: an arrow lacks a name at one end")
+        if len(parts) == 1 and (edges or matching(parts[0], columns)):
+            nodes.append(parts[0])
+        for left, arrow, right in zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True):
+            edges.append(stated(left, arrow, right, f"line {number}"))
+    return Drawn(edges, nodes)

@@ -1,0 +1,76 @@
+"""A graph in a table: a list of edges, or an adjacency matrix from rows to columns."""
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.errors import InputError
+from blanketbench.reading.graphs.drawn import Drawn, Stated
+from blanketbench.reading.names import matching
+from blanketbench.reading.sources import Grid
+
+SOURCES = {"source", "from", "parent", "cause"}
+TARGETS = {"target", "to", "child", "effect"}
+MARKS = {("tail", "arrow"): "->", ("arrow", "arrow"): "<->"}
+Rows = dict[int, list[str]]
+
+
+def parse_tabular(grid: Grid, columns: list[str]) -> Drawn:
+    rows = {line: list(row) for line, row in grid.cells.fillna("").iterrows() if any(row)}
+    rows = {0: grid.names} | rows if grid.names else rows
+    known = {name.casefold() for name in columns}
+    width = sum(map(any, zip(*rows.values(), strict=True)))
+    for line, row in rows.items():
+        cells = [" ".join(cell.casefold().split()) for cell in row]
+        ends = [n for words in (SOURCES, TARGETS) for n, cell in enumerate(cells) if cell in words]
+        below = {number: own for number, own in rows.items() if number > line}
+        if len(ends) == 2 and not {cells[end] for end in ends} <= known:
+            return _edge_list(below, ends, cells)
+        if known.intersection(cells):  # what came before was a title, or some other header
+            filled = [n for n, cell in enumerate(cells) if cell]
+            if matrix := _matrix([row[n] for n in filled], below):
+                return matrix
+            if len(filled) == 2 and width == 2:
+                return _edge_list({line: row} | below, filled, [])
+            break
+    raise InputError(
+        "it must list edges between columns, under source,target; docs/evaluate.md names the "
+        "other formats"
+    )
+
+
+def _edge_list(rows: Rows, ends: list[int], header: list[str]) -> Drawn:
+    edges = []
+    for line, row in rows.items():
+        facts = dict(zip(header, row, strict=False))
+        if facts.get("lag", "") not in ("", "0"):
+            raise InputError(f"line {line}: edges with a lag cannot be used")
+        marks = facts.get("source_mark", "tail"), facts.get("target_mark", "arrow")
+        edges.append(Stated(row[ends[0]], row[ends[1]], MARKS.get(marks, "--"), f"line {line}"))
+    count, pairs = len(Drawn(edges).names), {edge[:2] for edge in edges}
+    is_weighted = {"strength", "weight", "confidence"} & {*header} and "sign" not in header
+    if is_weighted and count > 2 and len(pairs) >= count * (count - 1):
+        raise InputError("it lists every pair of its columns: keep only the rows that are edges")
+    return Drawn(edges)
+
+
+def _matrix(header: list[str], rows: Rows) -> Drawn | None:
+    body = [[cell for cell in row if cell] for row in rows.values()]
+    size = len(body)
+    if not (2 <= size <= len(header) <= size + 1) or {*map(len, body)} not in ({size}, {size + 1}):
+        return None
+    targets = header[-size:]
+    texts = pd.DataFrame([row[-size:] for row in body]).map(str.lower)
+    numbers = texts.replace({"true": "1", "false": "0"}).map(lambda cell: cell.replace(",", "."))
+    weights = numbers.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    if np.isnan(weights).any():
+        return None
+    if (weights != 0).sum() >= size * (size - 1) > 2:
+        raise InputError("it joins every pair of its columns: put 0 where there is no edge")
+    sources = [row[0] for row in body]
+    if len(body[0]) == size or not any(matching(name, targets) for name in sources):
+        sources = targets  # the rows have no names, or only numbers
+    lines = list(rows)
+    edges = [
+        Stated(sources[a], targets[b], "->", f"line {lines[a]}") for a, b in np.argwhere(weights)
+    ]
+    return Drawn(edges, targets)

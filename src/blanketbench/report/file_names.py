@@ -1,0 +1,23 @@
+"""The names of the files that a study is saved as. Snakemake reads this, so it imports little."""
+
+from collections.abc import Mapping
+from typing import Any
+
+PICTURES = ("svg", "pdf", "png")
+
+
+def exported_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
+    names = ["scores.tsv", "pairs.tsv", "warnings.tsv", "methods.md"]
+    names += ["network.bif", "network-names.tsv"]
+    names += [
+        f"graphs/consensus.{kind}" for kind in ("tsv", "graphml", "dot", "dagitty", *PICTURES)
+    ]
+    asked = {"outcome": "effects.tsv", "dag": "check.tsv", "hidden": "graphs/pag.tsv"}
+    names += [name for key, name in asked.items() if settings.get(key)]
+    return names + [f"graphs/{name}.tsv" for name in learners]
+
+
+def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
+    """In the workflow, other rules than the exports' make the first ones."""
+    rankings = ["rankers.tsv", "interactions.tsv"] if settings["rankers"] else []
+    return ["report.html", "config.yaml", *rankings, *exported_names(learners, settings)]

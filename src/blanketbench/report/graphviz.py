@@ -1,0 +1,50 @@
+"""What the page's layout and the exported pictures share of Graphviz."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from xml.sax.saxutils import escape
+
+import pygraphviz
+from platformdirs import user_cache_dir
+
+MOST_LAYERED = 150  # edges; past that, layers take long and are too wide to read
+FONT = "DejaVu Sans"
+SYSTEM_FONTS = ("/usr/share/fonts", "/System/Library/Fonts")
+
+
+def new_graph(edges: int) -> tuple[pygraphviz.AGraph, str]:
+    """An empty graph, and the program that suits so many edges."""
+    graph = pygraphviz.AGraph(directed=True, strict=False, pack=14)
+    if edges <= MOST_LAYERED:
+        graph.graph_attr.update(nodesep=0.25, ranksep=0.3, nslimit=5, mclimit=0.5)
+        return graph, "dot"
+    graph.graph_attr.update(overlap="vpsc", sep="+22", start=1, maxiter=200)
+    graph.edge_attr["len"] = 1.7
+    return graph, "neato"
+
+
+@contextmanager
+def own_fonts() -> Iterator[None]:
+    """Graphviz's wheel would read the system's font settings, which may be too new or absent.
+
+    matplotlib's fonts are always there.
+    """
+    spec, before = find_spec("matplotlib"), os.environ.get("FONTCONFIG_FILE")
+    assert spec and spec.origin
+    folders = [Path(spec.origin).parent / "mpl-data/fonts/ttf", *SYSTEM_FONTS]
+    with TemporaryDirectory() as scratch:
+        settings = [f"<dir>{escape(str(folder))}</dir>" for folder in folders]
+        caches = Path(user_cache_dir("blanketbench"), "fonts"), scratch
+        settings += [f"<cachedir>{escape(str(folder))}</cachedir>" for folder in caches]
+        path = Path(scratch, "fonts.conf")
+        path.write_text(f"<fontconfig>{''.join(settings)}</fontconfig>", encoding="utf-8")
+        os.environ["FONTCONFIG_FILE"] = str(path)
+        try:
+            yield
+        finally:
+            del os.environ["FONTCONFIG_FILE"]
+            os.environ.update({"FONTCONFIG_FILE": before} if before else {})

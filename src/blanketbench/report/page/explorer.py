@@ -1,0 +1,129 @@
+"""The page's graph: one layout for every graph, and what its script needs to know of each link."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.binning import bin_column
+from blanketbench.compare.findings import Findings
+from blanketbench.graph import Graph
+from blanketbench.report.labels import box_lines
+from blanketbench.report.links import Link, graphs_of, leading_links, links_of
+from blanketbench.report.page.drawing import Drawing, Wire, lay_out
+from blanketbench.report.pictures import own_past
+from blanketbench.table import Column
+
+PLOTTED_BINS, PLOTTED_LEVELS = 5, 7
+
+
+class Stroke(NamedTuple):
+    """How the template draws one wire."""
+
+    number: int  # of its link
+    label: str
+    title: str
+    width: float
+    sureness: str
+    ends: str  # the marks at its source and target, or nothing if it is hidden at first
+
+
+class Figure(NamedTuple):
+    names: list[str]
+    drawing: Drawing
+    strokes: list[Stroke]
+
+
+class Explorer(NamedTuple):
+    figure: Figure
+    links: list[Link]
+    graphs: dict[str, Graph]
+    facts: dict[str, Any]  # for the script
+
+
+class Axis(NamedTuple):
+    places: np.ndarray  # each row's, or -1 in a gap
+    labels: list[str]
+
+
+def explorer_of(findings: Findings) -> Explorer:
+    graphs, table = graphs_of(findings), findings.case.learners_table
+    links = links_of(findings, list(graphs.values()))
+    axes = {end: _axis(table.columns[end]) for link in links for end in link[:2]}
+    facts = {
+        "names": table.present.names,
+        "links": [
+            link._asdict() | {"counts": _counts(axes[link.source], axes[link.target])}
+            for link in links
+        ],
+        "axes": {end: axis.labels for end, axis in axes.items()},
+        "graphs": {
+            name: [ends_in(graph, link) for link in links] for name, graph in graphs.items()
+        },
+        "learners": findings.voters,
+    }
+    return Explorer(_figure(findings, next(iter(graphs.values())), links), links, graphs, facts)
+
+
+def leading_figure(findings: Findings) -> Figure:
+    return _figure(findings, *leading_links(findings))
+
+
+def interaction_figure(edges: pd.DataFrame, names: list[str]) -> Figure:
+    """Two columns that help each other get an arrow each way."""
+    used = [name for name in names if name in {*edges["source"], *edges["target"]}]
+    wires, strokes = [], []
+    for number, edge in enumerate(edges.itertuples()):
+        label = f"{edge.impact:.2f}"
+        wires.append(Wire(used.index(edge.source), used.index(edge.target), label))
+        title, width = (
+            f"{edge.source} → {edge.target}: {label}",
+            round(0.8 + 3 * min(edge.impact, 1), 1),
+        )
+        strokes.append(Stroke(number, label, title, width, "sure", "tail arrow"))
+    return Figure(
+        used, lay_out(box_lines(used), wires) if used else Drawing((0, 0, 0, 0), [], []), strokes
+    )
+
+
+def ends_in(graph: Graph, link: Link) -> str:
+    return " ".join(mark.name.lower() for mark in link.marks_in(graph)) if link.is_in(graph) else ""
+
+
+def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
+    names, leading = findings.case.table.present.names, [own for own in links if own.is_in(lead)]
+    texts = [lines + own_past(leading, node) for node, lines in enumerate(box_lines(names))]
+    wires, strokes = [], []
+    for number, link in enumerate(links):
+        if link.origin != link.target:
+            wires.append(Wire(link.origin, link.target, link.label, link.is_in(lead)))
+            title = f"{names[link.origin]} and {names[link.target]}: {link.label}"
+            strokes.append(
+                Stroke(number, link.label, title, link.width, link.sureness, ends_in(lead, link))
+            )
+    return Figure(names, lay_out(texts, wires), strokes)
+
+
+def _axis(column: Column) -> Axis:
+    places, known = column.places(), ~column.gaps
+    if len(column.levels) <= PLOTTED_LEVELS:
+        return Axis(places, list(map(column.label, column.levels)))
+    if column.labels:
+        commonest = np.sort(
+            np.argsort(-np.bincount(places[known]), kind="stable")[: PLOTTED_LEVELS - 1]
+        )
+        pooled = np.where(
+            np.isin(places, commonest), np.searchsorted(commonest, places), len(commonest)
+        )
+        return Axis(
+            np.where(known, pooled, -1), [*map(column.label, column.levels[commonest]), "others"]
+        )
+    places[known], limits = bin_column(column.values[known], PLOTTED_BINS)
+    rounded = [f"{float(f'{limit:.3g}'):g}" for limit in limits]
+    return Axis(places, [*(f"≤ {limit}" for limit in rounded), f"> {rounded[-1]}"])
+
+
+def _counts(across: Axis, up: Axis) -> list[list[int]]:
+    both, shape = (across.places >= 0) & (up.places >= 0), (len(across.labels), len(up.labels))
+    cells = across.places[both] * shape[1] + up.places[both]
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).tolist()

@@ -1,0 +1,74 @@
+"""The graph as a picture for a paper, in black and white."""
+
+import re
+from functools import cached_property
+
+import pygraphviz
+
+from blanketbench.compare.findings import Findings
+from blanketbench.graph import Mark
+from blanketbench.report.exports import DOT_ESCAPES
+from blanketbench.report.graphviz import FONT, new_graph, own_fonts
+from blanketbench.report.labels import box_lines
+from blanketbench.report.links import Link, leading_links
+
+HEADS = {Mark.TAIL: "none", Mark.ARROW: "normal", Mark.CIRCLE: "odot"}
+STYLES = {"sure": "solid", "likely": "dashed", "weak": "dotted"}
+DOTS_AN_INCH, MOST_DOTS, POINTS_AN_INCH = 150, 4000, 72
+KEY = [
+    "Labels: sign and confidence. Dashed: under 90%. Thicker: stronger.",
+    "No arrowhead: the data leave the direction open.",
+]
+HIDDEN_KEY = "Circle: cannot tell. Two arrowheads: an unmeasured common cause."
+
+
+def own_past(links: list[Link], node: int) -> list[str]:
+    """A series' edges to itself are a line in its box, since loops would crowd the picture."""
+    lags = sorted(link.lag for link in links if link.origin == link.target == node)
+    return [f"↻ lag {', '.join(map(str, lags))}"] if lags else []
+
+
+class Picture:
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+
+    def render(self, kind: str) -> bytes:
+        with own_fonts():
+            graph = self._laid_out
+            longest = max(map(float, graph.graph_attr["bb"].split(","))) / POINTS_AN_INCH
+            dots = min(DOTS_AN_INCH, MOST_DOTS / longest) if kind == "png" else POINTS_AN_INCH
+            graph.graph_attr["dpi"] = f"{dots:.0f}"
+            content = graph.draw(format=kind)
+        # The same study gives the same bytes. A PDF's offsets need the date's length to stay.
+        return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
+
+    @cached_property
+    def _laid_out(self) -> pygraphviz.AGraph:
+        lead, links = leading_links(self.findings)
+        question, names = self.findings.answers.question, self.findings.case.table.present.names
+        between = [link for link in links if link.origin != link.target]
+        graph, program = new_graph(len(between))
+        key = [KEY[0], HIDDEN_KEY] if question.hidden else KEY
+        graph.graph_attr.update(label="\\n".join(["", *key]), fontname=FONT, fontsize=8, pad=0.15)
+        graph.node_attr.update(shape="box", style="rounded", fontname=FONT, fontsize=11, height=0.3)
+        graph.edge_attr.update(fontname=FONT, fontsize=8, dir="both", arrowsize=0.7)
+        for node, lines in enumerate(box_lines(names)):
+            label = "\\n".join(
+                line.translate(DOT_ESCAPES) for line in lines + own_past(links, node)
+            )
+            outlines = 2 if names[node] in (question.outcome, question.exposure) else 1
+            # The spaces keep a name such as <b> from being taken for markup.
+            graph.add_node(node, label=f" {label} ", peripheries=outlines)
+        for link in between:
+            tail, head = (HEADS[mark] for mark in link.marks_in(lead))
+            look = {"style": STYLES[link.sureness], "penwidth": 0.7 * link.width}
+            graph.add_edge(
+                link.origin,
+                link.target,
+                label=f" {link.label}",
+                arrowtail=tail,
+                arrowhead=head,
+                **look,
+            )
+        graph.layout(program)
+        return graph

@@ -1,0 +1,155 @@
+"""The answer in plain words. The report's first screen, a notebook and the terminal all say this."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from blanketbench.compare.findings import Findings
+from blanketbench.graph import Graph, Mark
+from blanketbench.learners.words import describe
+from blanketbench.report import answer_words
+from blanketbench.report.exports import MEANINGS
+from blanketbench.report.links import SURE, Link, leading_links
+from blanketbench.words import counted, listed, some
+
+MOST_LINKS = 6
+TRENDS = {
+    1: "they rise together",
+    -1: "one rises as the other falls",
+    0: "linked, with no one trend",
+}
+NOTHING_FOUND = (
+    "No learner predicts held-out rows clearly better than a graph with no edges. The columns may "
+    "be independent, or the rows too few to tell. Do not act on any edge here."
+)
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+class Summary(NamedTuple):
+    warnings: list[str]
+    headline: str
+    findings: list[Section]
+    advice: list[Section]
+
+    def __str__(self) -> str:
+        parts = [*(f"Warning: {own}" for own in self.warnings), self.headline]
+        for title, lines in self.findings + self.advice:
+            parts.append("\n".join([title, *(f"- {line}" for line in lines)]))
+        return "\n\n".join(parts)
+
+
+def summarise(findings: Findings) -> Summary:
+    answers, (lead, links) = findings.answers, leading_links(findings)
+    between = [link for link in links if link.origin != link.target]
+    headline, sections = _links_headline(findings, between), []
+    if answers.check is not None:
+        headline = answer_words.check_headline(answers)
+    if answers.effects is not None:
+        headline, effect = (
+            answer_words.outcome_headline(answers),
+            f"on {answers.scale}, with 95% intervals",
+        )
+        if answers.question.exposure:
+            sections.append(
+                Section(f"Its effect {effect}", list(answer_words.exposure_lines(answers)))
+            )
+        title = "Other total effects" if answers.question.exposure else f"Total effects {effect}"
+        sections.append(Section(title, answer_words.driver_lines(answers)))
+    if answers.check is not None:
+        title = (
+            "What to change" if answers.effects is None else answer_words.check_headline(answers)
+        )
+        sections.append(Section(title.removesuffix("."), answer_words.check_lines(answers)))
+    if not sections and between and findings.advice.beats_empty:
+        lines = [_link_line(link, lead, bool(answers.pag)) for link in between[:MOST_LINKS]]
+        sections.append(Section("The surest links", lines))
+    advice = [
+        Section("How far to trust this", list(_trust(findings, lead, between))),
+        Section("What to do next", list(_next_steps(findings, lead, between))),
+    ]
+    return Summary(
+        [own.message for own in findings.description.warnings], headline, sections, advice
+    )
+
+
+def _links_headline(findings: Findings, links: list[Link]) -> str:
+    if not findings.advice.beats_empty:
+        return "On this table, nothing beats the empty graph."
+    columns = counted(len(findings.case.table.present.columns), "column")
+    if not links:
+        return f"No link between two of the {columns} is more likely than not."
+    sure = sum(link.confidence >= SURE and not link.is_required for link in links)
+    required = sum(link.is_required for link in links)
+    ending = f", and {required} that you required." if required else "."
+    return f"{counted(len(links), 'direct link')} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
+
+
+def _link_line(link: Link, lead: Graph, has_hidden: bool) -> str:
+    source, target = lead.names[link.origin], lead.names[link.target]
+    when = f", {counted(link.lag, 'step')} later" if link.lag else ""
+    sure = "you required it" if link.is_required else f"{link.confidence:.0%} sure"
+    marks = link.marks_in(lead)
+    if has_hidden:
+        meaning = MEANINGS[marks].format(source, target)
+        return f"{source} and {target}{when}: {TRENDS[link.sign]} ({sure}); {meaning}."
+    if marks[1] == Mark.ARROW:
+        return f"{source} → {target}{when}: {TRENDS[link.sign]} ({sure})."
+    return f"{source} — {target}: {TRENDS[link.sign]} ({sure}; direction open)."
+
+
+def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
+    table, answers = findings.case.table, findings.answers
+    if not findings.advice.beats_empty:
+        yield NOTHING_FOUND
+    if answers.pag:
+        causes = sum(link.marks_in(lead)[0] == Mark.TAIL for link in links)
+        confounded = sum(link.marks_in(lead)[0] == Mark.ARROW for link in links)
+        yield (
+            f"Allowing for hidden causes, {counted(causes, 'link')} show a cause, {confounded} an "
+            f"unmeasured common cause, and of {len(links) - causes - confounded} we cannot tell."
+        )
+    if answers.effects is not None:
+        yield "The effects assume that no cause of two columns is missing from the table."
+    elif not answers.pag and links:
+        yield "A link is a dependence, not proof of a cause: the table may lack what drives both."
+    if findings.case.dependence.groups is not None:
+        yield f"Only differences within each {findings.settings['group']} count."
+    if table.given:
+        lags = counted(max(own.lag for own in table.given), "step")
+        yield f"Causes up to {lags} back were allowed for, with each series' own past."
+        is_calendar = np.array([not name for name, _ in table.origins])
+        if len(follow := np.flatnonzero(findings.advice.consensus.dag[is_calendar].any(axis=0))):
+            yield f"A trend or a season in {some([table.names[n] for n in follow])} is held fixed."
+    if findings.case.knowledge.names:
+        yield "What you said you know was assumed, and not tested."
+    yield f"It rests on {counted(table.rows, 'row')}. A link that is not shown may just be too weak to see."
+    scores = findings.advice.scores
+    for row in scores[scores["status"] != "ok"].itertuples():
+        yield f"{row.learner} gave no result ({row.status}): {row.detail}"
+
+
+def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
+    question, scores = findings.answers.question, findings.advice.scores
+    if findings.description.warnings:
+        yield "Act on the warnings, and run it again."
+    if open_links := sum(Mark.ARROW not in link.marks_in(lead) for link in links):
+        yield f"The direction of {counted(open_links, 'link')} is open. Say what comes first, with --first or --tier."
+    if links and not question.outcome:
+        yield "For what drives one column, and by how much, give --outcome COLUMN."
+    if links and not question.hidden:
+        yield "To allow for causes that the table lacks, give --hidden."
+    if findings.advice.beats_empty:
+        entry = next(own for own in findings.entries if own.name == findings.recommended)
+        tied = scores.loc[scores["tied"], "learner"].tolist()
+        level = f" It cannot be told from {listed(tied)}." if tied else ""
+        yield (
+            f"This graph is the consensus of the learners. If you need a single one, use "
+            f"{entry.name}: {describe(entry).words}.{level}"
+        )
+    if len(rankers := findings.rankings.comparison):
+        yield f"The best ranker of relevant variables is {rankers['ranker'].iloc[0]}."
