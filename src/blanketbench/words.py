@@ -1,6 +1,7 @@
 """Small pieces of English that messages share."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsInt
 
 
 def listed(names: Iterable[str]) -> str:
@@ -8,8 +9,8 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{int(count):,} {noun}s"
 
 
 def figure(value: float) -> str:

@@ -51,15 +51,22 @@ class Effects:
     def tabulate(
         self, exposure: str | None, pag: Graph | None, users: nx.DiGraph | None
     ) -> pd.DataFrame:
-        """The exposure comes first, and then the likeliest causes."""
+        """The exposure comes first, then the sure causes with the plainest effects."""
         rows: list[dict[str, Any]] = []
         for place, (name, lag) in enumerate(self.table.origins):
             if name and place != self.outcome:
                 cause = Cause(self.names.index(name), lag)
                 doubt = doubt_about(pag, place, self.outcome) if pag and not lag else ""
                 rows += self._rows(cause, place, doubt, users)
-        rows.sort(key=lambda row: (row["cause"] != exposure, -round(row["is_cause"], 6)))
-        return pd.DataFrame(rows)
+        table = pd.DataFrame(rows)
+        plainness = (table["effect"].abs() / (table["high"] - table["low"])).fillna(0)
+        merits = {
+            "is_exposure": table["cause"] == exposure,
+            "is_cause": table["is_cause"].clip(upper=OPEN[1]).round(6),
+            "plainness": plainness.groupby([table["cause"], table["lag"]]).transform("max"),
+        }
+        order = pd.DataFrame(merits).sort_values(list(merits), ascending=False).index
+        return table.loc[order].reset_index(drop=True)
 
     def typical_dag(self, exposure: str) -> nx.DiGraph:
         """A draw with the commonest adjustment set, if the exposure is at all likely a cause."""

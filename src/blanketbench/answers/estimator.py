@@ -176,7 +176,7 @@ def _moved(
     before = inputs.copy()
     if contrasts.unit is None:
         before[: len(contrasts.words)] = 0
-    # A whole unit may lie far beyond a narrow column's values, so it moves by at most two deviations.
+    # A whole unit may lie far beyond a narrow column's values, so two deviations are the most.
     shift, after = min(contrasts.unit or 1, 2), before.copy()
     after[place] += shift
     return before, after, shift / (contrasts.unit or 1)

@@ -53,7 +53,7 @@ class _Tests:
         self._gains = cache(self._gains)  # type: ignore[method-assign]
 
     def find_separator(self, one: int, other: int, linked: np.ndarray) -> bool:
-        """Among each end's neighbours. The full model must agree, since the quick test is straight."""
+        """Among each end's neighbours. The full model must agree with the quick test."""
         if not self.linked[[one, other]].all(axis=0).any():
             return False  # a search adds a needless edge only to close a triangle
         sets: list[Given] = []
@@ -70,7 +70,7 @@ class _Tests:
         return True
 
     def is_collider(self, one: int, middle: int, other: int) -> bool | None:
-        """Whether the middle column links the two, or separates them. None if the data cannot say."""
+        """Whether the middle column links the two, or separates them; None if that is unclear."""
         usual = self.separators.get(frozenset([one, other]))
         if usual is None:
             parents = set(np.flatnonzero(self.dag[:, [one, other]].any(axis=1)).tolist())

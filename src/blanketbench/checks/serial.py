@@ -18,7 +18,7 @@ CONFOUNDING = 0.25
 def find_series(
     table: Table, times: Mapping[str, np.ndarray], groups: np.ndarray | None
 ) -> Ties | None:
-    """`times` are the date columns. Within `groups`, if any, their means are no sign of a series."""
+    """`times` are the date columns. Differences between `groups` are no sign of a series."""
     scores, in_file = rank_scores(table.columns), np.arange(table.rows)
     groups = np.zeros(table.rows, int) if groups is None else groups
     within = less_group_means(scores, groups)

@@ -82,7 +82,8 @@ def _in_groups(arranged: Arranged, groups: np.ndarray, name: str) -> Arranged:
     has_company = sizes[groups] > 1
     _require_rows(has_company.sum(), f"the rows that share their {name!r} with another are")
     arranged = _take(arranged._replace(dependence=Dependence(groups, groups)), has_company)
-    note = f"Only differences within each of {counted(np.count_nonzero(sizes > 1), 'group')} of {name!r} count."
+    kept = counted(np.count_nonzero(sizes > 1), "group")
+    note = f"Only differences within each of {kept} of {name!r} count."
     if not has_company.all():
         note += f" Left out: {counted(np.count_nonzero(sizes == 1), 'group')} of a single row."
     arranged.notes.append(note)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from blanketbench.knowledge import Knowledge
 from blanketbench.learners.codes import encode
-from blanketbench.learners.interface import Edges, to_edges
+from blanketbench.learners.interface import Edges, LearnerError, to_edges
 from blanketbench.scenarios.mechanisms import standardise
 
+MOST_CELLS = 20_000_000
 COLLINEAR = 1e-5  # of a column's standard deviation
 
 
@@ -31,6 +32,7 @@ def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:
         known = []
         if knowledge:
             permitted, required = knowledge.matrices(list(frame.columns))
+            _refuse_huge_tables(codes, required, list(frame.columns))
             np.fill_diagonal(permitted, True)
             options["forbidden"] = to_edges(~permitted[np.ix_(kept, kept)], plain)
             options["required"] = to_edges(required[np.ix_(kept, kept)], plain)
@@ -41,6 +43,15 @@ def on_plain_codes(learn: Callable[..., Any]) -> Callable[..., Edges]:
         return list(dict.fromkeys(known + [(name[a], name[b]) for a, b in sorted(edges)]))
 
     return learner
+
+
+def _refuse_huge_tables(codes: np.ndarray, required: np.ndarray, names: list[str]) -> None:
+    """A search tries each further parent beside the required ones, in a table of all its cells."""
+    states = codes.max(axis=1) + 1.0
+    for child in np.flatnonzero(required.any(axis=0)):
+        if states[required[:, child]].prod() * states[child] * states.max() > MOST_CELLS:
+            reason = f"the parents required of {names[child]!r} make too large a probability table"
+            raise LearnerError("not-applicable", reason)
 
 
 def independent_numbers(frame: pd.DataFrame) -> pd.DataFrame:

@@ -45,7 +45,8 @@ _LADDERS = [
     "extremely",
     "very small|tiny, small, medium, large|big, very large|extra large|huge",
     "much worse, worse, same|the same|about the same|no change, better, much better",
-    "none, primary, secondary|high school, college|tertiary|university|bachelor, master, phd",
+    "none, primary, secondary|high school, college|tertiary|university|bachelor, "
+    "master|postgrad|postgraduate, phd",
 ]
 _STEPS = [
     {word: step for step, words in enumerate(ladder.split(", ")) for word in words.split("|")}

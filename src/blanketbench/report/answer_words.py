@@ -6,7 +6,7 @@ from typing import Any
 from blanketbench.answers.answers import Answers
 from blanketbench.words import counted, figure, listed, some
 
-LIKELY_CAUSE, POSSIBLE_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 0.1, 10, 8
+LIKELY_CAUSE, POSSIBLE_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 0.1, 7, 8
 EDITS = {
     "missing": "Add {source} → {target}: the two are linked in a way that your graph denies",
     "reversed": "Turn {source} → {target} round: the data fit the other direction better",
@@ -40,9 +40,10 @@ def driver_lines(answers: Answers) -> list[str]:
     assert answers.effects is not None
     effects, exposure = answers.effects, answers.question.exposure
     shown = effects[(effects["is_cause"] >= POSSIBLE_CAUSE) & (effects["cause"] != exposure)]
-    lines = [_effect(row) for row in shown.head(MOST_DRIVERS).itertuples()]
-    if len(shown) > MOST_DRIVERS:
-        lines.append(f"effects.tsv has {len(shown) - MOST_DRIVERS} more.")
+    largest = shown["effect"].abs().groupby([shown["cause"], shown["lag"]], sort=False).idxmax()
+    lines = [_effect(row) for row in shown.loc[largest].head(MOST_DRIVERS).itertuples()]
+    if len(shown) > len(lines):
+        lines.append(f"effects.tsv has {len(shown) - len(lines)} more.")
     return lines or ["No other column has a likely path to it."]
 
 
@@ -59,9 +60,9 @@ def exposure_lines(answers: Answers) -> Iterator[str]:
     roles = answers.roles
     yield f"Confounders: {some(roles.confounders) if roles.confounders else 'none found'}."
     if roles.mediators:
-        yield f"Mediators, which carry the effect, so do not adjust for them: {some(roles.mediators)}."
+        yield f"Mediators, which carry it and are not to be adjusted for: {some(roles.mediators)}."
     if roles.colliders:
-        yield f"Colliders and other effects, which bias it if adjusted for: {some(roles.colliders)}."
+        yield f"Colliders, which bias it if they are adjusted for: {some(roles.colliders)}."
 
 
 def edits(answers: Answers) -> list[str]:

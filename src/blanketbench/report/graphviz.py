@@ -27,24 +27,34 @@ def new_graph(edges: int) -> tuple[pygraphviz.AGraph, str]:
     return graph, "neato"
 
 
+def placed_copy(graph: pygraphviz.AGraph) -> pygraphviz.AGraph:
+    """For `nop2`, which keeps what has a place. Graphviz can crash if it lays a graph out twice."""
+    copy = pygraphviz.AGraph().from_string(graph.string())
+    copy.graph_attr.update(pack="false", overlap="true")
+    return copy
+
+
 @contextmanager
 def own_fonts() -> Iterator[None]:
-    """Graphviz's wheel would read the system's font settings, which may be too new or absent.
+    """Graphviz's wheel would use the system's fonts, which may be absent; matplotlib's never are.
 
-    matplotlib's fonts are always there.
+    It also complains of any newer font settings that the system has, so it is kept quiet.
     """
     spec, before = find_spec("matplotlib"), os.environ.get("FONTCONFIG_FILE")
     assert spec and spec.origin
     folders = [Path(spec.origin).parent / "mpl-data/fonts/ttf", *SYSTEM_FONTS]
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, Path(os.devnull).open("w") as nowhere:
         settings = [f"<dir>{escape(str(folder))}</dir>" for folder in folders]
         caches = Path(user_cache_dir("blanketbench"), "fonts"), scratch
         settings += [f"<cachedir>{escape(str(folder))}</cachedir>" for folder in caches]
         path = Path(scratch, "fonts.conf")
         path.write_text(f"<fontconfig>{''.join(settings)}</fontconfig>", encoding="utf-8")
-        os.environ["FONTCONFIG_FILE"] = str(path)
+        os.environ["FONTCONFIG_FILE"], errors = str(path), os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
         try:
             yield
         finally:
+            os.dup2(errors, 2)
+            os.close(errors)
             del os.environ["FONTCONFIG_FILE"]
             os.environ.update({"FONTCONFIG_FILE": before} if before else {})

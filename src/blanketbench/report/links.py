@@ -61,7 +61,7 @@ def graphs_of(findings: Findings) -> dict[str, Graph]:
 
 
 def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
-    """Those of the first graph and then the others, surest first, each in its likelier direction."""
+    """The first graph's and then the others, surest first, each in its likelier direction."""
     table, found = findings.case.table, findings.advice.consensus
     required, origins, lead = findings.case.constraints[1], table.origins, graphs[0]
     places = {name: place for place, name in enumerate(table.present.names)}
@@ -74,11 +74,17 @@ def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
         edge = (last, first) if is_backward else (first, last)
         name, lag = origins[edge[0]]
         if name and edge[1] < len(places):
-            facts = (
-                own[edge].item()
-                for own in (found.confidence, found.direction, found.sign, found.strength)
+            link = Link(
+                *edge,
+                origin=places[name],
+                lag=lag,
+                confidence=round(float(found.confidence[edge]), 6),
+                forward=round(float(found.direction[edge]), 6),
+                sign=int(found.sign[edge]),
+                strength=float(found.strength[edge]),
+                is_required=bool(required[edge]),
             )
-            links.append(Link(*edge, places[name], lag, *facts, bool(required[edge])))
+            links.append(link)
     links.sort(key=lambda link: (not link.is_in(lead), -round(link.confidence, 2), -link.strength))
     return links[:MOST_LINKS]
 

@@ -17,16 +17,19 @@ SCALE_WORDS = {
     Scale.NOMINAL: "nominal",
 }
 REFERENCES = {
-    "Friedman and Koller, 2003": "Friedman N, Koller D (2003). Being Bayesian about network structure. Machine Learning 50.",
-    "Goudie and Mukherjee, 2016": "Goudie RJB, Mukherjee S (2016). A Gibbs sampler for learning DAGs. Journal of Machine Learning Research 17.",
-    "van Buuren, 2007": "van Buuren S (2007). Multiple imputation of discrete and continuous data by fully "
-    "conditional specification. Statistical Methods in Medical Research 16.",
-    "Ogarrio et al., 2016": "Ogarrio JM, Spirtes P, Ramsey J (2016). A hybrid causal search algorithm for latent "
-    "variable models. Probabilistic Graphical Models.",
-    "Henckel et al., 2022": "Henckel L, Perković E, Maathuis MH (2022). Graphical criteria for efficient total effect "
-    "estimation via adjustment in causal linear models. Journal of the Royal Statistical Society B 84.",
-    "Shah and Peters, 2020": "Shah RD, Peters J (2020). The hardness of conditional independence testing and the "
-    "generalised covariance measure. Annals of Statistics 48.",
+    "Friedman and Koller, 2003": "Friedman N, Koller D (2003). Being Bayesian about network "
+    "structure. Machine Learning 50.",
+    "Goudie and Mukherjee, 2016": "Goudie RJB, Mukherjee S (2016). A Gibbs sampler for learning "
+    "DAGs. Journal of Machine Learning Research 17.",
+    "van Buuren, 2007": "van Buuren S (2007). Multiple imputation of discrete and continuous data "
+    "by fully conditional specification. Statistical Methods in Medical Research 16.",
+    "Ogarrio et al., 2016": "Ogarrio JM, Spirtes P, Ramsey J (2016). A hybrid causal search "
+    "algorithm for latent variable models. Probabilistic Graphical Models.",
+    "Henckel et al., 2022": "Henckel L, Perković E, Maathuis MH (2022). Graphical criteria for "
+    "efficient total effect estimation via adjustment in causal linear models. Journal of the "
+    "Royal Statistical Society B 84.",
+    "Shah and Peters, 2020": "Shah RD, Peters J (2020). The hardness of conditional independence "
+    "testing and the generalised covariance measure. Annals of Statistics 48.",
 }
 TIES = {"serial": "serially dependent", "grouped": "clustered", "duplicates": "duplicated"}
 
@@ -54,7 +57,8 @@ def _data(findings: Findings) -> Iterator[str]:
         f"{counts[scale]} {words}" for scale, words in SCALE_WORDS.items() if counts[scale]
     )
     sampled = ", a subset of those available," if table.rows == settings["rows"] else ""
-    yield f"We analysed {table.rows:,} observations{sampled} of {len(table.columns)} variables ({kinds})."
+    variables = f"{len(table.columns)} variables ({kinds})"
+    yield f"We analysed {table.rows:,} observations{sampled} of {variables}."
     policy, gaps = settings["reading"].get("missing"), sum(own.gaps.sum() for own in table.columns)
     if policy == "drop":
         yield "Incomplete observations were excluded."
@@ -69,7 +73,7 @@ def _data(findings: Findings) -> Iterator[str]:
         yield f"Each level of {settings['group']} had a fixed effect."
     if whole.given:
         lags = counted(max(own.lag for own in whole.given), "step")
-        yield f"Observations were ordered by {settings['time']}, with lags of up to {lags} and terms for trend."
+        yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
     if ties := [TIES[own.kind] for own in findings.description.warnings if own.kind in TIES]:
         yield f"Observations appeared {listed(ties)}, and the evidence was discounted accordingly."
 
@@ -80,15 +84,15 @@ def _graph(findings: Findings) -> Iterator[str]:
         f"With Blanketbench {versions['blanketbench']} (Python {versions['python']}, seed "
         f"{findings.config['seed']}), we ran {counted(len(findings.voters), 'structure learner')} "
         f"({', '.join(findings.voters)}), and from their graphs drew "
-        f"{findings.advice.consensus.draw_count} directed acyclic graphs by Markov chain Monte Carlo "
-        "(Friedman and Koller, 2003; Goudie and Mukherjee, 2016)."
+        f"{findings.advice.consensus.draw_count} directed acyclic graphs by Markov chain Monte "
+        "Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016)."
     )
     is_within = findings.case.dependence.groups is not None
     categories = "linear probability models" if is_within else "logistic regressions or full tables"
     yield (
         "Each variable was modelled given its parents, by regressions with optional curves and "
-        f"interactions for numbers, and by {categories} for categories. An edge's confidence is its "
-        "share of the draws, and the reported graph has the edges that are more likely than not."
+        f"interactions for numbers, and by {categories} for categories. An edge's confidence is "
+        "its share of the draws, and we report the edges that are more likely than not."
     )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]
@@ -117,9 +121,9 @@ def _answers(findings: Findings) -> Iterator[str]:
         model = models.get(table.columns[table.names.index(outcome)].scale, "linear")
         model = model if findings.case.dependence.groups is None else "fixed-effects linear"
         yield (
-            f"Total effects on {answers.scale} were estimated in each drawn graph by {model} regression "
-            "on that graph's adjustment set (Henckel et al., 2022), standardised over the sample, "
-            "with robust errors. The 95% intervals are those of the mixture over graphs."
+            f"Total effects on {answers.scale} were estimated in each drawn graph by {model} "
+            "regression on its adjustment set (Henckel et al., 2022), standardised over the "
+            "sample, with robust errors. The 95% intervals are those of the mixture over graphs."
         )
     if answers.check is not None:
         yield (

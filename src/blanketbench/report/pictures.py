@@ -8,7 +8,7 @@ import pygraphviz
 from blanketbench.compare.findings import Findings
 from blanketbench.graph import Mark
 from blanketbench.report.exports import DOT_ESCAPES
-from blanketbench.report.graphviz import FONT, new_graph, own_fonts
+from blanketbench.report.graphviz import FONT, new_graph, own_fonts, placed_copy
 from blanketbench.report.labels import box_lines
 from blanketbench.report.links import Link, leading_links
 
@@ -34,11 +34,14 @@ class Picture:
 
     def render(self, kind: str) -> bytes:
         with own_fonts():
-            graph = self._laid_out
+            graph = placed_copy(self._laid_out)
             longest = max(map(float, graph.graph_attr["bb"].split(","))) / POINTS_AN_INCH
             dots = min(DOTS_AN_INCH, MOST_DOTS / longest) if kind == "png" else POINTS_AN_INCH
-            graph.graph_attr["dpi"] = f"{dots:.0f}"
-            content = graph.draw(format=kind)
+            # The key's first line is a space, since Graphviz crashes on an empty one.
+            key = [KEY[0], HIDDEN_KEY] if self.findings.answers.pag else KEY
+            graph.graph_attr.update(label="\\n".join([" ", *key]), fontname=FONT, fontsize=8)
+            graph.graph_attr.update(dpi=f"{dots:.0f}", pad=0.15, bb="")
+            content = graph.draw(format=kind, prog="nop2")
         # The same study gives the same bytes. A PDF's offsets need the date's length to stay.
         return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
 
@@ -48,8 +51,6 @@ class Picture:
         question, names = self.findings.answers.question, self.findings.case.table.present.names
         between = [link for link in links if link.origin != link.target]
         graph, program = new_graph(len(between))
-        key = [KEY[0], HIDDEN_KEY] if question.hidden else KEY
-        graph.graph_attr.update(label="\\n".join(["", *key]), fontname=FONT, fontsize=8, pad=0.15)
         graph.node_attr.update(shape="box", style="rounded", fontname=FONT, fontsize=11, height=0.3)
         graph.edge_attr.update(fontname=FONT, fontsize=8, dir="both", arrowsize=0.7)
         for node, lines in enumerate(box_lines(names)):

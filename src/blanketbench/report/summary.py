@@ -1,4 +1,4 @@
-"""The answer in plain words. The report's first screen, a notebook and the terminal all say this."""
+"""The answer in plain words, for the report's first screen, a notebook and the terminal."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -86,7 +86,8 @@ def _links_headline(findings: Findings, links: list[Link]) -> str:
     sure = sum(link.confidence >= SURE and not link.is_required for link in links)
     required = sum(link.is_required for link in links)
     ending = f", and {required} that you required." if required else "."
-    return f"{counted(len(links), 'direct link')} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
+    found = counted(len(links), "direct link")
+    return f"{found} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
 
 
 def _link_line(link: Link, lead: Graph, has_hidden: bool) -> str:
@@ -127,7 +128,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
             yield f"A trend or a season in {some([table.names[n] for n in follow])} is held fixed."
     if findings.case.knowledge.names:
         yield "What you said you know was assumed, and not tested."
-    yield f"It rests on {counted(table.rows, 'row')}. A link that is not shown may just be too weak to see."
+    yield f"It rests on {counted(table.rows, 'row')}, which may be too few to show a weak link."
     scores = findings.advice.scores
     for row in scores[scores["status"] != "ok"].itertuples():
         yield f"{row.learner} gave no result ({row.status}): {row.detail}"
@@ -138,7 +139,8 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
     if findings.description.warnings:
         yield "Act on the warnings, and run it again."
     if open_links := sum(Mark.ARROW not in link.marks_in(lead) for link in links):
-        yield f"The direction of {counted(open_links, 'link')} is open. Say what comes first, with --first or --tier."
+        undirected = counted(open_links, "link")
+        yield f"The direction of {undirected} is open. Say what comes first: --first or --tier."
     if links and not question.outcome:
         yield "For what drives one column, and by how much, give --outcome COLUMN."
     if links and not question.hidden:

@@ -57,7 +57,7 @@ def with_levels(
 
 
 def with_hidden_causes(dag: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """The first `count` nodes are new. Each causes two others, which have no edge if that can be."""
+    """The first `count` nodes are new. Each causes two others, with no edge if possible."""
     pairs = rng.permutation(np.transpose(np.triu_indices(len(dag), 1)))
     apart_first = pairs[np.argsort(dag[tuple(pairs.T)], kind="stable")]
     whole = np.pad(dag, (count, 0))

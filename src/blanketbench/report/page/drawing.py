@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygraphviz
 
-from blanketbench.report.graphviz import new_graph, own_fonts
+from blanketbench.report.graphviz import new_graph, own_fonts, placed_copy
 
 FONT_SIZE, LABEL_SIZE, LINE, POINTS_AN_INCH = 12, 10, 15, 72
 MOST_ROUTED = 1500  # boxes × further wires; with more, those run straight
@@ -57,20 +57,22 @@ def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
                 if program == "dot"
                 else {}
             )
-            graph.add_edge(wire.source, wire.target, key=key, **room)
+            graph.add_edge(wire.source, wire.target, key=key, id=key, **room)
     with own_fonts():
         graph.layout(program)
         further = [(key, wire) for key, wire in enumerate(wires) if not wire.shapes]
-        for key, wire in further:
-            graph.add_edge(wire.source, wire.target, key=key)
         if further:
+            graph = placed_copy(graph)
+            for key, wire in further:
+                graph.add_edge(wire.source, wire.target, key=key, id=key)
             splines = "true" if len(texts) * len(further) <= MOST_ROUTED else "line"
-            graph.graph_attr.update(splines=splines, pack="false", overlap="true", esep="+3")
+            graph.graph_attr.update(splines=splines, esep="+3")
             graph.layout("nop2")
     boxes = [
         Box(own, *_point(graph.get_node(n).attr["pos"]), *sizes[n]) for n, own in enumerate(texts)
     ]
-    routes = [_route(graph.get_edge(w.source, w.target, key)) for key, w in enumerate(wires)]
+    edges = sorted(graph.edges(keys=True), key=lambda edge: int(graph.get_edge(*edge).attr["id"]))
+    routes = [_route(graph.get_edge(*edge)) for edge in edges]
     left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
     view = left - MARGIN, -top - MARGIN, right - left + 2 * MARGIN, top - bottom + 2 * MARGIN
     return Drawing(view, boxes, routes)
