@@ -17,7 +17,9 @@ def describe(entry: Entry) -> About:
     for method in METHODS.values():
         if entry.function == f"blanketbench.learners.{method.function}":
             score = entry.options.get("score")
-            return About(method.words + (f", under {score.upper()}" if score else ""), method.gets)
+            return About(
+                method.words + (f", under the {score} score" if score else ""), method.gets
+            )
     return About("your own learner", VIEW_WORDS[entry.view])
 
 

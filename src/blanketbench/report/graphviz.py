@@ -11,18 +11,22 @@ from xml.sax.saxutils import escape
 import pygraphviz
 from platformdirs import user_cache_dir
 
-MOST_LAYERED = 150  # edges; past that, layers take long and are too wide to read
+MOST_LAYERED = 150  # nodes or edges; past that, layers take long and are too wide to read
+MOST_DOWNWARD = 14  # nodes; more flow from left to right, or they would outgrow a page's width
 FONT = "DejaVu Sans"
 SYSTEM_FONTS = ("/usr/share/fonts", "/System/Library/Fonts")
 
 
-def new_graph(edges: int) -> tuple[pygraphviz.AGraph, str]:
+def new_graph(nodes: int, edges: int) -> tuple[pygraphviz.AGraph, str]:
     """An empty graph, and the program that suits so many edges."""
-    graph = pygraphviz.AGraph(directed=True, strict=False, pack=14)
-    if edges <= MOST_LAYERED:
+    graph = pygraphviz.AGraph(directed=True, strict=False)
+    # No `pack` for dot, which then loses the edges' labels.
+    if max(nodes, edges) <= MOST_LAYERED:
         graph.graph_attr.update(nodesep=0.25, ranksep=0.3, nslimit=5, mclimit=0.5)
+        if nodes > MOST_DOWNWARD:
+            graph.graph_attr.update(rankdir="LR", nodesep=0.18, ranksep=0.35)
         return graph, "dot"
-    graph.graph_attr.update(overlap="vpsc", sep="+22", start=1, maxiter=200)
+    graph.graph_attr.update(overlap="vpsc", sep="+22", start=1, maxiter=200, pack=14)
     graph.edge_attr["len"] = 1.7
     return graph, "neato"
 
@@ -30,7 +34,7 @@ def new_graph(edges: int) -> tuple[pygraphviz.AGraph, str]:
 def placed_copy(graph: pygraphviz.AGraph) -> pygraphviz.AGraph:
     """For `nop2`, which keeps what has a place. Graphviz can crash if it lays a graph out twice."""
     copy = pygraphviz.AGraph().from_string(graph.string())
-    copy.graph_attr.update(pack="false", overlap="true")
+    copy.graph_attr.update(pack="false", overlap="true", notranslate="true", rankdir="TB")
     return copy
 
 

@@ -11,7 +11,7 @@ from blanketbench.reading.graphs.drawn import Drawn
 LEAST_SHOWN, MOST_LINKS = 0.05, 4000
 SURE, LIKELY = 0.9, 0.5
 CONSENSUS, WITH_HIDDEN, TRUTH, USERS = "consensus", "with hidden causes", "the truth", "your graph"
-SIGNS = {1: "+", -1: "−", 0: ""}
+SIGNS = {1: " (+)", -1: " (−)", 0: ""}
 
 
 class Link(NamedTuple):
@@ -36,8 +36,8 @@ class Link(NamedTuple):
 
     @property
     def label(self) -> str:
-        parts = [SIGNS[self.sign], "assumed" if self.is_required else f"{self.confidence:.0%}"]
-        return " ".join(filter(None, parts)) + (f", lag {self.lag}" if self.lag else "")
+        sure = "assumed" if self.is_required else f"{self.confidence:.0%}"
+        return sure + SIGNS[self.sign] + (f", lag {self.lag}" if self.lag else "")
 
     @property
     def width(self) -> float:

@@ -16,7 +16,7 @@ HEADS = {Mark.TAIL: "none", Mark.ARROW: "normal", Mark.CIRCLE: "odot"}
 STYLES = {"sure": "solid", "likely": "dashed", "weak": "dotted"}
 DOTS_AN_INCH, MOST_DOTS, POINTS_AN_INCH = 150, 4000, 72
 KEY = [
-    "Labels: sign and confidence. Dashed: under 90%. Thicker: stronger.",
+    "Labels: confidence and sign. Dashed: under 90%. Thicker: stronger.",
     "No arrowhead: the data leave the direction open.",
 ]
 HIDDEN_KEY = "Circle: cannot tell. Two arrowheads: an unmeasured common cause."
@@ -40,7 +40,7 @@ class Picture:
             # The key's first line is a space, since Graphviz crashes on an empty one.
             key = [KEY[0], HIDDEN_KEY] if self.findings.answers.pag else KEY
             graph.graph_attr.update(label="\\n".join([" ", *key]), fontname=FONT, fontsize=8)
-            graph.graph_attr.update(dpi=f"{dots:.0f}", pad=0.15, bb="")
+            graph.graph_attr.update(dpi=f"{dots:.0f}", pad=0.15, bb="", notranslate="false")
             content = graph.draw(format=kind, prog="nop2")
         # The same study gives the same bytes. A PDF's offsets need the date's length to stay.
         return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), content)
@@ -50,7 +50,7 @@ class Picture:
         lead, links = leading_links(self.findings)
         question, names = self.findings.answers.question, self.findings.case.table.present.names
         between = [link for link in links if link.origin != link.target]
-        graph, program = new_graph(len(between))
+        graph, program = new_graph(len(names), len(between))
         graph.node_attr.update(shape="box", style="rounded", fontname=FONT, fontsize=11, height=0.3)
         graph.edge_attr.update(fontname=FONT, fontsize=8, dir="both", arrowsize=0.7)
         for node, lines in enumerate(box_lines(names)):

@@ -10,6 +10,7 @@ from blanketbench.graph import Graph, Mark
 from blanketbench.learners.words import describe
 from blanketbench.report import answer_words
 from blanketbench.report.exports import MEANINGS
+from blanketbench.report.labels import short_names
 from blanketbench.report.links import SURE, Link, leading_links
 from blanketbench.words import counted, listed, some
 
@@ -91,7 +92,7 @@ def _links_headline(findings: Findings, links: list[Link]) -> str:
 
 
 def _link_line(link: Link, lead: Graph, has_hidden: bool) -> str:
-    source, target = lead.names[link.origin], lead.names[link.target]
+    source, target = (short_names(lead.names)[end] for end in (link.origin, link.target))
     when = f", {counted(link.lag, 'step')} later" if link.lag else ""
     sure = "you required it" if link.is_required else f"{link.confidence:.0%} sure"
     marks = link.marks_in(lead)
@@ -145,7 +146,9 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
         yield "For what drives one column, and by how much, give --outcome COLUMN."
     if links and not question.hidden:
         yield "To allow for causes that the table lacks, give --hidden."
-    if findings.advice.beats_empty:
+    if not findings.advice.beats_empty:
+        yield "Check how the table was read, with `blanketbench inspect`, or gather more rows."
+    else:
         entry = next(own for own in findings.entries if own.name == findings.recommended)
         tied = scores.loc[scores["tied"], "learner"].tolist()
         level = f" It cannot be told from {listed(tied)}." if tied else ""
@@ -153,5 +156,5 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
             f"This graph is the consensus of the learners. If you need a single one, use "
             f"{entry.name}: {describe(entry).words}.{level}"
         )
-    if len(rankers := findings.rankings.comparison):
+    if len(rankers := findings.rankings.comparison) and links:
         yield f"The best ranker of relevant variables is {rankers['ranker'].iloc[0]}."

@@ -45,7 +45,7 @@ def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
     sizes = [
         (max(_width(line, FONT_SIZE) for line in own) + 16, LINE * len(own) + 9) for own in texts
     ]
-    graph, program = new_graph(sum(wire.shapes for wire in wires))
+    graph, program = new_graph(len(texts), sum(wire.shapes for wire in wires))
     graph.node_attr.update(label="", shape="box", fixedsize=True)
     graph.edge_attr["dir"] = "none"
     for node, (width, height) in enumerate(sizes):

@@ -8,7 +8,7 @@ import pandas as pd
 from blanketbench.binning import bin_column
 from blanketbench.compare.findings import Findings
 from blanketbench.graph import Graph
-from blanketbench.report.labels import box_lines
+from blanketbench.report.labels import box_lines, short_names
 from blanketbench.report.links import Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
 from blanketbench.report.pictures import own_past
@@ -25,6 +25,7 @@ class Stroke(NamedTuple):
     title: str
     width: float
     sureness: str
+    sign: int
     ends: str  # the marks at its source and target, or nothing if it is hidden at first
 
 
@@ -52,6 +53,7 @@ def explorer_of(findings: Findings) -> Explorer:
     axes = {end: _axis(table.columns[end]) for link in links for end in link[:2]}
     facts = {
         "names": table.present.names,
+        "short": short_names(table.present.names),
         "links": [
             link._asdict() | {"counts": _counts(axes[link.source], axes[link.target])}
             for link in links
@@ -80,7 +82,7 @@ def interaction_figure(edges: pd.DataFrame, names: list[str]) -> Figure:
             f"{edge.source} → {edge.target}: {label}",
             round(0.8 + 3 * min(edge.impact, 1), 1),
         )
-        strokes.append(Stroke(number, label, title, width, "sure", "tail arrow"))
+        strokes.append(Stroke(number, label, title, width, "sure", 0, "tail arrow"))
     return Figure(
         used, lay_out(box_lines(used), wires) if used else Drawing((0, 0, 0, 0), [], []), strokes
     )
@@ -99,7 +101,15 @@ def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
             wires.append(Wire(link.origin, link.target, link.label, link.is_in(lead)))
             title = f"{names[link.origin]} and {names[link.target]}: {link.label}"
             strokes.append(
-                Stroke(number, link.label, title, link.width, link.sureness, ends_in(lead, link))
+                Stroke(
+                    number,
+                    link.label,
+                    title,
+                    link.width,
+                    link.sureness,
+                    link.sign,
+                    ends_in(lead, link),
+                )
             )
     return Figure(names, lay_out(texts, wires), strokes)
 

@@ -32,7 +32,7 @@ function linkName(number, ends) {
   const [start, end] = (ends || "tail tail").split(" ");
   const arrow = { "tail tail": "—", "tail arrow": "→", "arrow tail": "←", "arrow arrow": "↔" }[`${start} ${end}`];
   const drawn = arrow ?? (end === "arrow" ? "o→" : start === "arrow" ? "←o" : "o—o");
-  return `${facts.names[link.origin]} ${drawn} ${facts.names[link.target]}${link.lag ? `, lag ${link.lag}` : ""}`;
+  return `${facts.short[link.origin]} ${drawn} ${facts.short[link.target]}${link.lag ? `, lag ${link.lag}` : ""}`;
 }
 
 function draw() {
@@ -61,9 +61,8 @@ function draw() {
   document.getElementById("least").value = `${threshold.value}%`;
   document.getElementById("status").textContent = against.value
     ? `Against ${against.value}, ${shown.value} has ${counts.extra} extra, ${counts.lacking} lacking and ${counts.turned} turned; ${counts.same} are the same.`
-    : `Showing ${shown.value}: ${counts.shown} ${counts.shown === 1 ? "link" : "links"} between columns.`;
+    : `Showing ${shown.value}: ${counts.shown} ${counts.shown === 1 ? "link" : "links"} between columns. Select a column to see its neighbours, or a link to see its evidence.`;
   panel.replaceChildren(...(chosen.node === null ? [] : neighbourhood(touching)), ...(chosen.link === null ? [] : evidence(chosen.link)));
-  if (!panel.childNodes.length) panel.append(make("p", "Select a column to see its neighbours, or a link to see its evidence."));
 }
 
 function neighbourhood(touching) {
@@ -78,7 +77,7 @@ function neighbourhood(touching) {
 
 function evidence(number) {
   const link = facts.links[number];
-  const [source, target] = [facts.names[link.origin], facts.names[link.target]];
+  const [source, target] = [facts.short[link.origin], facts.short[link.target]];
   const finders = facts.learners.filter((name) => facts.graphs[name][number]);
   const lines = [
     link.is_required ? "You required this link." : `Confidence that the link is direct: ${percent(link.confidence)}.`,
