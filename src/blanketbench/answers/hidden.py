@@ -5,7 +5,7 @@ the edges that some set of columns explains, find the colliders, and apply FCI's
 """
 
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations
 
 import numpy as np
 from scipy.special import chdtrc
@@ -16,8 +16,9 @@ from blanketbench.graph import Graph, Mark, reachable, skeleton
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.family import FamilyModel
 
-INDEPENDENT, DEPENDENT = 0.01, 0.01  # p-values, above and below which a test is believed
-MOST_GIVEN, MOST_SETS = 4, 400
+INDEPENDENT = 0.01  # the p-value above which a set is believed to separate two columns
+CLEAR_RATIO = 0.05  # of two p-values, for and against a collider
+MOST_DROPPED = 2
 Given = frozenset[int]
 
 
@@ -26,7 +27,7 @@ def learn_pag(case: Case, model: FamilyModel, dag: np.ndarray, rng: np.random.Ge
     tests = _Tests(OrderSearch(model, permitted, required, rng), dag)
     linked = skeleton(dag)
     for parent, child in np.argwhere(dag & ~required).tolist():
-        if tests.find_separator(parent, child, linked):
+        if tests.find_separator(parent, child):
             linked[parent, child] = linked[child, parent] = False
 
     marks = np.where(linked, Mark.CIRCLE, Mark.NONE).astype(np.int8)
@@ -52,17 +53,16 @@ class _Tests:
         self.separators: dict[Given, Given] = {}
         self._gains = cache(self._gains)  # type: ignore[method-assign]
 
-    def find_separator(self, one: int, other: int, linked: np.ndarray) -> bool:
-        """Among each end's neighbours. The full model must agree with the quick test."""
-        if not self.linked[[one, other]].all(axis=0).any():
-            return False  # a search adds a needless edge only to close a triangle
-        sets: list[Given] = []
-        for end in (one, other):
-            near = set(np.flatnonzero(linked[end]).tolist()) - {one, other}
-            sizes = range(min(len(near), MOST_GIVEN) + 1)
-            sets += islice(
-                (frozenset(own) for n in sizes for own in combinations(sorted(near), n)), MOST_SETS
-            )
+    def find_separator(self, one: int, other: int) -> bool:
+        """A search adds a needless edge to undo the harm of a collider that it holds fixed.
+
+        So only such sets are tried. Among all sets, one would often hide a true edge by chance.
+        """
+        shared = np.flatnonzero(self.linked[one] & self.linked[other]).tolist()
+        if not shared:
+            return False
+        dropped = [own for n in range(1, MOST_DROPPED + 1) for own in combinations(shared, n)]
+        sets = [self._parents(one, other).difference(own) for own in dropped]
         best = max(sets, key=lambda given: self._p(one, other, given))
         if self._p(one, other, best) < INDEPENDENT or self._evidence(one, other, best) > 0:
             return False
@@ -71,19 +71,18 @@ class _Tests:
 
     def is_collider(self, one: int, middle: int, other: int) -> bool | None:
         """Whether the middle column links the two, or separates them; None if that is unclear."""
-        usual = self.separators.get(frozenset([one, other]))
-        if usual is None:
-            parents = set(np.flatnonzero(self.dag[:, [one, other]].any(axis=1)).tolist())
-            usual = frozenset(parents - {one, other})
+        usual = self.separators.get(frozenset([one, other]), self._parents(one, other))
         with_it, without = (
             self._p(one, other, own) for own in (usual | {middle}, usual - {middle})
         )
-        if (
-            min(with_it, without) < DEPENDENT * max(with_it, without)
-            and max(with_it, without) > INDEPENDENT / 10
-        ):
-            return without > with_it
-        return None
+        best, worst = max(with_it, without), min(with_it, without)
+        return without > with_it if worst < CLEAR_RATIO * best and best > INDEPENDENT / 10 else None
+
+    def _parents(self, one: int, other: int) -> Given:
+        return frozenset(np.flatnonzero(self.dag[:, [one, other]].any(axis=1)).tolist()) - {
+            one,
+            other,
+        }
 
     def _p(self, one: int, other: int, given: Given) -> float:
         if not self.model.fits(list(given)):

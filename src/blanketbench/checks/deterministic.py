@@ -10,7 +10,7 @@ from blanketbench.table import Column, Scale, Table
 
 JUDGED_ROWS, SPARE_ROWS = 2000, 15
 ROUNDING = 1e-4  # of a column's variance
-LEAST_WEIGHT = 0.01
+LEAST_WEIGHT, MOST_WARNINGS = 0.01, 3
 
 
 class Derived(NamedTuple):
@@ -22,13 +22,24 @@ class Derived(NamedTuple):
         kind = "a copy" if len(self.sources) == 1 else "a weighted sum"
         return f"{kind} of {some_of(self.sources)}"
 
-    @property
-    def warning(self) -> TableWarning:
+
+def derived_warnings(found: list[Derived]) -> list[TableWarning]:
+    harm = "One can then stand in for another, which hides their links or splits them."
+    if len(found) > MOST_WARNINGS:
+        names = [own.name for own in found]
         message = (
-            f"{self.name!r} is {self.words}. Either can then stand in for the other, which hides "
-            f"their links or splits them. {flag('exclude', self.name)} sets it aside."
+            f"{some_of(names)} are copies or weighted sums of other columns. {harm} "
+            "`blanketbench inspect` shows of which, and --exclude sets one aside."
         )
-        return TableWarning("deterministic", [self.name, *self.sources], message)
+        return [TableWarning("deterministic", names, message)]
+    return [
+        TableWarning(
+            "deterministic",
+            [own.name, *own.sources],
+            f"{own.name!r} is {own.words}. {harm} {flag('exclude', own.name)} sets it aside.",
+        )
+        for own in found
+    ]
 
 
 def find_derived(table: Table) -> list[Derived]:

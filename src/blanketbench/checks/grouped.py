@@ -12,10 +12,10 @@ from blanketbench.table import Scale, Table, less_group_means
 
 FEWEST_GROUPS = 15  # with fewer values, a column in use is an ordinary cause
 LEVEL, LEAST_SHARE, LEAST_SHARE_IN_USE = 1e-4, 0.05, 0.15
-SCREENED_COLUMNS, SMOOTH_WAVES = 40, 8
+SCREENED_COLUMNS, SMOOTH_WAVES, GROUPS_A_TERM, MOST_TERMS = 40, 8, 5, 10
 # Groups can differ in ways that no column shows. This is the correlation which that may leave
 # between two columns that vary only from group to group; more rows do not shrink it.
-CONFOUNDING = 0.25
+CONFOUNDING = 0.1
 
 
 class Key(NamedTuple):
@@ -31,13 +31,15 @@ def find_groups(table: Table, aside: Mapping[str, pd.Series]) -> Ties | None:
     names = np.array(table.names, object)
     found = []
     for key in _keys(table, aside):
-        shares = _shares_between(scores[::step][names[::step] != key.name], key)
+        screened = _less_categories(scores, table, key, step)[names[::step] != key.name]
+        shares = _shares_between(screened, key)
         if np.count_nonzero(shares) >= max(2, len(shares) / 4 if key.is_in_use else 0):
             found.append((shares.sum(), key))
     if not found:
         return None
     key = max(found, key=lambda pair: pair[0])[1]
-    shares, sizes = _shares_between(scores, key._replace(is_in_use=False)), np.bincount(key.groups)
+    shares = _shares_between(_less_categories(scores, table, key), key._replace(is_in_use=False))
+    sizes = np.bincount(key.groups)
     shares[names == key.name] = 1
     alike = [name for name in names[shares > 0] if name != key.name]
     message = (
@@ -65,8 +67,19 @@ def _numbered(codes: np.ndarray) -> np.ndarray:
     return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 
+def _less_categories(scores: np.ndarray, table: Table, key: Key, step: int = 1) -> np.ndarray:
+    """A few categories, such as the species, may be all that a group's rows have in common."""
+    inputs, room = [np.ones(table.rows)], (key.groups.max() + 1) // GROUPS_A_TERM
+    for column in (own for own in table.columns if own.is_category and own.name != key.name):
+        if len(inputs) + len(column.levels) - 2 <= min(room, MOST_TERMS):
+            inputs += [column.values == level for level in column.levels[1:]]
+    scores, is_category = scores[::step], [[own.is_category] for own in table.columns[::step]]
+    left = scores - np.linalg.lstsq(np.transpose(inputs), scores.T)[0].T @ inputs
+    return np.where(is_category, scores, left / (left.std(axis=1, keepdims=True) + 0.01))
+
+
 def _shares_between(scores: np.ndarray, key: Key) -> np.ndarray:
-    """Each column's intraclass correlation, by analysis of variance; 0 unless it is plain."""
+    """The variance between groups, by analysis of variance; 0 unless it is plain."""
     sizes, rows = np.bincount(key.groups), len(key.groups)
     within = less_group_means(scores, key.groups)
     between, freedom = scores - within, len(sizes) - 1
@@ -79,7 +92,7 @@ def _shares_between(scores: np.ndarray, key: Key) -> np.ndarray:
     noise = np.sum(within**2, axis=1) / (rows - len(sizes)) + 1e-12
     spread = np.sum(between**2, axis=1) / freedom
     typical_size = (rows - sizes @ sizes / rows) / (len(sizes) - 1)
-    shares = (spread - noise) / typical_size / (scores.var(axis=1) + 1e-12)
+    shares = (spread - noise) / typical_size
     is_plain = fdtrc(freedom, rows - len(sizes), spread / noise) < LEVEL
     least = LEAST_SHARE_IN_USE if key.is_in_use else LEAST_SHARE
     return np.where(is_plain & (shares > least), np.minimum(shares, 1), 0)

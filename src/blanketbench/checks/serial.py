@@ -12,7 +12,7 @@ STRETCHES = 10  # along each of these, the effect of the column that sorts the r
 MOST_SORT_KEYS, MOST_PERSISTENT = 30, 0.9995
 # Yesterday's values are causes that the row lacks. This is the correlation which they may leave
 # between two columns that never change quickly; more rows do not shrink it.
-CONFOUNDING = 0.25
+CONFOUNDING = 0.15
 
 
 def find_series(

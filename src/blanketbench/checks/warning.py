@@ -10,7 +10,7 @@ import pandas as pd
 from blanketbench.table import Column, Scale
 from blanketbench.words import some
 
-MOST_NAMED = 4
+MOST_NAMED, HARMLESS = 4, 1.25
 
 
 class TableWarning(NamedTuple):
@@ -25,6 +25,10 @@ class Ties(NamedTuple):
     warning: TableWarning
     inflation: np.ndarray  # [a, b]: how much the ties overstate a link's evidence
     blocks: np.ndarray  # for each row; those of one block belong in one fold
+
+    @property
+    def matters(self) -> bool:
+        return self.warning.kind == "duplicates" or np.triu(self.inflation, 1).max() > HARMLESS
 
 
 def warning_table(warnings: Sequence[TableWarning]) -> pd.DataFrame:

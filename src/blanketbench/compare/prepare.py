@@ -66,7 +66,7 @@ def _unflagged_ties(read: ReadTable, arranged: Arranged) -> list[Ties]:
         if series and not find_series(fewer, {n: own[distinct] for n, own in times.items()}, None):
             series = None
     back = np.argsort(in_file)
-    found = (own for own in (in_groups, series, duplicates) if own)
+    found = (own for own in (in_groups, series, duplicates) if own and own.matters)
     return [own._replace(blocks=own.blocks[back]) for own in found]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.binning import bin_column
-from blanketbench.checks.deterministic import Derived, find_derived
+from blanketbench.checks.deterministic import Derived, derived_warnings, find_derived
 from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
 from blanketbench.checks.warning import TableWarning
 from blanketbench.errors import InputError
@@ -81,7 +81,7 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         table=table,
         columns=_describe(judged, table, derived, sentinels),
         notes=grid.notes + layout_notes + gap_notes,
-        warnings=sentinel_warnings(sentinels) + [own.warning for own in derived],
+        warnings=sentinel_warnings(sentinels) + derived_warnings(derived),
         aside={own.name: own.values[kept_rows] for own in judged if own.kind in TELLING},
         keys=keys,
         orders=orders,
