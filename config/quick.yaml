@@ -42,4 +42,4 @@ benchmark:
   scenarios: [mixed-gaps]
   rows: [100, 200]
   repeats: 2
-  learners: [flop, hc-bic]
+  learners: [orders, hc-bic]

@@ -53,11 +53,15 @@ def result_tables(folder):
         path for path in (folder / "results").rglob("*") if path.suffix in (".tsv", ".md", ".tex")
     ]
     paths = [path for path in paths if ".partial-" not in str(path)]
+    timed = [folder / f"results/benchmark/summary.{kind}" for kind in ("md", "tex")]
+    paths = [path for path in paths if path not in timed]
     return {str(path.relative_to(folder)): _without_timings(path.read_bytes()) for path in paths}
 
 
 def _without_timings(content):
-    """Two tables of the guided study are there to report seconds, in their last columns."""
+    """Some tables are there to report seconds."""
     lines = content.split(b"\n")
-    timed = lines[0].count(b"seconds")
-    return b"\n".join(line.rsplit(b"\t", timed)[0] for line in lines)
+    kept = [n for n, name in enumerate(lines[0].split(b"\t")) if b"seconds" not in name]
+    if b"seconds" not in lines[0]:
+        return content
+    return [[line.split(b"\t")[n] for n in kept] for line in lines if line]

@@ -8,6 +8,7 @@ import pytest
 from graphs import graph_of
 from scipy.special import expit
 
+from blanketbench.case import Case
 from blanketbench.compare.consensus import build_consensus, model_of
 from blanketbench.compare.sampling.families import pack_families
 from blanketbench.compare.sampling.sampler import Chain, Sampler, equivalent
@@ -24,8 +25,11 @@ def rng():
 
 def consensus_of(frame, proposals=(), **knowledge):
     table, rng = read_table(frame, Reading()).table, np.random.default_rng(0)
-    constraints = Knowledge(**knowledge).matrices(table.names)
-    return build_consensus(model_of(table, *constraints, rng), list(proposals), *constraints, rng)
+    known = Knowledge(**knowledge)
+    constraints = known.matrices(table.names)
+    return build_consensus(
+        model_of(Case(table, knowledge=known), rng), list(proposals), *constraints, rng
+    )
 
 
 def edges_of(frame, **keywords):

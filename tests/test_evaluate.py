@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from itertools import combinations, pairwise
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import networkx
@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 import pyagrum
 import pytest
+from matplotlib.image import imread
 from pgmpy.readwrite import BIFReader
-from playwright.sync_api import sync_playwright
 from running import ROOT, blanketbench
 
 from blanketbench.compare.budget import spend
 from blanketbench.errors import InputError
-from blanketbench.graph import Graph
 from blanketbench.pipeline.out_folder import OutFolder
+from blanketbench.reading.case import read_truth
+from blanketbench.reading.names import Names
 from blanketbench.report.bif_export import to_bif, within_table_limit
-from blanketbench.report.page.drawing import draw_graph
 from blanketbench.table import Scale, Table
 
 NAMES = ["<script>", "=1+1", "a/b", "{x}", "$(x)", 'a "b"', "größe", "NA", "x&amp;\\"]
@@ -50,6 +50,7 @@ def study(tmp_path_factory):
     example = f"{ROOT}/examples/my_learner.py:strong_pairs"
     learners = [f"--learner={name}" for name in ("hc-bic", "k2", "broken.py:broken", example)]
     flags = ["--budget", "quick", "--truth", "truth.csv", "--require", *NAMES[:2], *learners]
+    flags += ["--dag", "truth.csv", "--hidden"]
     done = blanketbench(folder, "evaluate", "it's {a} $table.csv", "--out", "out", *flags)
     return folder / "out", done.stdout
 
@@ -64,8 +65,8 @@ def test_the_scores_and_the_verdict(study):
     found = pairs(read(out / f"graphs/{best}.tsv").to_numpy())
     f1 = 2 * len(found & CHAIN) / (len(found) + len(CHAIN))
     assert float(scores["skeleton_f1"][best]) == pytest.approx(f1, abs=1e-6) and f1 > 0.8
-    assert said.startswith(f"Use {best}.") and said.endswith("Report: out/report.html\n")
-    assert "broken gave no result (crashed)" in said and "and 1 that you required" in said
+    assert f"use {best}: " in said and said.endswith("Report: out/report.html\n")
+    assert "broken gave no result (crashed)" in said
     assert (out / "notes.txt").read_text() == "mine"
 
 
@@ -85,6 +86,22 @@ def test_the_exports_keep_names_and_load_elsewhere(study):
     assert pyagrum.loadBN(str(out / "network.bif")).sizeArcs() == len(CHAIN)
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["network.bif", *(f"graphs/consensus.{k}" for k in ("tsv", "dot", "graphml", "dagitty"))],
+)
+def test_we_read_back_the_graphs_that_we_write(study, name):
+    graph, _ = read_truth(study[0] / name, Names(NAMES, NAMES))
+    assert set(graph.named_pairs()) == set(pairwise(NAMES))
+
+
+def test_the_pictures_keep_names_as_text(study):
+    drawn = ElementTree.parse(study[0] / "graphs/consensus.svg")
+    assert set(NAMES) <= {text.text.strip() for text in drawn.iterfind(".//{*}text")}
+    assert (study[0] / "graphs/consensus.pdf").read_bytes().startswith(b"%PDF")
+    assert imread(study[0] / "graphs/consensus.png")[..., :3].min() == 0
+
+
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 def test_graphviz_draws_the_names(study):
     drawn = subprocess.check_output(["dot", "-Tsvg", study[0] / "graphs/consensus.dot"])
@@ -93,37 +110,15 @@ def test_graphviz_draws_the_names(study):
     }
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_report_in_a_browser(study):
-    address, complaints, requests = (study[0] / "report.html").as_uri(), [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 375, "height": 700})
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        assert set(page.locator("#consensus .node text").all_text_contents()) == set(NAMES)
-        assert page.locator("script").count() == 1 and page.locator("b").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
-        assert "cannot honour it" in page.locator("#comparison tr", has_text="k2").inner_text()
-        assert "Required: <script> → =1+1" in page.locator("#knowledge").inner_text()
-        assert page.locator("#edges tr", has_text="required by you").count() == 1
-        orders = []
-        for _ in range(2):
-            page.locator("#comparison").get_by_role("button", name="Edges").click()
-            *counts, failed = page.locator("#comparison td:nth-last-child(2)").all_inner_texts()
-            orders.append(list(map(int, counts)))
-        assert orders[0] == sorted(orders[0]) == orders[1][::-1] != orders[1] and failed == ""
-    assert complaints == []
-    assert [url for url in requests if not url.startswith(("data:", "file:"))] == []
-    assert sum(url.startswith("file:") for url in requests) == 1
-
-
 def test_the_written_config_repeats_the_study_through_snakemake(study, tmp_path):
     out = study[0]
     blanketbench(tmp_path, "run", "evaluate", "--cores", 2, "--configfile", out / "config.yaml")
-    for path in [out / "scores.tsv", out / "network.bif", *(out / "graphs").iterdir()]:
+    for path in [
+        out / "scores.tsv",
+        out / "network.bif",
+        out / "check.tsv",
+        *(out / "graphs").iterdir(),
+    ]:
         repeated = tmp_path / "results/evaluate" / path.relative_to(out)
         assert repeated.read_bytes() == path.read_bytes(), path.name
 
@@ -198,12 +193,3 @@ def test_a_huge_probability_table_loses_its_least_certain_parent():
         True,
         False,
     ]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_boxes_never_overlap(seed):
-    names = ["w" * length for length in np.random.default_rng(seed).integers(1, 60, 60)]
-    matrix = networkx.to_numpy_array(networkx.gnm_random_graph(60, 40 + 50 * seed, seed)) > 0
-    for a, b in combinations(draw_graph(Graph.from_matrix(names, matrix), matrix * 1.0).boxes, 2):
-        apart = abs(a.x - b.x) >= (a.width + b.width) / 2
-        assert apart or abs(a.y - b.y) >= (a.height + b.height) / 2

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from running import ROOT
 
 from blanketbench.binning import bin_table
 from blanketbench.case import Case
@@ -24,6 +25,7 @@ from blanketbench.learners.k2ga.exact import k2_score
 from blanketbench.learners.k2ga.tabulated import tabulated_engine
 from blanketbench.learners.spec import View
 from blanketbench.learners.specs import METHODS
+from blanketbench.learners.words import manual_table
 from blanketbench.measures.accuracy import f1
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.scenarios.systems import generate_system
@@ -51,6 +53,8 @@ def test_contract(name):
     entry = ENTRIES[name]
     if not is_installed(entry.needs):
         pytest.skip(f"needs: {entry.needs.install}")
+    if entry.needs_time:
+        pytest.skip("needs a series")
     learner, frame = load_learner(entry.function, entry.options), chain(entry.view != View.BINS)
     graph = learn_graph(learner, frame, 3)  # which checks names and cycles
     np.testing.assert_array_equal(graph, learn_graph(learner, frame, 3))
@@ -83,7 +87,7 @@ def test_a_list_makes_a_sweep():
 def run_own(settings, timeout=30, task=None):
     entry = Catalogue(resolve_config({"learners": {"mine": settings}}))["mine"]
     table = Table.from_arrays(NAMES, chain(continuous=False, rows=20).to_numpy().T, Scale.NOMINAL)
-    plan = make_plan(table, folds=2, probes=2, seed=0)
+    plan = make_plan(Case(table), folds=2, probes=2, seed=0)
     return run_task(entry, Case(table), plan, task or Task(whole=True), 0, timeout)
 
 
@@ -206,3 +210,19 @@ def test_candidates_come_from_either_side():
     impacts = np.array([[0, 3, 2, 1], [1, 0, 0, 0], [0, 0, 0, 0], [1, 2, 0, 0]])
     skeleton = candidate_skeleton(impacts, 1)
     assert [pair for pair in combinations(range(4), 2) if skeleton[pair]] == [(0, 1), (1, 3)]
+
+
+def test_miic_leaves_a_chain_undirected():
+    graph = learn_graph(load_learner(ENTRIES["miic"].function, {}), chain(False, rows=2000), 0)
+    assert graph[0, 1] and graph[1, 0]
+
+
+def test_required_parents_with_too_many_states_are_refused_by_name():
+    table = Table.from_arrays(list("abcdef"), np.tile(np.arange(40), (6, 1)), Scale.NOMINAL)
+    case = Case(table, knowledge=Knowledge(required=[(parent, "f") for parent in "abcde"]))
+    runs = run_task(ENTRIES["hc-bic"], case, None, Task(whole=True), 0, 30)
+    assert runs.status == "not-applicable" and "'f'" in runs.detail
+
+
+def test_the_manuals_table_follows_from_the_specs():
+    assert manual_table() in (ROOT / "docs/learners.md").read_text()

@@ -28,6 +28,8 @@ SAVINGS = {
     "German Excel": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
     "quoted decimal commas": CLEAN.to_csv(index=False, decimal=","),
     "thousands": CLEAN.to_csv(index=False, float_format="{:,.2f}".format),
+    "UTF-16 with no mark": TEXT.encode("utf-16-le"),
+    "UTF-32": TEXT.encode("utf-32"),
     "byte order mark": TEXT.encode("utf-8-sig"),
     "old Mac": TEXT.replace("\n", "\r"),
     "title": "Survey, 2024\n\n" + TEXT,
@@ -117,12 +119,23 @@ def test_an_ordinary_last_row_is_no_summary(read):
         (["EU", "NA", "APAC", "EU"] * 10, {}, "categorical", 3, 10, "--not-na"),
         ([*[1, 2, 3] * 13, "x"], {}, "categorical", 4, 0, "'x' is a state"),
         (["", "late", "ill", *[""] * 37], {}, "empty", 2, 38, "only 2 rows"),
-        (["x", ""] * 20, {}, "constant", 1, 20, "fill them in"),
+        (["north", ""] * 20, {}, "constant", 1, 20, "fill them in"),
+        (["x", ""] * 20, {}, "categorical", 2, 0, "tick box"),
+        (["about 900", *range(100, 139)], {}, "text", 40, 0, "line 2 has 'about 900'"),
+        (["*", ".", *["yes", "no"] * 19], {}, "categorical", 2, 2, ""),
+        (["*", ".", *[0, 1] * 19], {}, "categorical", 2, 2, ""),
+        (["*", "**", "***", "**"] * 10, {}, "categorical", 3, 0, ""),
+        (["KX 96440", *range(315431, 315900, 12)][:40], {}, "identifier", 40, 0, "codes such as"),
+        (range(5552438673, 5552438673 + 4000, 100), {}, "identifier", 40, 0, "phone"),
+        ([f"0{n}" for n in range(1000, 9000, 200)], {}, "identifier", 40, 0, "leading zeros"),
+        ([-99, *np.arange(39) + 150.5], {}, "continuous", 3, 0, "--na -99"),
+        (CLEAN["weight"] * 1.8 + 32, {}, "continuous", 3, 0, "a copy of 'weight'"),
+        (CLEAN["weight"] + CLEAN["grade"], {}, "continuous", 3, 0, "sum of 'grade' and 'weight'"),
         (["a", "b"] * 20, {"exclude": [" EXTRA"]}, "excluded", 2, 0, "--exclude"),
     ],
 )
 def test_a_doubtful_column(read, cells, options, kind, states, missing, note):
-    if kind == "continuous":
+    if "na" in options:
         options = options | {"continuous": ["extra"]}
     row = read(CLEAN.assign(extra=cells).to_csv(index=False), **options).columns.iloc[-1]
     assert row[["kind", "states", "missing"]].tolist() == [kind, states, missing]
@@ -173,10 +186,14 @@ def test_missing_values(read, gaps, policy, rows):
         ("a\n1\n2\n3\n", "only one column"),
         ("a,b\nNA,?\nNA,NA\n", "every value in the table is missing"),
         (TEXT + "1,Köln,2,3,4\n", "line 42 has 5 cells"),
-        (TEXT + "about 900,Köln,2,3\n", "line 42 has 'about 900'"),
+        (TEXT.replace(",Köln", ',"Köln', 1), "never closed"),
+        (CLEAN.corr(numeric_only=True).to_csv(), "correlation matrix"),
+        (CLEAN.cov(numeric_only=True).to_csv(index=False, sep=";", decimal=","), "covariance"),
+        ("200\na b c\n2.0\n0.3 1.5\n-0.1 0.2 0.7\n", "covariance matrix"),
+        (CLEAN.value_counts(["grade", "town, or city"]).to_csv(), "frequency table"),
         ("a,b\n32%,x\n0.32,y\n7%,x\n", "line 3: '0.32' is among percentages"),
         ("a;b\n1,234;x\n15;y\n7;x\n", "--decimal"),
-        (bytes(range(256)) * 3, "--encoding"),
+        (bytes(range(256)) * 3, "binary file"),
         ((",".join(["1"] * 1001) + "\n") * 3, "more than 1,000 columns"),
         ("a,b\n" + "1,2\n" * 1_000_200, "more than 1,000,000 rows"),
     ],
@@ -218,7 +235,7 @@ def test_a_true_graph(study, truth):
     [
         ({"truth": "source,target\ngrade,wieght"}, "line 2.*did you mean 'weight'"),
         ({"truth": "grade,weight\nweight,größe\ngröße,grade"}, "cycle"),
-        ({"truth": ",grade,weight\ngrade,0,1\nweight,0,0"}, "must list edges"),
+        ({"truth": "grade,weight,größe\n1,2,3"}, "must list edges"),
         ({"required": [["grade", "age"]]}, "the table has no column 'age'"),
         ({"required": [["grade", "weight"], ["weight", "grade"]]}, "cycle"),
         ({"required": [["grade", "weight"]], "tiers": [["weight"], ["grade"]]}, "earlier tier"),
@@ -267,3 +284,38 @@ def test_a_data_frames_own_types_count():
     assert size.scale == "ordinal" and list(size.labels.values()) == ["S", "M", "XL"]
     assert ward.scale == "nominal"
     assert_is_clean(read_table(CLEAN, Reading()))
+
+
+@pytest.mark.parametrize(("names", "encoding"), [("CO₂,site", "utf-8"), ("Växjö,Åre", "cp1252")])
+def test_short_texts_keep_their_letters(read, names, encoding):
+    assert read(f"{names}\n1,a\n2,b\n1,b\n".encode(encoding)).table.names == names.split(",")
+
+
+@pytest.mark.parametrize("index_label", ["", False])
+@pytest.mark.parametrize("rows", [8, 40])
+def test_rs_row_names_in_any_order(read, index_label, rows):
+    text = CLEAN.set_axis(RNG.permutation(400)[:40])[:rows].to_csv(index_label=index_label)
+    assert read(text).table.names == list(CLEAN)
+
+
+def test_a_row_of_state_counts_is_skipped(read):
+    states = pd.DataFrame(RNG.integers([2, 3, 2], size=(30, 3)), columns=list("abc"))
+    found = read(states.to_csv(index=False).replace("\n", "\n2,3,2\n", 1))
+    assert found.table.rows == 30 and found.columns["states"].tolist() == [2, 3, 2]
+
+
+def test_a_surveys_two_headers_name_the_columns_together(read):
+    found = read("\n".join(["Height,Where?,Rate us,", ",Response,Food,Staff", *LINES]))
+    assert found.table.names == ["Height", "Where?", "Rate us: Food", "Rate us: Staff"]
+
+
+def test_a_cell_of_many_lines(read):
+    comments = ["fine", "a line, and another\n" * 150, *["fine", "poor"] * 19]
+    assert read(CLEAN.assign(comment=comments).to_csv(index=False)).table.rows == 40
+
+
+def test_a_spoilt_column_gets_a_warning_and_an_error_if_it_is_asked_for(read):
+    text = TEXT + "about 900,Köln,2,3\n"
+    assert [own[:2] for own in read(text).warnings] == [("unreadable", ["größe"])]
+    with pytest.raises(InputError, match="line 42 has 'about 900'"):
+        read(text, continuous=["größe"])

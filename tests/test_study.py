@@ -50,7 +50,12 @@ def test_a_study_holds_its_tables_and_graphs(study):
 
 def test_a_notebook_shows_the_verdict_and_the_graph(study):
     page = study._repr_html_()
-    assert repr(study).splitlines()[0] in page and "<svg" in page and ">moss<" in page
+    assert (
+        repr(study).splitlines()[0] in page
+        and "rain → soil" in page
+        and "<svg" in page
+        and ">moss<" in page
+    )
 
 
 def test_python_and_the_command_give_the_same_tables_on_one_core_or_two(tmp_path):
@@ -94,7 +99,7 @@ def test_only_what_a_change_affects_is_computed_again(tmp_path):
 def test_nothing_beats_the_empty_graph_on_noise():
     study = quick(pd.DataFrame(np.random.default_rng(0).normal(size=(300, 6))).add_prefix("n"))
     assert study.recommended == "empty" and "nothing beats the empty graph" in repr(study)
-    assert (study.scores["status"] == "ok").all() and "best ranker" in repr(study)
+    assert (study.scores["status"] == "ok").all() and study.warnings.empty
 
 
 @pytest.mark.parametrize(

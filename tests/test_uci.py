@@ -115,3 +115,8 @@ def test_an_unknown_id_is_not_retried(site):
     with pytest.raises(InputError, match="check the id"):
         uci.download(9999)
     assert site.requests == 1
+
+
+def test_a_category_called_none_survives(site):
+    serve(site, pd.DataFrame({"x": [4, 3, 2], "y": ["None", "Mild", ""]}), "y")
+    assert uci.download(1)[0]["y"].fillna("a gap").tolist() == ["None", "Mild", "a gap"]

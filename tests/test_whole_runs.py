@@ -28,7 +28,7 @@ from running import (
     with_config,
 )
 
-STUDIES = ["all", "validation", "guided"]
+STUDIES = ["all", "validation", "guided", "benchmark"]
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +104,7 @@ def test_the_public_tables_have_their_columns(plain):
         "ranking/quality": "system variables noise ranker measure mean sd instances published",
         "validation/regret": "network rows repeat rule regret",
         "guided/accuracy": "system variables noise learner skeleton_f1 seconds",
+        "benchmark/accuracy": "scenario variables rows repeat learner status arrow_f1 shd aid",
     }.items():
         assert set(columns.split()) <= set(pd.read_csv(plain / f"results/{name}.tsv", sep="\t"))
     areas = pd.read_csv(plain / "results/mbr/auc.tsv", sep="\t")

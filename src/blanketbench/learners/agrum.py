@@ -10,7 +10,8 @@ import pandas as pd
 import pyagrum
 import pyarrow.csv
 
-from blanketbench.learners.interface import Edges
+from blanketbench.graph import without_cycles
+from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import on_plain_codes
 
 SCORES = {"bic": "useScoreBIC", "bdeu": "useScoreBDeu", "aic": "useScoreAIC", "k2": "useScoreK2"}
@@ -38,7 +39,18 @@ def miic(
 ) -> Edges:
     # MIIC forbids the reverse of a required edge itself, and fails if that is already done.
     forbidden = [(a, b) for a, b in forbidden if (b, a) not in required]
-    return _learn(_load(table, forbidden, required), "useMIIC")
+    learner = _load(table, forbidden, required)
+    learner.useMIIC()
+    # Its DAG would add arrows that MIIC did not find, and drop the pairs with a hidden cause.
+    found = learner.learnPDAG()
+    graph = np.zeros((table.shape[1], table.shape[1]), bool)
+    for a, b in found.arcs():
+        graph[a, b] = True
+    for a, b in [*found.edges(), *learner.latentVariables()]:
+        graph[a, b] = graph[b, a] = True
+    names = list(map(learner.nameFromId, range(len(graph))))
+    barred = {*forbidden, *((b, a) for a, b in required)}
+    return [edge for edge in to_edges(without_cycles(graph), names) if edge not in barred]
 
 
 def _scored(table: pd.DataFrame, score: str, max_parents: int = 4, **knowledge: Edges) -> Any:

@@ -3,13 +3,21 @@
 from typing import Self
 
 import numpy as np
-from pyoperon.sklearn import SymbolicRegressor
+
+from blanketbench.errors import InputError
 
 
 class SymbolicRegression:
     def __init__(
         self, population: int = 500, generations: int = 50, length: int = 25, random_state: int = 0
     ) -> None:
+        try:
+            from pyoperon.sklearn import SymbolicRegressor
+        except ImportError:
+            raise InputError(
+                "the `sr` ranker needs pyoperon, which has wheels only for Linux on x86-64 and "
+                "recent macOS on ARM: pip install pyoperon, or leave `sr` out of the rankers"
+            ) from None
         self.model = SymbolicRegressor(
             allowed_symbols="add,sub,mul,div,exp,log,sin,cos,tanh,constant,variable",
             population_size=population,

@@ -4,14 +4,16 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 
 from blanketbench.errors import InputError
 from blanketbench.reading.options import Reading
 
-MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}
+MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "*", "."}
 MISSING |= {"#n/a", "#nv", "#name?", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#spill!"}
 MISSING |= {"#calc!", "#error!", "#wert!", "#bezug!", "#zahl!"}
-MISSING_NUMBER = {"-", "--", "–", "—", ".", "none"}  # among words, these can be categories
+MISSING_NUMBER = {"-", "--", "–", "—", "none"}  # among words, these can be categories
 
 _ORNAMENTS = "[$€£¥%'’ \u00a0\u202f]"
 _POINT = r"[+-]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d*)?([eE][+-]?\d+)?"
@@ -37,6 +39,29 @@ def missing_words(reading: Reading) -> set[str]:
     return (MISSING | added) - removed | {""}
 
 
+def missing_cells(text: pd.Series, words: set[str]) -> pd.Series:
+    """Tetrad's `*` is no gap in a column of stars."""
+    lowered = text.str.lower()
+    is_missing = lowered.isin(words)
+    return is_missing & (text != "*") if is_missing.any() and (text == "**").any() else is_missing
+
+
+def plain_numbers(text: pd.Series) -> np.ndarray | None:
+    """Most columns hold only small whole numbers, or plain ones with a decimal point that could be
+    nothing else. Those need none of the questions below."""
+    cells = pyarrow.array(text.array)
+
+    def matches(pattern: str) -> pyarrow.Array:
+        return pyarrow.compute.match_substring_regex(cells, pattern)
+
+    is_plain = pyarrow.compute.all(matches(r"^(-?(0|[1-9]\d*)(\.\d+)?(e-\d\d)?)?$")).as_py()
+    has_point = is_plain and pyarrow.compute.any(matches(r"\.(\d\d?|\d{4,})$|^-?0\.")).as_py()
+    if not is_plain or not (has_point or pyarrow.compute.all(matches(r"^-?\d{0,4}$")).as_py()):
+        return None
+    filled = pyarrow.compute.if_else(matches("."), cells, None)
+    return np.array(filled.cast(pyarrow.float64()), float)
+
+
 def missing_numbers(reading: Reading) -> list[float]:
     """`--na -99` means -99.0 too."""
     return [float(word) for word in reading.na if re.fullmatch(r"[+-]?\d+(\.0)?", word)]
@@ -58,7 +83,7 @@ def looks_like_date(text: str) -> bool:
 
 def number_styles(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Which texts are numbers with a decimal point, and which with a decimal comma."""
-    bare = _bare(texts)
+    bare = _bare(_quickest(texts))
     has_digit = bare.str.match(r"[+-]?[.,]?\d").to_numpy(bool)
     point, comma = (bare.str.fullmatch(style).to_numpy(bool) for style in (_POINT, _COMMA))
     return point & has_digit, comma & has_digit
@@ -72,7 +97,7 @@ def decimal_evidence(point: np.ndarray, comma: np.ndarray) -> set[str]:
 def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | None) -> np.ndarray:
     """`given` is the user's decimal mark, and `usual` the one that the rest of the table shows."""
     point, comma = number_styles(texts)
-    bare, evidence = _bare(texts), decimal_evidence(point, comma)
+    bare, evidence = _bare(_quickest(texts)), decimal_evidence(point, comma)
     mark = given or (evidence.pop() if len(evidence) == 1 else usual)
     grouped = bare.str.contains("[.,]").to_numpy(bool)
     # When every value has the mark, either reading gives the same order and the same bins.
@@ -97,6 +122,11 @@ def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | N
             f"percentages such as {texts[percent].iloc[0]!r}; write them all one way"
         )
     return numbers
+
+
+def _quickest(texts: pd.Series) -> pd.Series:
+    """Arrow compiles a pattern anew for each call, which only a long column repays."""
+    return texts.astype(object) if len(texts) < 300 and all(map(str.isascii, texts)) else texts
 
 
 def _bare(texts: pd.Series) -> pd.Series:

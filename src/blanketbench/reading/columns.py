@@ -1,23 +1,22 @@
 """Decide what each column is: categories, real numbers, or something to set aside."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from blanketbench.binning import is_real
+from blanketbench.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.errors import InputError
 from blanketbench.reading import cells
+from blanketbench.reading.identifiers import ID_NAME, numbered_as_code, written_as_code
 from blanketbench.reading.options import Reading
 
 USED = ("categorical", "continuous")
 MOST_CATEGORIES, FEWEST_VALUES = 50, 20
-_ID_NAME = re.compile(
-    r"(^|[\W_]|(?-i:[a-z](?=I)))(id|uuid|guid|key|code|nr|no|number|zip|postcode)\.?$"
-    r"|^id[\W_]|^(index|row|rownames?|#|unnamed: \d+)$",
-    re.IGNORECASE,
-)
+TICKS = {"x", "yes", "y", "true", "checked", "selected", "on", "✓", "✔", "1", "ja"}
+NOT_TICKED, FEWEST_TICKS = "not ticked", 3
 _DATE_NAME = re.compile(r"(^|[\W_])(date|datum|datetime|timestamp)($|[\W_])", re.IGNORECASE)
 
 
@@ -26,58 +25,115 @@ class Judged(NamedTuple):
     kind: str
     values: pd.Series  # numbers or text, missing where the cell is
     note: str = ""
+    is_spoilt: bool = False  # it was set aside for a few cells, and is probably wanted
 
 
-def classify_columns(
-    table: pd.DataFrame, reading: Reading, decimal: str | None, as_written: set[str]
-) -> list[Judged]:
-    """`as_written` are the columns whose levels the format or the user has declared."""
-    as_written = as_written - set(reading.continuous)
+class Facts(NamedTuple):
+    """What the format, the layout or the user says of the columns."""
+
+    decimal: str | None = None
+    declared: Collection[str] = ()  # their levels are as written
+    unreadable: Collection[str] = ()
+    unnamed: str | None = None  # the first column, if the header has nothing above it
+
+
+def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> list[Judged]:
+    written = dict(table.items())
+    facts = facts._replace(declared=set(facts.declared) - set(reading.continuous))
+    as_text = {*facts.declared, *reading.categorical, *reading.exclude}
+    plain = {
+        name: numbers
+        for name, text in written.items()
+        if name not in as_text
+        and reading.decimal != ","
+        and (numbers := cells.plain_numbers(text)) is not None
+    }
     usual_words = cells.missing_words(reading)
     given_words = {"", *map(str.lower, reading.na)}  # a declared level may be called NA
     texts = {
-        name: text.mask(text.str.lower().isin(given_words if name in as_written else usual_words))
-        for name, text in table.items()
+        name: text.mask(
+            cells.missing_cells(text, given_words if name in facts.declared else usual_words)
+        )
+        for name, text in written.items()
+        if name not in plain
     }
-    marks = set()
+    marks = {"."} if any((own % 1 > 0).any() for own in plain.values()) else set()
     for text in texts.values():
         point, comma = cells.number_styles(text.dropna().head(2000))
         if (point | comma).sum() > len(point) / 2:
             marks |= cells.decimal_evidence(point, comma)
-    usual = marks.pop() if len(marks) == 1 else decimal
-    columns = (
-        _classify(name, text, reading, usual, name in as_written) for name, text in texts.items()
-    )
-    return [_with_word_notes(column, table[column.name]) for column in columns]
+    facts = facts._replace(decimal=marks.pop() if len(marks) == 1 else facts.decimal)
+
+    columns = []
+    for name, text in written.items():
+        if name in plain:
+            numbers = np.where(
+                np.isin(plain[name], cells.missing_numbers(reading)), np.nan, plain[name]
+            )
+            columns.append(_judge(name, pd.Series(numbers, text.index), "", reading, facts))
+        else:
+            columns.append(_with_word_notes(_classify(name, texts[name], reading, facts), text))
+    return _with_tick_boxes(columns, written)
 
 
-def _classify(
-    name: str, text: pd.Series, reading: Reading, usual: str | None, is_declared: bool
-) -> Judged:
+def _classify(name: str, text: pd.Series, reading: Reading, facts: Facts) -> Judged:
     if name in reading.exclude:
         return Judged(name, "excluded", text, "set aside by --exclude")
+    if name in facts.unreadable:
+        return Judged(name, "text", text, "set aside: its cells hold bytes or lists")
     distinct = text.dropna().drop_duplicates()
-    if distinct.empty:
-        return Judged(name, "empty", text, "set aside: every value is missing")
-    forced = name in reading.continuous
     if name in reading.categorical and len(distinct) > 1:
         return Judged(name, "categorical", text, "as written, by --categorical")
-    if is_declared and len(distinct) > 1:
+    if name in facts.declared and len(distinct) > 1:
         return Judged(name, "categorical", text if name not in reading.order else _words(text)[0])
-    if not forced and np.mean([cells.looks_like_date(one) for one in distinct.head(200)]) > 0.8:
-        return Judged(name, "date", text, "set aside: dates or times (--categorical keeps it)")
-    if not forced and text.count() < min(FEWEST_VALUES, len(text) / 10):
-        reason = f"only {text.count()} rows have a value (--categorical or --continuous keeps it)"
-        return Judged(name, "empty", text, f"set aside: {reason}")
-    values, note = _numbers(name, text, distinct, reading, usual) or _words(text)
-    if values.nunique() < 2:
-        gaps = '; if its gaps mean "no", fill them in' if values.isna().any() else ""
+    if name not in reading.continuous and len(distinct):
+        if np.mean([cells.looks_like_date(one) for one in distinct.head(200)]) > 0.8:
+            return Judged(name, "date", text, "set aside: dates or times (--categorical keeps it)")
+        if reason := written_as_code(distinct, text.count()):
+            return Judged(name, "identifier", text, f"set aside: {reason} (--continuous keeps it)")
+    if distinct.empty or (
+        name not in reading.continuous and _is_nearly_empty(text.count(), len(text))
+    ):
+        return _judge(name, text, "", reading, facts)
+    try:
+        values, note = _numbers(name, text, distinct, reading, facts.decimal) or _words(text)
+    except _StrayCell as stray:
+        cure = "mend it, or mark it missing with --na"
+        if name in reading.continuous:
+            raise InputError(f"column {name!r} is read as numbers, but {stray}: {cure}") from None
+        return Judged(name, "text", text, f"set aside: it has numbers, but {stray}; {cure}", True)
+    return _judge(name, values, note, reading, facts)
+
+
+def _is_nearly_empty(known: int, rows: int) -> bool:
+    return known < min(FEWEST_VALUES, rows / 10)
+
+
+def _judge(name: str, values: pd.Series, note: str, reading: Reading, facts: Facts) -> Judged:
+    is_number, forced = values.dtype.kind == "f", name in reading.continuous
+    known = values.to_numpy()[~pd.isna(values.array)] if is_number else values.dropna()
+    if not len(known):
+        return Judged(name, "empty", values, "set aside: every value is missing")
+    if not forced and _is_nearly_empty(len(known), len(values)):
+        reason = f"only {len(known)} rows have a value (--categorical or --continuous keeps it)"
+        return Judged(name, "empty", values, f"set aside: {reason}")
+    if known.min() == known.max():
+        gaps = '; if its gaps mean "no", fill them in' if len(known) < len(values) else ""
         return Judged(name, "constant", values, f"set aside: it never varies{gaps}")
     if forced:
         return Judged(name, "continuous", values, "by --continuous")
-    judge = _judge_numbers if values.dtype.kind == "f" else _judge_words
-    kind, reason = judge(name, values.dropna(), len(values))
+    is_unnamed = name == facts.unnamed
+    judged = (
+        _judge_numbers(name, known, is_unnamed)
+        if is_number
+        else _judge_words(known, len(values), is_unnamed)
+    )
+    kind, reason = judged
     return Judged(name, kind, values, f"set aside: {reason}" if reason else note)
+
+
+class _StrayCell(Exception):
+    """A word among measurements."""
 
 
 def _numbers(
@@ -89,12 +145,10 @@ def _numbers(
     places = pd.factorize(text)[0]  # in `distinct`, or -1 where missing
     is_measurement = numeric.sum() > 10 and numeric[places[places >= 0]].mean() > 0.5
     strays = distinct[~numeric & ~dashes]
-    if len(strays) and (is_measurement or name in reading.continuous) and not _ID_NAME.search(name):
-        raise InputError(
-            f"column {name!r} is read as numbers, but line {strays.index[0]} has "
-            f"{strays.iloc[0]!r}: mend it, mark it missing with --na, or give --categorical or "
-            "--exclude for the column"
-        )
+    if len(strays) and (
+        name in reading.continuous or (is_measurement and not ID_NAME.search(name))
+    ):
+        raise _StrayCell(f"line {strays.index[0]} has {strays.iloc[0][:40]!r}")
     # Among a few numbers, "none" or a dash could as well be a category.
     if len(strays) or (dashes.any() and not is_measurement and name not in reading.continuous):
         return None
@@ -107,6 +161,27 @@ def _numbers(
     if not (reading.decimal or usual) and distinct.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all():
         notes.append("the comma is read as a decimal mark (--decimal overrules)")
     return pd.Series(parsed[places], text.index), "; ".join(notes)
+
+
+def _with_tick_boxes(columns: list[Judged], written: dict[str, pd.Series]) -> list[Judged]:
+    """One word or nothing. It is a tick, or names its own column, or has others like it beside."""
+    words = {}
+    for column in (own for own in columns if own.kind in ("constant", "empty")):
+        counts = written[column.name].value_counts()
+        is_roomy = counts.get("", 0) >= len(column.values) / 10
+        if len(counts) == 2 and is_roomy and column.values.count() >= FEWEST_TICKS:
+            words[column.name] = counts.drop("").index[0]
+    patterns = {written[name].eq("").to_numpy(bool).tobytes() for name in words}
+
+    def ticked(column: Judged) -> Judged:
+        word, text = words[column.name], written[column.name]
+        is_named = word.lower() in TICKS or word.lower() in column.name.lower()
+        if not (is_named or (len(patterns) > 1 and not word[0].isdigit())):
+            return column
+        note = "a tick box: an empty cell counts as not ticked"
+        return Judged(column.name, "categorical", text.replace("", NOT_TICKED), note)
+
+    return [ticked(column) if column.name in words else column for column in columns]
 
 
 def _with_word_notes(column: Judged, written: pd.Series) -> Judged:
@@ -135,23 +210,16 @@ def _words(text: pd.Series) -> tuple[pd.Series, str]:
     return merged, f"{text[line]!r} is read as {merged[line]!r} (--categorical keeps them apart)"
 
 
-def _judge_numbers(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
-    if not is_real(known):
-        return "categorical", ""
-    if _DATE_NAME.search(name):
+def _judge_numbers(name: str, known: np.ndarray, is_unnamed: bool) -> tuple[str, str]:
+    is_few = len(np.unique(known)) <= MOST_NUMBERED_CATEGORIES and (known % 1 == 0).all()
+    if _DATE_NAME.search(name) and not is_few:
         return "date", "named as a date (--continuous keeps it)"
-    if (known % 1 == 0).all():
-        distinct, span = known.nunique(), known.max() - known.min() + 1
-        if _ID_NAME.search(name):
-            return "identifier", "whole numbers named as an identifier (--continuous keeps it)"
-        if distinct == len(known) >= max(20, 0.9 * span):
-            return "identifier", "it numbers the rows (--continuous keeps it)"
-        if name == "column_1" and distinct > 0.8 * len(known) and known.median() >= 10_000:
-            return "identifier", "long numbers that rarely repeat (--continuous keeps it)"
-    return "continuous", ""
+    if reason := numbered_as_code(name, known, is_unnamed):
+        return "identifier", f"{reason} (--continuous keeps it)"
+    return "categorical" if is_few else "continuous", ""
 
 
-def _judge_words(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
+def _judge_words(known: pd.Series, rows: int, is_unnamed: bool) -> tuple[str, str]:
     distinct = known.drop_duplicates()
     wordy = distinct.head(500).str.count(r"\s+").mean() >= 3
     sparse = len(known) < rows / 2 and len(distinct) >= 5
@@ -159,6 +227,6 @@ def _judge_words(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
     reason = f"{len(distinct):,} different values (--categorical keeps it)"
     if wordy and (many or sparse):
         return "text", f"free text, {reason}"
-    if many or len(distinct) == rows >= 10:
+    if many or len(distinct) == rows >= (2 if is_unnamed else 10):
         return "identifier", f"names or codes, {reason}"
     return "categorical", ""

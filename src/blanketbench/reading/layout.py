@@ -1,11 +1,12 @@
 """Find the table in a grid of cells: its header, and what lies above, below and beside it."""
 
-import re
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blanketbench.errors import InputError
+from blanketbench.reading import headers
 from blanketbench.reading.cells import (
     MISSING_NUMBER,
     looks_like_date,
@@ -13,35 +14,59 @@ from blanketbench.reading.cells import (
     number_styles,
 )
 from blanketbench.reading.options import Reading
-from blanketbench.reading.sources import Grid, check_size
+from blanketbench.reading.sources.grid import Grid
 from blanketbench.reading.summaries import ends_in_summary, subtotals
 
-SAMPLE = 2000  # rows that the layout is judged by
+FEW_ROWS = 500
+SAMPLE, SAMPLED_COLUMNS = 2000, 40  # that the layout is judged by
 
 
-def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
-    """The data rows by line number, under distinct names, with notes on what was left out."""
+class Found(NamedTuple):
+    body: pd.DataFrame  # the data rows by line number, under distinct names
+    notes: list[str]  # on what was left out
+    has_row_names: bool = False  # the header has nothing above the first column
+
+
+def find_table(grid: Grid, reading: Reading) -> Found:
     cells = grid.cells.loc[(reading.skip_rows or 0) + 1 :]
+    if len(cells) < FEW_ROWS:  # as one block, since a column costs pandas much however short
+        cells = pd.DataFrame(cells.to_numpy(object, na_value=np.nan), cells.index, dtype=object)
     notes: list[str] = []
     filled = cells.fillna("").ne("").to_numpy(bool)
     if not filled.any():
         raise InputError("the table is empty")
     if grid.names:
-        return _named(cells, grid.names, notes), notes
+        return Found(headers.named(cells, grid.names, notes), notes, not grid.names[0].strip())
     used = filled.any(axis=1)
     blanks = cells.index[~used & (np.arange(len(used)) < np.flatnonzero(used)[-1])]
     if len(blanks):
         notes.append(f"Skipped {len(blanks):,} empty rows.")
     cells = cells[used]
     first, last = _extent(cells, blanks, reading)
+    starts_above = False
+    if (
+        first
+        and reading.header is not False
+        and headers.is_split_header(cells.iloc[first - 1 : first + 1])
+    ):
+        first, starts_above = first - 1, True
     for place, rows in [("above", cells.iloc[:first]), ("below", cells.iloc[last:])]:
         for line, row in rows.iterrows():
             notes.append(f"Skipped line {line}, {place} the table: {_quote(row)}.")
     has_footer, cells = last < len(cells), cells.iloc[first:last]
-    has_header = _has_header(cells, reading)
+    has_header = starts_above or _has_header(cells, reading)
     if not has_header:
         notes.append("No header was found, so columns are numbered (--header overrules).")
     body = cells.iloc[int(has_header) :]
+    header = cells.iloc[0]
+    if (
+        has_header
+        and len(body) > 2
+        and headers.is_split_header(cells.iloc[:2])
+        and _is_heading(body.iloc[0], body.iloc[1:SAMPLE], reading)
+    ):
+        notes.append(f"Took the names from lines {header.name} and {body.index[0]} together.")
+        header, body = headers.joined_header(header, body.iloc[0]), body.iloc[1:]
     for _ in range(2 * (has_header and len(body) > 10)):  # survey tools write up to three headers
         if not _is_heading(body.iloc[0], body.iloc[2:SAMPLE], reading):
             break
@@ -51,7 +76,7 @@ def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
         )
         body = body.iloc[1:]
     width = _width(body if len(body) else cells)
-    names = cells.iloc[0].dropna().tolist() if has_header else [""] * width
+    names = header.dropna().tolist() if has_header else [""] * width
     _check_lengths(body, width, names)
     if len(names) == width - 1 and body.iloc[:, width - 1].ne("").any():
         names.insert(0, "")  # R writes no name over its row names
@@ -64,7 +89,15 @@ def find_table(grid: Grid, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
         notes.append(f"Skipped {partial.sum()} rows of subtotals.")
         repeated = repeated | partial
     kept = [n for n, name in enumerate(names) if name or body.iloc[:, n].ne("").any()]
-    return _named(body.iloc[~repeated, kept], [names[n] for n in kept], notes), notes
+    body = body.iloc[~repeated, kept]
+    if has_header and headers.counts_states(body):
+        notes.append(f"Skipped line {body.index[0]}, which counts each column's states.")
+        body = body.iloc[1:]
+    return Found(
+        headers.named(body, [names[n] for n in kept], notes),
+        notes,
+        has_header and not names[kept[0]],
+    )
 
 
 def _quote(row: pd.Series) -> str:
@@ -123,7 +156,7 @@ def _is_heading(row: pd.Series, body: pd.DataFrame, reading: Reading) -> bool:
 def _unlike_cells(row: pd.Series, body: pd.DataFrame, reading: Reading) -> tuple[list[bool], int]:
     """Whether each telling cell is unlike its column, and how many are words among numbers."""
     absent, votes, words = missing_words(reading) | MISSING_NUMBER, [], 0
-    for position, text in row.dropna().items():
+    for position, text in row.dropna().iloc[:: -(-len(row) // SAMPLED_COLUMNS)].items():
         column = body[position].drop(row.name, errors="ignore").dropna()
         column = column[~column.str.lower().isin(absent)]
         if text.lower() in absent or column.empty:
@@ -162,18 +195,3 @@ def _check_lengths(body: pd.DataFrame, width: int, names: list[str]) -> None:
             f"line {line} has {lengths[line]} cells where the table has {named} columns: mend the "
             "line, quote cells that hold the separator, or give --separator or --skip-rows"
         )
-
-
-def _named(body: pd.DataFrame, given: list[str], notes: list[str]) -> pd.DataFrame:
-    check_size(*body.shape)
-    names: list[str] = []
-    for position, text in enumerate(given, 1):
-        name = base = " ".join(re.sub(r"[\x00-\x1f]", " ", text).split()) or f"column_{position}"
-        copy = 1
-        while name in names or (name != base and name in given):
-            copy += 1
-            name = f"{base} ({copy})"
-        if name != base:
-            notes.append(f"The name {base!r} is used again; column {position} is called {name!r}.")
-        names.append(name)
-    return body.set_axis(names, axis=1)

@@ -53,6 +53,7 @@ _STEPS = [
     for ladder in _LADDERS
 ]
 _NEGATIONS = {"no", "n", "false", "negative", "absent", "none", "off", "control", "nein", "non"}
+_NEGATIONS |= {"not ticked"}
 RARE_TOP = 0.03  # a count's largest value is rare, and a rating's is not
 LARGEST_LEAST_COUNT = 5
 
@@ -61,11 +62,11 @@ def with_scale(
     name: str, values: pd.Series, kind: str, order: Sequence[str] | None, is_real: bool
 ) -> Column:
     """`values` are numbers or words. `order` is the user's, and `is_real` their --continuous."""
-    known = values.dropna()
     if values.dtype.kind == "f":
-        scale = Scale.REAL if is_real else _scale_of_numbers(known.to_numpy(float), kind)
-        return Column(name, scale, values.to_numpy(float))
-    words = known.drop_duplicates().tolist()  # by first appearance, so spelling changes nothing
+        numbers = values.to_numpy(float)
+        scale = Scale.REAL if is_real else _scale_of_numbers(numbers[~np.isnan(numbers)], kind)
+        return Column(name, scale, numbers)
+    words = values.dropna().unique().tolist()  # by first appearance, so spelling changes nothing
     ordered = _in_given_order(name, words, order) if order else _in_known_order(words)
     if len(words) == 2:
         scale = Scale.BINARY

@@ -1,7 +1,7 @@
 """Read a file or a data frame into a `Table`, and describe how it was read."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from blanketbench.checks.deterministic import Derived, derived_warnings, find_de
 from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
 from blanketbench.checks.warning import TableWarning
 from blanketbench.errors import InputError
-from blanketbench.reading.columns import USED, Judged, classify_columns
+from blanketbench.reading.columns import USED, Facts, Judged, classify_columns
 from blanketbench.reading.layout import find_table
 from blanketbench.reading.names import Names, column_named
+from blanketbench.reading.not_observations import refuse_frequencies, refuse_matrix
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.scales import with_scale
 from blanketbench.reading.sources import read_grid
@@ -52,7 +53,8 @@ class States(NamedTuple):
 
 def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEYS) -> ReadTable:
     grid = read_grid(source, reading)
-    text, layout_notes = find_table(grid, reading)
+    refuse_matrix(grid.cells)
+    text, layout_notes, has_row_names = find_table(grid, reading)
     if len(text) < 2:
         raise InputError(f"the table has {'only one row' if len(text) else 'no rows'} of data")
     if text.shape[1] < 2:
@@ -62,7 +64,14 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
     orders = {name: own.levels for name, own in declared.items() if own.ordered} | {**reading.order}
     keys = _spelt_keys(keys, list(text))
     excluding = reading._replace(exclude=[*reading.exclude, *filter(None, (keys.time, keys.group))])
-    judged = classify_columns(text, excluding, grid.decimal, as_written={*declared, *orders})
+    facts = Facts(
+        decimal=grid.decimal,
+        declared={*declared, *orders},
+        unreadable=text.columns[list(grid.unreadable)].tolist(),
+        unnamed=text.columns[0] if has_row_names else None,
+    )
+    judged = classify_columns(text, excluding, facts)
+    refuse_frequencies(judged, [*excluding.exclude, *reading.continuous, *reading.categorical])
     judged = [_as_key(column, keys) for column in judged]
 
     binned_rows, gap_notes = _rows_for_bins(_usable(judged), reading.missing)
@@ -81,11 +90,21 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         table=table,
         columns=_describe(judged, table, derived, sentinels),
         notes=grid.notes + layout_notes + gap_notes,
-        warnings=sentinel_warnings(sentinels) + derived_warnings(derived),
+        warnings=[
+            *_spoilt_warnings(judged),
+            *sentinel_warnings(sentinels),
+            *derived_warnings(derived),
+        ],
         aside={own.name: own.values[kept_rows] for own in judged if own.kind in TELLING},
         keys=keys,
         orders=orders,
     )
+
+
+def _spoilt_warnings(judged: list[Judged]) -> Iterator[TableWarning]:
+    for column in (own for own in judged if own.is_spoilt):
+        message = f"{column.name!r} is {column.note}. Without it, what it drives may look linked."
+        yield TableWarning("unreadable", [column.name], message)
 
 
 def _spelt_keys(keys: Keys, names: list[str]) -> Keys:
@@ -133,11 +152,13 @@ def _with_names_of(reading: Reading, names: list[str]) -> Reading:
 
 def _usable(columns: list[Judged]) -> list[Judged]:
     used = [column for column in columns if column.kind in USED]
-    if all(column.values.isna().all() for column in columns):
+    if not used and all(column.values.isna().all() for column in columns):
         raise InputError("every value in the table is missing")
     if len(used) < 2:
         aside = [
-            f"{column.name!r} ({column.kind})" for column in columns if column.kind not in USED
+            f"{own.name!r} ({own.note if own.is_spoilt else own.kind})"
+            for own in columns
+            if own.kind not in USED
         ]
         raise InputError(
             f"a graph needs two usable columns, and these are set aside: {', '.join(aside[:10])}; "
@@ -147,7 +168,7 @@ def _usable(columns: list[Judged]) -> list[Judged]:
 
 
 def _rows_for_bins(used: list[Judged], policy: str) -> tuple[np.ndarray, list[str]]:
-    complete = np.logical_and.reduce([column.values.notna().to_numpy() for column in used])
+    complete = np.logical_and.reduce([~pd.isna(column.values.array) for column in used])
     if complete.all():
         return complete, []
     count = f"{(~complete).sum():,} of {len(complete):,} rows have a missing value"
@@ -173,15 +194,16 @@ def _after_dropping(column: Judged, rows: np.ndarray) -> Judged:
 
 def _states(column: Judged, rows: np.ndarray, bins: int) -> States:
     """`rows` alone decide the states. In the other rows, anything else is one state more."""
-    known = column.values.notna().to_numpy()
-    deciding = column.values[rows & known]
+    known = ~pd.isna(column.values.array)
     if column.kind == "continuous":
-        limits = bin_column(deciding.to_numpy(float), bins)[1]
-        codes = np.searchsorted(limits, column.values.to_numpy(float))
+        numbers = column.values.to_numpy(float)
+        limits = bin_column(numbers[rows & known], bins)[1]
+        codes = np.searchsorted(limits, numbers)
         labels = [f"up to {limit:g}" for limit in limits]
         labels.append(f"over {limits[-1]:g}" if len(limits) else "any")
     else:
         # By first appearance or by value, never by spelling, which must not change a result.
+        deciding = column.values[rows & known]
         seen = pd.factorize(deciding, sort=deciding.dtype.kind == "f")[1]
         codes = seen.get_indexer(column.values)
         labels = [re.sub(r"(?<=\d)\.0$", "", str(state)) for state in seen]
@@ -205,9 +227,10 @@ def _describe(
     first_seen: dict[int, str] = {}
     rows = []
     for column in judged:
-        notes, states, scale = [column.note], column.values.nunique(), ""
+        notes, scale = [column.note], ""
+        states = len(labels[column.name]) if column.name in labels else column.values.nunique()
         if own := typed.get(column.name):
-            states, scale = len(labels[column.name]), own.scale.value
+            scale = own.scale.value
             if column.kind == "continuous":
                 notes.append("binned: " + ", ".join(labels[column.name]))
             if own.scale == Scale.ORDINAL and own.labels:
@@ -220,6 +243,6 @@ def _describe(
                 notes += [own.words for own in derived if own.name == column.name]
             for code in sentinels[column.name]:
                 notes.append(f"{code:.10g} looks like a code for missing (--na {code:.10g})")
-        gaps, note = int(column.values.isna().sum()), "; ".join(filter(None, notes))
+        gaps, note = int(pd.isna(column.values.array).sum()), "; ".join(filter(None, notes))
         rows.append([column.name, column.kind, states, gaps, note, scale])
     return pd.DataFrame(rows, columns=["column", "kind", "states", "missing", "note", "scale"])

@@ -3,6 +3,7 @@
 import hashlib
 import socket
 from http.client import HTTPException
+from urllib.request import urlopen
 
 import pandas as pd
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
@@ -39,7 +40,20 @@ def download(
     names = reply.variables.groupby("role")["name"].agg(list)
     # `.features` is no use: a name that is repeated in the header makes it lose a column.
     table = reply.data.original.drop(columns=names.get("ID", [])).dropna(axis=1, how="all")
+    if table.select_dtypes(exclude="number").isna().any(axis=None):
+        table = _with_words(table, reply.metadata.data_url, timeout)
     return table, names.get("Target", [])
+
+
+def _with_words(table: pd.DataFrame, address: str, timeout: float) -> pd.DataFrame:
+    """ucimlrepo reads with pandas' defaults, which take a category called None for a gap."""
+    try:
+        with urlopen(address, timeout=timeout) as reply:
+            words = pd.read_csv(reply, dtype=str, keep_default_na=False)
+    except (OSError, HTTPException) as error:
+        raise InputError(f"the download broke off ({error}): try again") from error
+    kept = [name for name in table.select_dtypes(exclude="number") if (words[name] == "None").any()]
+    return table.assign(**{name: table[name].mask(words[name] == "None", "None") for name in kept})
 
 
 def _is_outage(error: BaseException) -> bool:

@@ -11,7 +11,7 @@ from blanketbench.reading.graphs.drawn import Drawn, Stated, stated
 from blanketbench.reading.graphs.tabular import parse_tabular
 from blanketbench.reading.names import matching
 from blanketbench.reading.options import Reading
-from blanketbench.reading.sources import is_text_file, read_grid, read_text
+from blanketbench.reading.sources import read_grid, read_if_text
 
 _DOT = re.compile(
     r'^[ \t]*(strict\s+)?(di)?graph\b\s*("[^"]*"|\w*)\s*\{', re.IGNORECASE | re.MULTILINE
@@ -22,7 +22,7 @@ _FAMILY = re.compile(r"\[([^\[\]|]+)(?:\|([^\[\]]+))?\]")
 
 
 def parse_file(path: Path, columns: list[str]) -> Drawn:
-    text = read_text(path) if is_text_file(path) else ""
+    text = read_if_text(path)
     lines = {n: line.strip() for n, line in enumerate(text.splitlines(), 1) if line.strip()}
     lines = {n: line for n, line in lines.items() if not line.startswith(("#", "//"))}
     if "<graphml" in text:

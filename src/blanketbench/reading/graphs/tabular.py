@@ -6,7 +6,7 @@ import pandas as pd
 from blanketbench.errors import InputError
 from blanketbench.reading.graphs.drawn import Drawn, Stated
 from blanketbench.reading.names import matching
-from blanketbench.reading.sources import Grid
+from blanketbench.reading.sources.grid import Grid
 
 SOURCES = {"source", "from", "parent", "cause"}
 TARGETS = {"target", "to", "child", "effect"}

@@ -1,0 +1,65 @@
+"""Tables whose rows are no observations: matrices of correlations, and counts of combinations."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.errors import InputError
+from blanketbench.reading.columns import USED, Judged
+from blanketbench.reading.options import MOST_COLUMNS
+
+SMALLEST_MATRIX, MOST_SLACK = 3, 4  # rows or columns of names, sizes and means around it
+_COUNT_NAME = re.compile(
+    r"freq(uency|uencies)?|counts?|n|n_?obs|cases|total|anzahl|häufigkeit", re.I
+)
+
+
+def refuse_matrix(cells: pd.DataFrame) -> None:
+    """Whole, or only one triangle of it, as Tetrad and many papers write it."""
+    if (
+        len(cells) > MOST_COLUMNS + 10 * MOST_SLACK
+        or len(cells) > 2 * cells.shape[1] + 10 * MOST_SLACK
+    ):
+        return
+    texts = cells.fillna("").to_numpy(object)
+    texts = texts[(texts != "").any(axis=1)]
+    flat = pd.Series(texts.ravel()).str.replace(",", ".").str.rstrip("*")
+    numbers = pd.to_numeric(flat, errors="coerce").to_numpy(float).reshape(texts.shape)
+    numbers = numbers[:, ~np.isnan(numbers).all(axis=0)]
+    for skipped in range(min(MOST_SLACK, numbers.shape[1] - SMALLEST_MATRIX + 1)):
+        size = numbers.shape[1] - skipped
+        for top in range(min(MOST_SLACK + 1, len(numbers) - size + 1)):
+            square = numbers[top : top + size, skipped:]
+            if len(numbers) - top - size <= MOST_SLACK and _is_covariance(square):
+                raise InputError(
+                    "this is a correlation matrix or a covariance matrix: give the table that it "
+                    "was computed from, with one row for each observation"
+                )
+
+
+def _is_covariance(square: np.ndarray) -> bool:
+    whole, diagonal = np.where(np.isnan(square), square.T, square), square.diagonal()
+    if np.isnan(whole).any() or (diagonal <= 0).any() or len(np.unique(whole)) <= 2:
+        return False
+    limits = np.sqrt(diagonal)[:, None] * np.sqrt(diagonal)
+    return bool(np.allclose(whole, whole.T, 1e-3) and (np.abs(whole) <= 1.01 * limits).all())
+
+
+def refuse_frequencies(columns: list[Judged], kept: list[str]) -> None:
+    """Each combination of categories stands once, beside a count. `kept` were typed by the user."""
+    used = [own for own in columns if own.kind in USED or _COUNT_NAME.fullmatch(own.name)]
+    for counts in (own for own in used if _COUNT_NAME.fullmatch(own.name) and own.name not in kept):
+        others = [own for own in used if own is not counts]
+        values = counts.values.dropna()
+        is_tally = values.dtype.kind == "f" and (values % 1 == 0).all() and values.min() >= 0
+        if is_tally and others and all(own.kind == "categorical" for own in others):
+            combinations = pd.DataFrame({own.name: own.values for own in others})
+            possible = np.prod(combinations.nunique().to_numpy(float))
+            # Observations in so few combinations would have repeated one.
+            if not combinations.duplicated().any() and len(combinations) ** 2 > 3 * possible:
+                raise InputError(
+                    f"this is a frequency table: {counts.name!r} counts each combination of the "
+                    "other columns. Repeat each row that many times; or, if it is a measurement, "
+                    f"give --continuous {counts.name}"
+                )
