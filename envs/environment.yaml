@@ -31,6 +31,7 @@ dependencies:
       - jinja2==3.1.6
       - joblib==1.6.0
       - kiwisolver==1.5.1
+      - liac-arff==2.5.0
       - llvmlite==0.50.0
       - loky==3.7.0
       - markupsafe==3.0.4
@@ -52,9 +53,11 @@ dependencies:
       - pygraphviz==2.0.4
       - pyoperon==0.6.2
       - pyparsing==3.3.4
+      - pyreadstat==1.3.8
       - python-calamine==0.11.0
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
+      - rdata==1.1.0
       - regex==2026.12.23
       - scikit-base==1.2.1
       - scikit-learn==1.9.1
@@ -69,3 +72,4 @@ dependencies:
       - tzdata==2026.6
       - ucimlrepo==0.0.7
       - wrapt==2.5.2
+      - xarray==2026.9.0

@@ -143,10 +143,8 @@ def test_an_unmeasured_node_excuses_a_link_and_can_bar_an_effect():
 
 def marks_of(pag):
     symbols = {Mark.TAIL: "-", Mark.ARROW: ">", Mark.CIRCLE: "o"}
-    return {
-        f"{pag.names[e.source]} {symbols[e.source_mark]}{symbols[e.target_mark]} {pag.names[e.target]}"
-        for e in pag.edges()
-    }
+    marks = {e: symbols[e.source_mark] + symbols[e.target_mark] for e in pag.edges()}
+    return {f"{pag.names[e.source]} {own} {pag.names[e.target]}" for e, own in marks.items()}
 
 
 def test_a_hidden_cause_worked_on_paper():
@@ -176,7 +174,9 @@ def test_fcis_rules_equal_causal_learns(seed):
     dag, graph = Dag(nodes), networkx.DiGraph(matrix)
     for parent, child in graph.edges:
         dag.add_directed_edge(nodes[parent], nodes[child])
-    ends = dag2pag(dag, nodes[7:]).graph.T
+    pag = dag2pag(dag, nodes[7:])
+    by_name = np.argsort(pag.get_node_names())
+    ends = pag.graph[np.ix_(by_name, by_name)].T
     theirs = np.select([ends == -1, ends == 1, ends == 2], [Mark.TAIL, Mark.ARROW, Mark.CIRCLE])
 
     def is_collider(a, middle, b):

@@ -13,6 +13,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 import rdata
+from running import ROOT
 
 from blanketbench.errors import InputError
 from blanketbench.reading.options import Reading
@@ -22,7 +23,7 @@ RNG = np.random.default_rng(0)
 LEVELS = {"town": ["Köln", "Bern", "Graz"], "mood": ["low", "medium", "high"], "ill": ["no", "yes"]}
 TABLE = pd.DataFrame(
     {name: RNG.choice(levels, 60) for name, levels in LEVELS.items()}
-    | {"height": RNG.normal(170, 9, 60).round(1), "visits": RNG.poisson(2, 60) * 1.0}
+    | {"height": RNG.normal(170, 9, 60).round(1), "visits": RNG.geometric(0.12, 60) * 1.0}
 ).mask(RNG.random((60, 5)) < 0.03)
 TEXT = TABLE.to_csv(index=False).encode()
 LABELS = {name: dict(enumerate(levels, 1)) for name, levels in LEVELS.items()}
@@ -89,10 +90,14 @@ def test_a_declared_order_counts(tmp_path):
     pyreadstat.write_sav(
         CODES, tmp_path / "t.sav", variable_value_labels=labels, variable_measure=measures
     )
-    rdata.write_rds(tmp_path / "t.rds", FACTORS.assign(town=FACTORS["town"].cat.as_ordered()))
-    for name in ("t.sav", "t.rds"):
-        town = read(tmp_path / name).table.columns[0]
-        assert town.scale == "ordinal" and list(town.labels.values()) == LEVELS["town"]
+    town = read(tmp_path / "t.sav").table.columns[0]
+    assert town.scale == "ordinal" and list(town.labels.values()) == LEVELS["town"]
+
+
+def test_an_ordered_factor_as_r_writes_it():
+    """saveRDS(data.frame(town = ordered(rep(c("Köln", "Bern", "Graz"), 4), ...), n = ...))"""
+    town = read(ROOT / "tests/ordered.rds").table.columns[0]
+    assert town.scale == "ordinal" and list(town.labels.values()) == LEVELS["town"]
 
 
 @pytest.mark.parametrize("suffix", WRITERS)

@@ -26,7 +26,7 @@ BIF += "probability ( rain ) {\n table 0.5, 0.5;\n}\n" + "".join(
 )
 FILES = {
     "arrows": "My garden\n\nRain -> soil type → moss\n# wet\nfern <- soil type;\n",
-    "dagitty": 'dag {\nbb="0,0,1,1"\nrain [exposure,pos="-1,0"]\nrain->"soil type" -> { moss fern }\n}',
+    "dagitty": 'dag {\nbb="0,0,1,1"\nrain [pos="-1,0"]\nrain->"soil type" -> { moss fern }\n}',
     "dagitty in R": "g <- dagitty('dag{ moss <- soil.type <- rain ; soil.type -> fern }')",
     "DOT": 'digraph {\n s [label="soil type"]; rain -> s -> {moss fern}\n}',
     "GraphML": "\n".join(networkx.generate_graphml(networkx.DiGraph(EDGES))),

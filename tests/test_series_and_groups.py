@@ -105,9 +105,9 @@ def test_groups_own_levels_make_no_link_and_fixed_columns_are_explained(rng):
     )
     assert found.edges == {("a", "c", 0), ("b", "c", 0), ("c", "high", 0)}
     assert found.warnings["between"].columns == ["sex"]
-    assert found.answers.effects.set_index("cause")["effect"][
-        ["a", "b", "d"]
-    ].tolist() == pytest.approx([1, 1, 0], abs=0.1)
+    effects = found.answers.effects.set_index("cause")
+    assert effects["effect_if_cause"][["a", "b"]].tolist() == pytest.approx([1, 1], abs=0.1)
+    assert effects["effect"]["d"] == pytest.approx(0, abs=0.05)
 
 
 def test_a_panel(rng):

@@ -127,7 +127,7 @@ def evaluate(
         return Study(
             LocalRun(case, config, cores, None).findings(entries, description, question, given)
         )
-    folder.check_free(result_names(names, settings))
+    folder.check_free(result_names(names, settings | {"dag": question.dag}))
     with claimed(folder.private):
         _log_reading(read)
         if profile is None:

@@ -71,6 +71,7 @@ class Estimator:
         if self.groups is not None:
             target = less_group_means(target[None], self.groups[rows])[0]
             inputs = less_group_means(inputs, self.groups[rows])
+            curves = less_group_means(curves, self.groups[rows])
         slopes = self._fit(inputs, target)
         if (plain := self._plain_curves(curves, inputs, target, slopes)).any():
             inputs = np.vstack([inputs, curves[plain]])

@@ -37,7 +37,8 @@ class ResultFiles:
 
     def __init__(self, findings: Findings) -> None:
         self.findings, self.made = findings, dict[str, bytes]()
-        self.names = result_names(list(findings.runs), findings.settings)
+        checked = findings.answers.check is not None  # a graph in memory is in no setting
+        self.names = result_names(list(findings.runs), findings.settings | {"dag": checked})
         picture, table = Picture(findings), findings.case.table
         self.writers: dict[str, Callable[[], str | bytes | pd.DataFrame]] = {
             "report.html": self._page,
