@@ -164,19 +164,12 @@ def test_knowledge_directs_a_pag():
 
 @pytest.mark.parametrize("seed", range(15))
 def test_fcis_rules_equal_causal_learns(seed):
-    from causallearn.graph.Dag import Dag
-    from causallearn.graph.GraphNode import GraphNode
-    from causallearn.utils.DAG2PAG import dag2pag
+    from causallearn.search.ConstraintBased.FCI import fci
 
     from blanketbench.answers.pag_rules import apply_rules
 
-    matrix, nodes = random_dag(9, seed), [GraphNode(str(n)) for n in range(9)]
-    dag, graph = Dag(nodes), networkx.DiGraph(matrix)
-    for parent, child in graph.edges:
-        dag.add_directed_edge(nodes[parent], nodes[child])
-    pag = dag2pag(dag, nodes[7:])
-    by_name = np.argsort(pag.get_node_names())
-    ends = pag.graph[np.ix_(by_name, by_name)].T
+    graph, unused = networkx.DiGraph(random_dag(9, seed)), np.zeros((20, 7))  # two are hidden
+    ends = fci(unused, "d_separation", true_dag=graph, show_progress=False)[0].graph.T
     theirs = np.select([ends == -1, ends == 1, ends == 2], [Mark.TAIL, Mark.ARROW, Mark.CIRCLE])
 
     def is_collider(a, middle, b):

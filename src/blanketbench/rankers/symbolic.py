@@ -1,39 +1,67 @@
-"""Symbolic regression by genetic programming, with Operon (Burlacu, Kronberger and Kommenda)."""
+"""Symbolic regression by genetic programming, with linear scaling (Keijzer, 2003).
+
+It follows the settings of Operon (Burlacu, Kronberger and Kommenda), which the tests compare it to.
+"""
 
 from typing import Self
 
 import numpy as np
 
-from blanketbench.errors import InputError
+from blanketbench.errors import require_whole
+from blanketbench.rankers.formulas.breeding import Chance, Problem, breed
+from blanketbench.rankers.formulas.formula import NODE, VARIABLE, new_stack, values_of
 
 
 class SymbolicRegression:
     def __init__(
         self, population: int = 500, generations: int = 50, length: int = 25, random_state: int = 0
     ) -> None:
-        try:
-            from pyoperon.sklearn import SymbolicRegressor
-        except ImportError:
-            raise InputError(
-                "the `sr` ranker needs pyoperon, which has wheels only for Linux on x86-64 and "
-                "recent macOS on ARM: pip install pyoperon, or leave `sr` out of the rankers"
-            ) from None
-        self.model = SymbolicRegressor(
-            allowed_symbols="add,sub,mul,div,exp,log,sin,cos,tanh,constant,variable",
-            population_size=population,
-            generations=generations,
-            max_length=length,
-            optimizer_iterations=0,
-            max_evaluations=10**9,  # so that the generations, not this budget, end the run
-            n_threads=1,
-            random_state=random_state,
-        )
+        self.population = population
+        self.generations = generations
+        self.length = length
+        self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: np.ndarray) -> Self:
-        self.model.fit(inputs, target)
-        read = {node.HashValue for node in self.model.model_.Nodes if node.IsVariable}
-        self.used_inputs_ = [i for i, key in enumerate(self.model.variables_) if key in read]
+        require_whole("population", self.population, 1)
+        require_whole("length", self.length, 1)
+        centred = target - target.mean()
+        stack = new_stack(self.length, len(target))
+        problem = Problem(_by_variable(inputs), centred / (target.std() or 1), stack)
+        self.formula_, fitness = self._evolve(problem)
+        self.used_inputs_ = np.unique(
+            self.formula_["variable"][self.formula_["symbol"] == VARIABLE]
+        )
+        self.line_ = np.array([0, target.mean()])
+        if fitness > 0:
+            values = self._values(inputs)
+            slope = (values - values.mean()) @ centred / (values.var() * len(target))
+            self.line_ = np.array([slope, target.mean() - slope * values.mean()])
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
-        return self.model.predict(inputs)
+        slope, intercept = self.line_
+        return slope * self._values(inputs) + intercept if slope else np.full(len(inputs), intercept)
+
+    def _evolve(self, problem: Problem) -> tuple[np.ndarray, float]:
+        """The best formula, and its squared correlation with the target."""
+        rng = np.random.default_rng(self.random_state)
+        state, normals = rng.integers(2**63, size=1, dtype=np.uint64), rng.normal(size=2**12)
+        chance = Chance(state, normals, len(problem.inputs))
+        young = np.zeros((self.population + 2, self.length), NODE)
+        young_fitness = np.zeros(self.population)
+        parents, fitness = young[:0], young_fitness[:0]
+        for _ in range(self.generations + 1):
+            breed(parents, young, young_fitness, problem, chance)
+            fitness = np.concatenate([fitness[:1], young_fitness])  # the best parent lives on
+            kept = np.argsort(-fitness, kind="stable")[: self.population]
+            parents, fitness = np.concatenate([parents[:1], young]).take(kept, 0), fitness[kept]
+        return parents[0, : parents[0, 0]["size"]], fitness[0]
+
+    def _values(self, inputs: np.ndarray) -> np.ndarray:
+        stack = new_stack(self.length, len(inputs))
+        values_of(self.formula_, _by_variable(inputs), stack)
+        return stack[0].astype(float)
+
+
+def _by_variable(inputs: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(inputs.T, np.float32)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.compiled import called, inlined
-from blanketbench.learners.k2ga.bits import popcount
+from blanketbench.bits import popcount
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
