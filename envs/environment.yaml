@@ -51,7 +51,6 @@ dependencies:
       - pyarrow==27.0.0
       - pydot==4.0.1
       - pygraphviz==2.0.4
-      - pyoperon==0.6.2
       - pyparsing==3.3.4
       - pyreadstat==1.3.8
       - python-calamine==0.11.0

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -75,6 +76,14 @@ def test_skipping_unused_inputs_changes_no_impact():
     assert len(model.used_inputs_) < 6
     del model.used_inputs_
     np.testing.assert_allclose(skipping, impacts(model, inputs, target, "shuffle", 0), atol=1e-9)
+
+
+@pytest.mark.parametrize("how", ["median", "shuffle"])
+@pytest.mark.parametrize("name", ["gpr", "tuned", "additive"])
+def test_a_models_shortcut_to_its_impacts_changes_none(name, how):
+    model = Ranker(**ranker_settings(CONFIG, name)).build(0).fit(*example())
+    plain = impacts(SimpleNamespace(predict=model.predict), *example(), how, 0)
+    np.testing.assert_allclose(impacts(model, *example(), how, 0), plain, atol=1e-9)
 
 
 def scikit_learns(parameters):

@@ -6,18 +6,8 @@ from functools import cache
 from importlib import metadata
 
 LIBRARIES = [
-    *(
-        "blanketbench",
-        "causal-learn",
-        "flopsearch",
-        "gadjid",
-        "matplotlib",
-        "numba",
-        "numpy",
-        "pandas",
-        "pgmpy",
-    ),
-    *("pyagrum", "pyoperon", "scikit-learn", "scipy", "snakemake", "ucimlrepo"),
+    *("blanketbench", "causal-learn", "flopsearch", "gadjid", "matplotlib", "numba", "numpy"),
+    *("pandas", "pgmpy", "pyagrum", "scikit-learn", "scipy", "snakemake", "ucimlrepo"),
 ]
 
 

@@ -1,7 +1,6 @@
 """The effort that a budget allows for a table. Each learner's own widths are in its spec."""
 
 from collections.abc import Mapping
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blanketbench.learners.availability import is_installed
@@ -59,7 +58,7 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
     budget, columns = BUDGETS[name], len(table.columns)
     widths = {
         "learners": _learner_widths(name, table),
-        "rankers": _ranker_widths(budget) if table.is_continuous else {},
+        "rankers": budget.rankers if table.is_continuous else {},
     }
     probes = budget.probes // 2 if table.is_continuous else budget.probes  # slower learners
     settings: dict[str, Any] = {
@@ -79,12 +78,6 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
     if skipped:
         notes.append(f"Skipped as too slow for {columns} columns: {', '.join(skipped)}.")
     return {"notes": notes} | settings
-
-
-def _ranker_widths(budget: Budget) -> dict[str, int]:
-    return {
-        name: most for name, most in budget.rankers.items() if name != "sr" or find_spec("pyoperon")
-    }
 
 
 def _learner_widths(budget: str, table: "Table") -> dict[str, int]:

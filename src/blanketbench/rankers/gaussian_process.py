@@ -35,10 +35,30 @@ class GaussianProcess:
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
-        scaled = ((inputs - self.centre_) / self.spread_)[:, self.used_inputs_]
+        scaled = self._scale(inputs)
         blocks = np.array_split(scaled, len(scaled) // 256 + 1)  # each kernel stays in the cache
         mean = [_kernel(self.parameters_, block, self.inputs_) @ self.dual_ for block in blocks]
         return np.concatenate(mean) * self.target_spread_ + self.target_centre_
+
+    def predict_each_replaced(self, inputs: np.ndarray, replacement: np.ndarray) -> np.ndarray:
+        """`[input, row]`: the prediction when that input alone is replaced.
+
+        One input adds a term of rank two to the kernel's exponent, so the rest is computed once.
+        """
+        old, new, known = self._scale(inputs), self._scale(replacement), self.inputs_
+        weights = np.exp(self.parameters_[:-2])
+        exponent = _exponent(self.parameters_, old, known)
+        means = np.tile(_exponential(exponent.copy()) @ self.dual_, (inputs.shape[1], 1))
+        for place, column in enumerate(self.used_inputs_):
+            before, after = old[:, place], new[:, place]
+            by_row = weights[place] * np.c_[after - before, (before**2 - after**2) / 2]
+            altered = by_row @ np.array([known[:, place], np.ones(len(known))])
+            altered += exponent
+            means[column] = _exponential(altered) @ self.dual_
+        return means * self.target_spread_ + self.target_centre_
+
+    def _scale(self, inputs: np.ndarray) -> np.ndarray:
+        return ((inputs - self.centre_) / self.spread_)[:, self.used_inputs_]
 
     def _optimise(self, inputs: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The inputs that the model keeps, and its parameters."""
@@ -98,10 +118,18 @@ def negative_log_likelihood(
 
 
 def _kernel(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return _exponential(_exponent(parameters, left, right))
+
+
+def _exponent(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     weights = np.exp(parameters[:-2])
     exponent = (left * weights) @ right.T
     exponent += (parameters[-2] - left**2 @ weights / 2)[:, None]
     exponent -= right**2 @ weights / 2
+    return exponent
+
+
+def _exponential(exponent: np.ndarray) -> np.ndarray:
     # The floor keeps denormal numbers, which are very slow, out of the factorisation.
     return np.exp(np.maximum(exponent, -60, out=exponent), out=exponent)
 

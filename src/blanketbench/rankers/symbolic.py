@@ -40,7 +40,9 @@ class SymbolicRegression:
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         slope, intercept = self.line_
-        return slope * self._values(inputs) + intercept if slope else np.full(len(inputs), intercept)
+        return (
+            slope * self._values(inputs) + intercept if slope else np.full(len(inputs), intercept)
+        )
 
     def _evolve(self, problem: Problem) -> tuple[np.ndarray, float]:
         """The best formula, and its squared correlation with the target."""

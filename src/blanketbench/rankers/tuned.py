@@ -45,6 +45,10 @@ class ScreenedProcess:
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         return np.mean([member.predict(inputs) for member in self.members_], axis=0)
 
+    def predict_each_replaced(self, inputs: np.ndarray, replacement: np.ndarray) -> np.ndarray:
+        each = [member.predict_each_replaced(inputs, replacement) for member in self.members_]
+        return np.mean(each, axis=0)
+
 
 def marginal_dependence(inputs: np.ndarray, target: np.ndarray) -> np.ndarray:
     """For each input, about the share of the target's variance that a smooth curve explains."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import called, inlined
 from blanketbench.bits import popcount
+from blanketbench.compiled import called, inlined
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets

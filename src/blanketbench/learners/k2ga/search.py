@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.bits import lowest_bits, popcount, random_word, two_below
 from blanketbench.compiled import entry_point, inlined
 from blanketbench.learners.k2ga import lanes
-from blanketbench.bits import lowest_bits, popcount, random_word, two_below
 from blanketbench.learners.k2ga.lanes import LANES
 from blanketbench.learners.k2ga.reference import by_reference
 from blanketbench.learners.k2ga.score import Counter

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -89,6 +89,7 @@ def read_r(path: Path, reading: Reading) -> Grid:
         import rdata
 
         classes = dict(rdata.conversion.DEFAULT_CLASS_MAP)
+        classes["factor"], classes["ordered"] = _factor, partial(_factor, is_ordered=True)
         classes["Date"] = lambda days, _: pd.to_datetime(np.asarray(days, float), unit="D")
         classes["POSIXct"] = lambda seconds, _: pd.to_datetime(np.asarray(seconds, float), unit="s")
         parsed = rdata.parser.parse_file(
@@ -108,6 +109,13 @@ def read_r(path: Path, reading: Reading) -> Grid:
     name = reading.sheet or max(frames, key=lambda own: frames[own].size)
     among = f", the largest of {len(frames)} (--sheet overrules)" if len(frames) > 1 else ""
     return typed_grid(frames[name], f"Read R's data frame {name!r}{among}.")
+
+
+def _factor(codes: np.ndarray, attributes: Mapping[str, Any], is_ordered: bool = False) -> Any:
+    """Python's writer stores a gap as code 0, which its reader would take for the last level."""
+    levels = pd.Series(attributes["levels"], index=range(1, len(attributes["levels"]) + 1))
+    words = levels.reindex(np.ma.filled(codes, 0)).to_numpy()
+    return pd.Categorical(words, levels.dropna().unique(), is_ordered)
 
 
 def read_arff(path: Path, reading: Reading) -> Grid:
