@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from blanketbench.compiled import inlined
@@ -13,6 +14,16 @@ from blanketbench.compiled import inlined
 def popcount(typing: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.ctpop(args[0])
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def lowest_set(typing: Any, word: Any) -> Any:
+    """The place of the lowest bit, or 64 if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
 
     return types.int64(types.int64), generate
 

@@ -5,18 +5,20 @@ import pandas as pd
 
 from blanketbench.errors import InputError
 
+FEW_STATES = 1000
+
 
 def encode(frame: pd.DataFrame) -> np.ndarray:
     """`codes[variable, row]`, each column's observed states numbered from 0."""
     check_table(frame)
+    if set(frame.dtypes.tolist()) <= {np.dtype(np.int32), np.dtype(np.int64)}:
+        cells = frame.to_numpy().T
+        if cells.min() >= 0 and cells.max() < min(len(frame), FEW_STATES):  # our own bins
+            variables = np.arange(len(cells))[:, None]
+            is_seen = np.zeros((len(cells), cells.max() + 1), bool)
+            is_seen[variables, cells] = True
+            return (is_seen.cumsum(axis=1, dtype=np.int32) - 1)[variables, cells]
     codes = np.empty(frame.shape[::-1], np.int32)
-    cells = (
-        frame.to_numpy().T if all(dtype in (np.int32, np.int64) for dtype in frame.dtypes) else None
-    )
-    if cells is not None and cells.min() >= 0 and cells.max() < len(frame):  # our own bins
-        for variable, states in enumerate(cells):
-            codes[variable] = (np.cumsum(np.bincount(states) > 0) - 1)[states]
-        return codes
     for variable, (name, column) in enumerate(frame.items()):
         codes[variable], states = pd.factorize(column, sort=True)
         if not isinstance(column.dtype, pd.CategoricalDtype) and _is_continuous(states):
@@ -35,10 +37,10 @@ def check_table(frame: pd.DataFrame) -> None:
     if frame.columns.has_duplicates:
         name = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"column name {name!r} is used twice: rename one")
-    missing = frame.isna().any()
-    if missing.any():
+    missing = frame.isna()
+    if missing.to_numpy().any():
         raise InputError(
-            f"column {missing.idxmax()!r} has missing values: drop those rows, "
+            f"column {missing.any().idxmax()!r} has missing values: drop those rows, "
             "or fill them with a category of their own"
         )
 

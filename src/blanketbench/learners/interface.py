@@ -74,4 +74,4 @@ def to_adjacency(edges: Iterable[Any], names: Sequence[Hashable]) -> np.ndarray:
 
 
 def to_edges(graph: np.ndarray, names: Sequence[Hashable]) -> Edges:
-    return [(names[parent], names[child]) for parent, child in np.argwhere(graph)]
+    return [(names[parent], names[child]) for parent, child in np.argwhere(graph).tolist()]

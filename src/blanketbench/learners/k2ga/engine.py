@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from blanketbench.errors import InputError
-from blanketbench.learners.k2ga.score import SCALE, new_counter, set_column
+from blanketbench.learners.k2ga.score import SCALE, new_counter, set_columns
 from blanketbench.learners.k2ga.search import evolve, new_population
 from blanketbench.learners.k2ga.trie import new_trie, swap_probe
 
-CACHE_ENTRIES = 1 << 23  # 176 MiB when full; untouched pages cost nothing
+CACHE_ENTRIES = 1 << 23  # 240 MiB when full; untouched pages cost nothing
 
 
 class Engine:
@@ -34,11 +34,13 @@ class Engine:
             may_take[:variables, :variables] = permitted.T
         edges = np.zeros((0, 2), np.int64) if required is None else np.argwhere(required)
         self.counter = new_counter(codes, spare_columns=int(probed))
+        if not probed:  # one search meets few families, and a small block is quicker to get
+            cache_entries = min(cache_entries, 8 * self.nodes**3)
         self.trie = new_trie(may_take, edges, max_parents, cache_entries)
 
     def plant(self, column: np.ndarray, position: int) -> None:
         """Put a probe at `position`, in place of the last one."""
-        set_column(self.counter, self.nodes - 1, column)
+        set_columns(self.counter, self.nodes - 1, column[None])
         swap_probe(self.trie, position)
 
     def search(

@@ -53,7 +53,8 @@ class K2GA:
     def _learn(self, codes: np.ndarray, names: list[str], seed: int) -> np.ndarray:
         self._check_settings()
         require_whole("random_state", seed, 0)
-        permitted, required = self._knowledge().matrices(names)
+        knowledge = self._knowledge()
+        permitted, required = knowledge.matrices(names) if any(knowledge) else (None, None)
         engine = Engine(codes, self.max_parents, permitted=permitted, required=required)
         return engine.search(self.generations, self.population, [int(seed) % 2**64])[0][0]
 

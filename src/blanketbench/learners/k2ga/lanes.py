@@ -110,20 +110,16 @@ def total(typing: Any, value: Any) -> Any:
 
 
 def _smaller_keys(count: int) -> Any:
-    """Lane i has bit j set where `keys[among + j] < keys[first + i]`, for j below `count`."""
+    """Bit i is set where `keys[first + i] < key`, for i below `count`."""
     vector = ir.VectorType(_KEYS.element, count)
 
-    def emit(builder: Any, keys: Any, first: Any, among: Any) -> Any:
-        others, result = _read(builder, keys, among, vector), _WORDS(ir.Undefined)
-        for lane in range(LANES):
-            key = _read(builder, keys, builder.add(first, _WORD(lane)), vector.element)
-            smaller = builder.icmp_signed("<", others, _repeat(builder, key, vector))
-            bits = builder.zext(builder.bitcast(smaller, ir.IntType(count)), _WORD)
-            result = builder.insert_element(result, bits, _WORD(lane))
-        return result
+    def emit(builder: Any, keys: Any, first: Any, key: Any) -> Any:
+        others = _read(builder, keys, first, vector)
+        smaller = builder.icmp_signed("<", others, _repeat(builder, key, vector))
+        return builder.zext(builder.bitcast(smaller, ir.IntType(count)), _WORD)
 
-    signature = _lanes(_key_array, types.int64, types.int64)
-    return intrinsic(lambda typing, keys, first, among: (signature, _emitter(emit)))
+    signature = types.int64(_key_array, types.int64, types.int16)
+    return intrinsic(lambda typing, keys, first, key: (signature, _emitter(emit)))
 
 
 smaller_among_32, smaller_among_64 = _smaller_keys(32), _smaller_keys(64)

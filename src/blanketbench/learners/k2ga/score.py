@@ -4,12 +4,13 @@ Logarithms are sums of rounded logarithms of primes. So sums do not depend on th
 that are equal on paper are equal here, and no way of counting or caching can change a search.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from blanketbench.bits import popcount
-from blanketbench.compiled import called, inlined
+from blanketbench.compiled import called, entry_point, inlined
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
@@ -34,7 +35,7 @@ class Counter(NamedTuple):
 
 def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
     variables, rows = codes.shape
-    words = (rows + 63) // 64
+    words = max(2, (rows + 63) // 64)
     used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES)
     room = np.concatenate([used, np.full(spare_columns, BITSET_STATES)]).astype(np.int64)
     counter = Counter(
@@ -50,20 +51,32 @@ def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
         counts=np.zeros(8 * rows + 256, np.uint32),
         slots=np.zeros((2 << rows.bit_length(), 2), np.int64),
     )
-    for variable, column in enumerate(codes):
-        set_column(counter, variable, column)
+    set_columns(counter, 0, codes)
     return counter
 
 
-def set_column(counter: Counter, variable: int, column: np.ndarray) -> None:
-    states = int(column.max()) + 1
-    counter.codes[variable], counter.states[variable] = column, states
-    if states <= BITSET_STATES:
-        packed = np.packbits(column == np.arange(states)[:, None], axis=1, bitorder="little")
-        first = counter.first_bitset[variable]
-        counter.bitsets.view(np.uint8)[first : first + states, : packed.shape[1]] = packed
+def set_columns(counter: Counter, first: int, codes: np.ndarray) -> None:
+    counter.codes[first : first + len(codes)] = codes
+    _fill_bitsets(counter, first, first + len(codes))
 
 
+@entry_point
+def _fill_bitsets(counter: Counter, first: int, end: int) -> None:
+    for variable in range(first, end):
+        column, start = counter.codes[variable], counter.first_bitset[variable]
+        states = 1
+        for code in column:
+            states = max(states, code + 1)
+        counter.states[variable] = states
+        if states <= BITSET_STATES:
+            for state in range(states):
+                for word in range(counter.bitsets.shape[1]):
+                    counter.bitsets[start + state, word] = 0
+            for row, code in enumerate(column):
+                counter.bitsets[start + code, row >> 6] |= 1 << (row & 63)
+
+
+@lru_cache(4)
 def _log_factorials(largest: int) -> np.ndarray:
     logs = np.zeros(largest + 1, np.int64)
     for number in range(2, largest + 1):
@@ -129,16 +142,35 @@ def _split_bitsets(counter: Counter, child: int, parents: np.ndarray) -> int:
 
 @inlined
 def _by_popcount(counter: Counter, groups: int, child_states: int, added: int) -> int:
-    log_factorial, score = counter.log_factorial, 0
+    """Literal sizes let the compiler unroll the two inner loops, which are very short."""
+    words = counter.bitsets.shape[1]
+    if words == 2:
+        return _with_words(counter, groups, child_states, added, 2)
+    if words == 3:
+        return _with_words(counter, groups, child_states, added, 3)
+    return _popcounts(counter, groups, child_states, added, words)
+
+
+@inlined
+def _with_words(counter: Counter, groups: int, child_states: int, added: int, words: int) -> int:
+    if child_states == 2:
+        return _popcounts(counter, groups, 2, added, words)
+    if child_states == 3:
+        return _popcounts(counter, groups, 3, added, words)
+    return _popcounts(counter, groups, child_states, added, words)
+
+
+@inlined
+def _popcounts(counter: Counter, groups: int, child_states: int, added: int, words: int) -> int:
+    log_factorial, cell_bitsets, score = counter.log_factorial, counter.cell_bitsets, 0
     for state in range(counter.states[added]):
-        rows = np.uint64(counter.first_bitset[added] + state)
+        rows = counter.bitsets[np.uint64(counter.first_bitset[added] + state)]
         for group in range(groups):
             total = 0
-            for cell in range(group * child_states, (group + 1) * child_states):
-                count = 0
-                for word in range(counter.bitsets.shape[1]):
-                    in_cell = counter.cell_bitsets[np.uint64(cell), word]
-                    count += popcount(in_cell & counter.bitsets[rows, word])
+            for child_state in range(child_states):
+                cell, count = np.uint64(group * child_states + child_state), 0
+                for word in range(words):
+                    count += popcount(cell_bitsets[cell, word] & rows[word])
                 total += count
                 score += log_factorial[np.uint64(count)]
             score += _group_term(log_factorial, total, child_states)

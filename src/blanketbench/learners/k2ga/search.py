@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from blanketbench.bits import lowest_bits, popcount, random_word, two_below
+from blanketbench.bits import lowest_bits, lowest_set, popcount, random_word, two_below
 from blanketbench.compiled import entry_point, inlined
 from blanketbench.learners.k2ga import lanes
 from blanketbench.learners.k2ga.lanes import LANES
 from blanketbench.learners.k2ga.reference import by_reference
 from blanketbench.learners.k2ga.score import Counter
 from blanketbench.learners.k2ga.trie import Trie, choose_parents
+from blanketbench.learners.k2ga.walks import LOST, WALK, walk_all
 
 CLOSED_SHARE = 16  # a new skeleton lacks about one pair in this many
+AT_ONCE = 8  # an individual seldom has more nodes to decode
 LAST_KEY = 32767  # pads a row of keys: it precedes nothing
 
 
@@ -29,7 +31,11 @@ class Population(NamedTuple):
     consulted: np.ndarray
     scores: np.ndarray  # [slot, node]
     fitness: np.ndarray  # [slot]
-    allowed: np.ndarray  # [word, node] of the individual being decoded
+    allowed: np.ndarray  # [slot, word, node]
+    stale: np.ndarray  # [slot, word], the nodes that neither parent's decoding fits
+    walks: np.ndarray  # one for each of those in a generation
+    mother: np.ndarray  # [slot], as is the next
+    father: np.ndarray
     crossed: np.ndarray  # [word], the nodes taken from the father
     random: np.ndarray
 
@@ -50,7 +56,11 @@ def new_population(size: int, nodes: int) -> Population:
         consulted=consulted,
         scores=np.zeros(slots * padded, np.int64),
         fitness=np.zeros(slots, np.int64),
-        allowed=np.zeros(words * padded, np.int64),
+        allowed=np.zeros(slots * words * padded, np.int64),
+        stale=np.zeros(slots * words, np.int64),
+        walks=np.zeros(size * nodes + AT_ONCE, WALK),
+        mother=np.zeros(slots, np.int64),
+        father=np.zeros(slots, np.int64),
         crossed=np.zeros(words, np.int64),
         random=np.zeros(1, np.uint64),
     )
@@ -68,7 +78,7 @@ def evolve(
 ) -> None:
     """Search once for each seed. Fill `parents[seed, node, word]` and `fitness[seed]`."""
     runs, nodes, words = parents.shape
-    shape = Shape(nodes, len(herd.allowed) // words, words)
+    shape = Shape(nodes, len(herd.scores) // len(herd.fitness), words)
     table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
     for run in range(runs):
         herd.random[0] = seeds[run]
@@ -84,34 +94,29 @@ def evolve(
 
 @inlined
 def _search(counter: Counter, trie: Trie, herd: Population, generations: int, shape: Shape) -> int:
+    """Each step passes over a whole generation, so that no load waits for the store before it."""
     size, best = len(herd.fitness) // 2, 0
     for generation in range(generations + 1):
         young = (generation & 1) * size
-        old = size - young
-        for slot in range(young, young + size):
-            mother = father = best  # the first slot keeps the elite
+        slots = range(young, young + size)
+        for slot in slots:
             if generation == 0:
                 _randomise(herd, shape, slot)
+            elif slot == young:  # the first slot keeps the elite
+                _cross(herd, shape, slot, best, best)
             else:
-                if slot != young:
-                    mother, father = _tournament(herd, old, size), _tournament(herd, old, size)
-                _cross(herd, shape, slot, mother, father)
-                if slot != young:
-                    _mutate(herd, shape, slot)
+                mother = _tournament(herd, size - young, size)
+                _cross(herd, shape, slot, mother, _tournament(herd, size - young, size))
+                _mutate(herd, shape, slot)
             _order_required(trie, herd.keys, slot * shape.words * 64)
-            fitness = 0
-            for block in range(shape.words):
-                stale, inherited = _inherit(herd, shape, slot, mother, father, block)
-                if generation == 0:
-                    stale = lowest_bits(shape.nodes - block * 64)
-                fitness += inherited
-                while stale:
-                    node = block * 64 + popcount(~stale & (stale - 1))
-                    fitness += _decode(counter, trie, herd, shape, slot, node)
-                    stale &= stale - 1
-            herd.fitness[np.uint64(slot)] = fitness
+        for slot in slots:
+            _find_earlier(herd, shape, slot)
+        for slot in slots:
+            _inherit(herd, shape, slot)
+        walks = herd.walks[: _list_stale(herd, shape, slots, generation == 0)]
+        _decode_all(counter, trie, herd, shape, walks)
         best = young
-        for slot in range(young, young + size):
+        for slot in slots:
             best = slot if herd.fitness[slot] > herd.fitness[best] else best
     return best
 
@@ -120,6 +125,11 @@ def _search(counter: Counter, trie: Trie, herd: Population, generations: int, sh
 def _cell(shape: Shape, slot: int, word: int, node: int) -> np.uint64:
     # Unsigned, here and elsewhere, so that numba adds no check for negative indices.
     return np.uint64((slot * shape.words + word) * shape.padded + node)
+
+
+@inlined
+def _score_cell(shape: Shape, slot: int, node: int) -> np.uint64:
+    return np.uint64(slot * shape.padded + node)
 
 
 @inlined
@@ -143,6 +153,7 @@ def _tournament(herd: Population, first: int, size: int) -> int:
 def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) -> None:
     """A random half of the nodes take their keys, and the pairs among them, from the father."""
     skeleton, crossed, words = herd.skeleton, herd.crossed, shape.words
+    herd.mother[np.uint64(slot)], herd.father[np.uint64(slot)] = mother, father
     for word in range(words):
         crossed[word] = random_word(herd.random)
         own, his, hers = slot * words + word, father * words + word, mother * words + word
@@ -187,37 +198,48 @@ def _order_required(trie: Trie, keys: np.ndarray, first: int) -> None:
 
 
 @inlined
-def _inherit(
-    herd: Population, shape: Shape, slot: int, mother: int, father: int, block: int
-) -> tuple[int, int]:
-    """Copy the decoding of 64 nodes from whichever parent's still holds.
+def _find_earlier(herd: Population, shape: Shape, slot: int) -> None:
+    """Fill `allowed` with the nodes of a smaller key."""
+    keys, allowed, first = herd.keys, herd.allowed, slot * shape.words * 64
+    for word in range(shape.words):
+        among = first + word * 64
+        for block in range(0, shape.padded, LANES):
+            for node in range(block, block + LANES):
+                key = keys[np.uint64(first + node)]
+                if shape.nodes <= 32:
+                    earlier = lanes.smaller_among_32(keys, among, key)
+                else:
+                    earlier = lanes.smaller_among_64(keys, among, key)
+                allowed[_cell(shape, slot, word, node)] = earlier
 
-    Returns the nodes for which neither holds, and the sum of the copied scores.
-    """
-    keys, skeleton, chosen, consulted = herd.keys, herd.skeleton, herd.chosen, herd.consulted
-    scores, allowed_sets, own_keys = herd.scores, herd.allowed, slot * shape.words * 64
-    stale, inherited = 0, lanes.repeat(0)
-    for node in range(block * 64, min(block * 64 + 64, shape.padded), LANES):
-        unlike_mother = unlike_father = lanes.repeat(0)
-        for word in range(shape.words):
-            if shape.nodes <= 32:
-                earlier = lanes.smaller_among_32(keys, own_keys + node, own_keys)
-            else:
-                earlier = lanes.smaller_among_64(keys, own_keys + node, own_keys + word * 64)
-            allowed = earlier & lanes.load(skeleton, _cell(shape, slot, word, node))
-            lanes.store(allowed_sets, _cell(shape, 0, word, node), allowed)
-            hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
-            unlike_mother |= (allowed & lanes.load(consulted, hers)) ^ lanes.load(chosen, hers)
-            unlike_father |= (allowed & lanes.load(consulted, his)) ^ lanes.load(chosen, his)
-        for word in range(shape.words):
-            hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
-            _copy(chosen, _cell(shape, slot, word, node), hers, his, unlike_mother)
-            _copy(consulted, _cell(shape, slot, word, node), hers, his, unlike_mother)
-        hers, his = np.uint64(mother * shape.padded + node), np.uint64(father * shape.padded + node)
-        inherited += _copy(scores, np.uint64(slot * shape.padded + node), hers, his, unlike_mother)
-        unlike_both = lanes.select_nonzero(unlike_mother, unlike_father, unlike_mother)
-        stale |= lanes.nonzero_bits(unlike_both) << (node & 63)
-    return stale, lanes.total(inherited)
+
+@inlined
+def _inherit(herd: Population, shape: Shape, slot: int) -> None:
+    """Copy each node's decoding from whichever parent's still holds, and note where none does."""
+    skeleton, chosen, consulted = herd.skeleton, herd.chosen, herd.consulted
+    scores, allowed_sets, inherited = herd.scores, herd.allowed, lanes.repeat(0)
+    mother, father = herd.mother[np.uint64(slot)], herd.father[np.uint64(slot)]
+    for block in range(shape.words):
+        stale = 0
+        for node in range(block * 64, min(block * 64 + 64, shape.padded), LANES):
+            unlike_mother = unlike_father = lanes.repeat(0)
+            for word in range(shape.words):
+                own = _cell(shape, slot, word, node)
+                allowed = lanes.load(allowed_sets, own) & lanes.load(skeleton, own)
+                lanes.store(allowed_sets, own, allowed)
+                hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
+                unlike_mother |= (allowed & lanes.load(consulted, hers)) ^ lanes.load(chosen, hers)
+                unlike_father |= (allowed & lanes.load(consulted, his)) ^ lanes.load(chosen, his)
+            for word in range(shape.words):
+                hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
+                _copy(chosen, _cell(shape, slot, word, node), hers, his, unlike_mother)
+                _copy(consulted, _cell(shape, slot, word, node), hers, his, unlike_mother)
+            hers, his = _score_cell(shape, mother, node), _score_cell(shape, father, node)
+            inherited += _copy(scores, _score_cell(shape, slot, node), hers, his, unlike_mother)
+            unlike_both = lanes.select_nonzero(unlike_mother, unlike_father, unlike_mother)
+            stale |= lanes.nonzero_bits(unlike_both) << (node & 63)
+        herd.stale[np.uint64(slot * shape.words + block)] = stale
+    herd.fitness[np.uint64(slot)] = lanes.total(inherited)
 
 
 @inlined
@@ -228,18 +250,52 @@ def _copy(array: np.ndarray, own: int, hers: int, his: int, take_his: Any) -> An
 
 
 @inlined
+def _list_stale(herd: Population, shape: Shape, slots: range, all_are: bool) -> int:
+    """Start a walk for each stale node, and count them. Spare writes cost less than branches."""
+    walks, count = herd.walks, 0
+    for slot in slots:
+        for word in range(shape.words):
+            stale = herd.stale[np.uint64(slot * shape.words + word)]
+            stale = lowest_bits(shape.nodes - word * 64) if all_are else stale
+            place, count = count, count + popcount(stale)
+            while True:
+                for _ in range(AT_ONCE):
+                    walk = walks[np.uint64(place)]
+                    walk.slot, walk.position = slot, word * 64 + lowest_set(stale)
+                    stale, place = stale & (stale - 1), place + 1
+                if not stale:
+                    break
+    return count
+
+
+@inlined
+def _decode_all(
+    counter: Counter, trie: Trie, herd: Population, shape: Shape, walks: np.ndarray
+) -> None:
+    chosen, consulted, scores, fitness = herd.chosen, herd.consulted, herd.scores, herd.fitness
+    if shape.words == 1:
+        walk_all(trie, walks, herd.allowed, shape.padded)
+    for index in range(len(walks)):
+        walk = walks[index]
+        own = _score_cell(shape, walk.slot, walk.position)
+        if shape.words == 1 and walk.score != LOST:
+            chosen[own], consulted[own] = walk.consulted & walk.allowed, walk.consulted
+            score = walk.score
+        else:
+            score = _decode(
+                counter, trie, herd, shape, np.int64(walk.slot), np.int64(walk.position)
+            )
+        fitness[walk.slot] += score - scores[own]
+        scores[own] = score
+
+
+@inlined
 def _decode(
     counter: Counter, trie: Trie, herd: Population, shape: Shape, slot: int, node: int
 ) -> int:
-    """Choose one node's parents afresh, and return the change in its score."""
+    """Choose one node's parents afresh, and return its score."""
+    allowed, chosen, consulted = herd.allowed, herd.chosen, herd.consulted
     for word in range(shape.words):
-        herd.chosen[_cell(shape, slot, word, node)] = 0
-        herd.consulted[_cell(shape, slot, word, node)] = 0
-    start, stride = _cell(shape, slot, 0, node), shape.padded if shape.words > 1 else 0
-    score = choose_parents(
-        counter, trie, node, herd.allowed, herd.chosen, herd.consulted, start, stride
-    )
-    own = np.uint64(slot * shape.padded + node)
-    change = score - herd.scores[own]
-    herd.scores[own] = score
-    return change
+        chosen[_cell(shape, slot, word, node)] = consulted[_cell(shape, slot, word, node)] = 0
+    start = _cell(shape, slot, 0, node)
+    return choose_parents(counter, trie, node, allowed, chosen, consulted, start, shape.padded)

@@ -6,7 +6,7 @@ import numpy as np
 
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.score import SCALE
-from blanketbench.learners.k2ga.trie import ENTRY, NODE
+from blanketbench.learners.k2ga.trie import ENTRY, GLANCE, NODE
 
 
 def tabulated_engine(
@@ -42,6 +42,11 @@ def tabulated_engine(
                         index[larger[parent]] = index[fixed] + len(queue)
                         queue.append(larger[parent])
                     entries.append((parent, parent, index[larger[parent]], scores[larger[parent]]))
-            nodes.append((first, len(entries), 0, scores[family]))
-    engine.trie = trie._replace(nodes=np.array(nodes, NODE), entries=np.array(entries, ENTRY))
+            nodes.append((first, len(entries), -1, scores[family]))  # its first visit closes it
+            entries.append((0, 0, 0, 0))
+    engine.trie = trie._replace(
+        nodes=np.array(nodes, NODE),
+        entries=np.array(entries, ENTRY),
+        so_far=np.empty(len(entries) + GLANCE, np.int64),
+    )
     return engine

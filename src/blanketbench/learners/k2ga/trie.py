@@ -3,7 +3,7 @@
 A node stands for a child and its parents so far, and lists the additions that improve the score,
 best first. A greedy step is then "the first entry that is permitted". The table's own columns are
 scored once. One spare column, the probe, can be swapped; each node then scores just that column
-again on its next visit.
+again on its next visit. A last entry leads back to the node itself, and stands for "add nothing".
 
 *Variables* index the counter, where the probe is last. *Positions* index the table that the
 search sees, where the probe may be anywhere. Ties go to the lower position.
@@ -22,11 +22,14 @@ ENTRY = np.dtype(
 )
 UNSEEN = 0  # node 0 is never used, and its epoch is never current
 NODES_USED, ENTRIES_USED, EPOCH, PROBE = range(4)
+SPARE = 2  # places after a node's entries: for the probe, and for "add nothing"
+GLANCE = 12  # entries that one pass of vector instructions looks at
 
 
 class Trie(NamedTuple):
     nodes: np.ndarray
     entries: np.ndarray
+    so_far: np.ndarray  # [entry], the set of positions up to it in its node, if they fit a word
     status: np.ndarray  # see the constants above; PROBE is a variable, or -1
     roots: np.ndarray  # [variable]
     position: np.ndarray  # [variable]
@@ -44,14 +47,16 @@ def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capa
     """A trie of about `capacity` entries, or of the least that one walk needs."""
     variables = len(permitted)
     max_parents = min(max_parents, variables - 1)
-    nodes = np.zeros(max(capacity // 4, max_parents + 2), NODE)
-    nodes[UNSEEN]["epoch"] = -1
+    nodes = np.empty(max(capacity // 4, max_parents + 2), NODE)
+    nodes[UNSEEN] = (0, 0, -1, 0)
+    entries = np.empty(max(capacity, (max_parents + 1) * (variables + SPARE)), ENTRY)
     already = np.bincount(required[:, 1], minlength=variables)
     permitted = permitted & ~np.eye(variables, dtype=bool)
     permitted[required[:, 1], required[:, 0]] = False
     return Trie(
         nodes=nodes,
-        entries=np.zeros(max(capacity, (max_parents + 1) * variables), ENTRY),
+        entries=entries,
+        so_far=np.empty(len(entries) + GLANCE, np.int64),
         status=np.array([1, 0, 0, -1], np.int64),
         roots=np.zeros(variables, np.uint32),
         position=np.arange(variables, dtype=np.uint32),
@@ -92,8 +97,7 @@ def choose_parents(
     """Run greedy K2 for one node, add its parents to the set `chosen`, and return its score.
 
     `consulted` gains every candidate that was looked at. Any other `allowed` that agrees with
-    this one on those bits gives the same parents. A set's words lie `stride` apart, from
-    `position` in `allowed` and from `start` in the other two.
+    this one on those bits gives the same parents. A set's words lie `stride` apart, from `start`.
     """
     nodes, entries, epoch = trie.nodes, trie.entries, trie.status[EPOCH]
     child = trie.variable[np.uint64(position)]
@@ -106,7 +110,7 @@ def choose_parents(
             parent = np.int64(entries[entry].position)
             word, bit = np.uint64((parent >> 6) * stride), 1 << (parent & 63)
             consulted[start + word] |= bit
-            if allowed[np.uint64(position) + word] & bit:
+            if allowed[start + word] & bit:
                 chosen[start + word] |= bit
                 break
             entry += np.uint64(1)
@@ -137,6 +141,7 @@ def _visit(counter: Counter, trie: Trie, child: int, depth: int, node: int, via:
         elif not forgot:
             trie.entries[via].next = node
     _rank_probe(counter, trie, child, family, node)
+    _close(trie, node)
     return node
 
 
@@ -144,7 +149,7 @@ def _visit(counter: Counter, trie: Trie, child: int, depth: int, node: int, via:
 def _make_room(trie: Trie) -> bool:
     """Forget everything if one more node might not fit, and say so."""
     status = trie.status
-    full = status[ENTRIES_USED] + len(trie.roots) > len(trie.entries)
+    full = status[ENTRIES_USED] + len(trie.roots) + SPARE > len(trie.entries)
     if not (full or status[NODES_USED] == len(trie.nodes)):
         return False
     status[NODES_USED], status[ENTRIES_USED] = 1, 0
@@ -169,7 +174,7 @@ def _expand(counter: Counter, trie: Trie, child: int, family: np.ndarray, score:
     for addition in range(count):
         _insert(trie, index, trie.additions[addition], trie.scores[addition])
     trie.status[NODES_USED] += 1
-    trie.status[ENTRIES_USED] = node.end + 1  # one place is kept free for the probe
+    trie.status[ENTRIES_USED] = node.end + SPARE
     return index
 
 
@@ -189,6 +194,17 @@ def _rank_probe(counter: Counter, trie: Trie, child: int, family: np.ndarray, in
         trie.additions[0] = probe
         score_additions(counter, child, family, trie.additions[:1], trie.scores)
         _insert(trie, index, probe, trie.scores[0])
+
+
+@inlined
+def _close(trie: Trie, index: int) -> None:
+    """Write the entry that adds nothing, and the node's part of `so_far`."""
+    node, entries, positions = trie.nodes[index], trie.entries, 0
+    for entry in range(node.first, node.end):
+        positions |= 1 << (entries[entry].position & 63)
+        trie.so_far[entry] = positions
+    trie.so_far[node.end] = positions
+    entries[node.end].next, entries[node.end].score = index, node.score
 
 
 @inlined
