@@ -65,6 +65,11 @@ mbr:
   seeds: 10
   batch: 220 # probes in one job; never changes a result
 
+questions:
+  datasets: [zoo, lymphography, sonar]
+  learners: [k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, miic, orders]
+  queries: 40
+
 ranking:
   systems: [linear, gp]
   variables: [10, 20, 50, 100]
@@ -81,6 +86,7 @@ validation:
   learners: [orders, k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random]
   folds: 5
   probes: 12
+  twins: 4
 
 guided:
   systems: [linear, gp, piecewise]

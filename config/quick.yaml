@@ -12,6 +12,11 @@ mbr:
   folds: 2
   seeds: 2
 
+questions:
+  datasets: [zoo]
+  learners: [k2ga-small, hc-bic]
+  queries: 4
+
 ranking:
   variables: [10]
   noise: [0, 0.05]
@@ -25,6 +30,7 @@ validation:
   learners: [k2ga-small, hc-bic, miic, empty]
   folds: 3
   probes: 4
+  twins: 2
 
 guided:
   systems: [gp]

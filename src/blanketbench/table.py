@@ -140,6 +140,12 @@ class Table:
         bins = replace(self.bins, codes=self.bins.codes[:, rows], rows=self.bins.rows[rows])
         return replace(self, columns=columns, bins=bins)
 
+    def recombined(self, donors: np.ndarray) -> Self:
+        """Each cell comes from the row `donors[column, row]` of its own column."""
+        columns = [column.take(own) for column, own in zip(self.columns, donors, strict=True)]
+        codes = np.take_along_axis(self.bins.codes, donors, axis=1)
+        return replace(self, columns=columns, bins=replace(self.bins, codes=codes))
+
     def select(self, places: np.ndarray) -> "Table":
         labels = [self.bins.labels[place] for place in places]
         bins = replace(self.bins, codes=self.bins.codes[places], labels=labels)

@@ -1,12 +1,16 @@
 import os
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
 from blanketbench.errors import InputError
+from blanketbench.locations import PACKAGE
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
+from blanketbench.pipeline.overview import PAGE, refresh_and_announce, shown_files
+from blanketbench.pipeline.time_left import show_time_left
 from blanketbench.studies.evaluate.jobs import with_budget_spent
 from blanketbench.studies.mbr.jobs import MBRJobs
 from blanketbench.studies.shared.jobs import ComparisonJobs
@@ -25,6 +29,7 @@ def or_stop(function, *arguments):
 
 def start_run():
     or_stop(claim, Path.cwd())
+    show_time_left(workflow.dag)
     if workflow.local_exec:
         # The limiter guards a cluster's queue. Each job leaves one more of its timers running
         # for good, and after a few hundred jobs they keep half a core busy.
@@ -36,6 +41,7 @@ def in_report(name, category, **labels):
     return {"caption": f"../report/{name}.rst", "category": category, "labels": labels}
 
 
+STARTED = time.time()
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)

@@ -15,6 +15,25 @@ rule plan_comparison:
         COMMAND
 
 
+rule draw_twins:
+    input:
+        case="results/{case}/case.npz",
+    output:
+        twins="results/{case}/twins.npz",
+    log:
+        "logs/{case}/twins.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(15),
+    params:
+        **step("shared.twins:draw", COMPARISON.twins),
+    shell:
+        COMMAND
+
+
 rule run_learner:
     input:
         unpack(COMPARISON.plan_files),
@@ -57,9 +76,7 @@ rule run_control:
 
 rule advise:
     input:
-        case="results/{case}/case.npz",
-        folds=rules.plan_comparison.output.folds,
-        probes=rules.plan_comparison.output.probes,
+        unpack(COMPARISON.plan_files),
         runs=COMPARISON.runs,
     output:
         scores="results/{case}/scores.tsv",

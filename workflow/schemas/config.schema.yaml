@@ -122,6 +122,14 @@ properties:
       seeds: {<<: *count, description: Runs for each probe and fold}
       batch: {<<: *count, description: Probes in one job}
 
+  questions:
+    <<: *section
+    description: Holness's open questions
+    properties:
+      datasets: {<<: *names, description: Tables to probe}
+      learners: {<<: *names, description: Learners to run}
+      queries: {<<: *count, description: Probes for each alpha}
+
   ranking:
     <<: *section
     description: The study of Kronberger et al.
@@ -140,6 +148,7 @@ properties:
       learners: {<<: *names, description: Learners to choose among}
       folds: *folds
       probes: *probes
+      twins: {description: Tables drawn from plausible graphs, type: integer, minimum: 0}
 
   guided:
     <<: *section

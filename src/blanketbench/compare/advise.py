@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from blanketbench.case import Case
@@ -16,7 +17,7 @@ from blanketbench.equivalence import to_dag
 from blanketbench.errors import InputError
 from blanketbench.graph import blankets, skeleton
 from blanketbench.learners.entry import Entry
-from blanketbench.measures.accuracy import accuracy
+from blanketbench.measures.accuracy import accuracy, f1
 from blanketbench.measures.bootstrap import named_interval
 from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.retrieval import retrieve, tabulate_records
@@ -52,6 +53,7 @@ def advise(
             fold_graphs=own.fold_graphs,
             records=_records(own, plan),
             probe_parents=plan.probes.parents.shape[1],
+            twin_f1=_twin_f1(own, plan),
             resamples=resamples,
             seed=derive_seed(seed, "bootstrap"),
         )
@@ -74,7 +76,8 @@ def advise(
         if name in done:
             row["edges"] = skeleton(done[name].graph).sum() // 2
             for measure in MEASURES:
-                row |= named_interval(measure.name, measure.samples(trials[name]))
+                if (samples := measure.samples(trials[name])) is not None:
+                    row |= named_interval(measure.name, samples)
             row["causal_tuning"] = name == tuned
             row |= accuracy(done[name].graph, case.truth.matrix) if case.truth else {}
         rows.append(row | {"detail": runs[name].detail})
@@ -102,3 +105,8 @@ def _voters(entries: Sequence[Entry], runs: Mapping[str, Runs]) -> list[str]:
 def _records(runs: Runs, plan: Plan) -> pd.DataFrame:
     probes = sorted(runs.probed)
     return tabulate_records([retrieve(runs.probed[n][None], plan.probes, n) for n in probes])
+
+
+def _twin_f1(runs: Runs, plan: Plan) -> np.ndarray:
+    pairs = zip(runs.twins, plan.twins.twin_dags, strict=True)
+    return np.array([f1(blankets(found), blankets(dag)) for found, dag in pairs])

@@ -1,4 +1,4 @@
-"""The folds and probes that every learner meets."""
+"""The folds, probes and twins that every learner meets."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,15 @@ from blanketbench.scenarios.even_probes import continuous_probes, discrete_probe
 from blanketbench.scenarios.probes import Probes, make_folds
 
 
+class Twins(NamedTuple):
+    twin_dags: np.ndarray = np.empty(0)  # [twin, parent, child]
+    twin_donors: np.ndarray = np.empty(0)  # [twin, column, row], for `Table.recombined`
+
+
 class Plan(NamedTuple):
     trains: np.ndarray  # [fold, row]
     probes: Probes
+    twins: Twins = Twins()
 
 
 def make_plan(case: Case, folds: int, probes: int, seed: int) -> Plan:

@@ -77,6 +77,7 @@ def run_task(
         whole=next(graphs) if task.whole else None,
         folds={fold: next(graphs) for fold in task.folds},
         probed={probe: next(graphs) for probe in task.probes},
+        twins=list(graphs),
     )
 
 
@@ -113,6 +114,9 @@ def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -
             learn=learn_unchecked,
         ):
             yield Learned(graph)
+    for twin, donors in enumerate(plan.twins.twin_donors[: task.twins]):
+        training = frame_of(table.recombined(donors), entry.view)[usable].reset_index(drop=True)
+        yield Learned(learn_unchecked(learner, training, derive_seed(seed, "twin", twin)))
 
 
 def _forward(graph: np.ndarray, table: Table) -> np.ndarray:

@@ -1,6 +1,6 @@
 """One learner's graphs on one case."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ class Runs(NamedTuple):
     whole: np.ndarray | None = None
     folds: Mapping[int, np.ndarray] = {}
     probed: Mapping[int, np.ndarray] = {}
+    twins: Sequence[np.ndarray] = ()
 
     @property
     def ok(self) -> bool:
@@ -44,4 +45,5 @@ def gather(planned: Iterable[Runs]) -> Runs:
         whole=next(part.whole for part in parts if part.whole is not None),
         folds={fold: graph for part in parts for fold, graph in part.folds.items()},
         probed={probe: graph for part in parts for probe, graph in part.probed.items()},
+        twins=[graph for part in parts for graph in part.twins],
     )

@@ -11,10 +11,11 @@ class Task(NamedTuple):
     whole: bool = False  # the run on all rows
     folds: tuple[int, ...] = ()
     probes: tuple[int, ...] = ()
+    twins: int = 0
 
     @property
     def runs(self) -> int:
-        return self.whole + len(self.folds) + len(self.probes)
+        return self.whole + len(self.folds) + len(self.probes) + self.twins
 
 
 def split_runs(folds: int, probes: int) -> list[Task]:
@@ -29,8 +30,8 @@ def split_runs(folds: int, probes: int) -> list[Task]:
     ]
 
 
-def all_runs(folds: int, probes: int) -> Task:
-    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)))
+def all_runs(folds: int, probes: int, twins: int = 0) -> Task:
+    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)), twins=twins)
 
 
 def case_seed(seed: int, case: str) -> int:

@@ -18,11 +18,17 @@ SINGLE_MEASURES = FIRST_RULES + [
 
 
 def rule_outcomes(
-    scores: pd.DataFrame, controls: list[str], consensus_f1: float, best_fixed: str
+    scores: pd.DataFrame,
+    controls: list[str],
+    consensus_f1: float,
+    best_fixed: str,
+    elsewhere: pd.Series | None = None,
 ) -> pd.DataFrame:
     """For one case. Controls count in hindsight, but only `recommended` may choose one.
 
     A rule that ties gets the mean of the tied learners, and a learner that failed has an F1 of 0.
+    `elsewhere` is each learner's true F1 on other samples of the same network and size. It is what
+    a perfect probe would tell, so its regret is the floor for all of them.
     """
     scores = scores.set_index("learner")
     truth = scores["blanket_f1"].fillna(0)
@@ -33,10 +39,13 @@ def rule_outcomes(
         varies = merit.nunique() > 1 and true_ranks.nunique() > 1
         return merit.rank().corr(true_ranks) if varies else np.nan
 
+    def choose(merit: pd.Series) -> tuple[float, float]:
+        return truth[merit.index[merit == merit.max()]].mean(), correlation(merit)
+
     outcomes = {}
-    for rule in SINGLE_MEASURES:
+    for rule in (rule for rule in SINGLE_MEASURES if rule in scores):
         merit = contenders[rule].astype(float) * (-1 if rule in LOWER_IS_BETTER else 1)
-        outcomes[rule] = truth[merit.index[merit == merit.max()]].mean(), correlation(merit)
+        outcomes[rule] = choose(merit)
     outcomes["recommended"] = (
         truth[scores["recommended"]].item(),
         correlation(contenders["expected_f1"]),
@@ -44,6 +53,8 @@ def rule_outcomes(
     outcomes["consensus"] = consensus_f1, np.nan
     outcomes["random"] = truth.drop(controls).mean(), np.nan
     outcomes["best-fixed"] = truth[best_fixed], np.nan
+    if elsewhere is not None:
+        outcomes["other-samples"] = choose(elsewhere[contenders.index])
     rows = [(rule, truth.max() - f1, f1, ranks) for rule, (f1, ranks) in outcomes.items()]
     return pd.DataFrame(rows, columns=["rule", "regret", "blanket_f1", "rank_correlation"])
 

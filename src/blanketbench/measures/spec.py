@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     fold_graphs: np.ndarray
     records: pd.DataFrame  # one for each probe
     probe_parents: int
+    twin_f1: np.ndarray  # for each twin, if the study has any
     resamples: int
     seed: int  # the same for every learner, which pairs their resamples
 
@@ -30,6 +31,6 @@ class Measure(NamedTuple):
     name: str  # its column in scores.tsv
     heading: str
     words: str
-    samples: Callable[[Trial], np.ndarray]  # the estimate, then its resamples
+    samples: Callable[[Trial], np.ndarray | None]  # the estimate, then its resamples
     lower_is_better: bool = False
     digits: int = 2

@@ -1,6 +1,6 @@
 """The measures of a comparison. The scores, the report and `validation` follow this list."""
 
-from blanketbench.measures import agreement, held_out, probes, stability
+from blanketbench.measures import agreement, held_out, probes, stability, twins
 
 MEASURES = [
     agreement.EXPECTED_F1,
@@ -11,4 +11,5 @@ MEASURES = [
     probes.WEAKEST_DEPENDENCE,
     probes.FALSE_ALARM_RATE,
     probes.PROBE_F1,
+    twins.TWIN_F1,
 ]

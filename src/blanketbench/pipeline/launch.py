@@ -7,7 +7,7 @@ from pathlib import Path
 
 from blanketbench.locations import PROJECT
 
-PACKAGED = ("config/config.yaml", "config/quick.yaml", "profiles/slurm")
+PACKAGED = ("config/config.yaml", "config/quick.yaml", "config/misleading.yaml", "profiles/slurm")
 
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:

@@ -2,12 +2,27 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 NOT_STUDIES = ("shared", "spec")
+
+
+class Section(NamedTuple):
+    """What results/index.html shows of a study. Files are in its folder, each with a caption."""
+
+    title: str
+    about: str
+    figures: Mapping[str, str] = {}
+    tables: Mapping[str, str] = {}
+    findings: str = ""  # `module:function`, from the folder to each claim's finding
+    reads: tuple[str, ...] = ()  # the other files that it needs
+
+    @property
+    def files(self) -> list[str]:
+        return ["provenance.json", *self.figures, *self.tables, *self.reads]
 
 
 class StudySpec(NamedTuple):
@@ -16,6 +31,7 @@ class StudySpec(NamedTuple):
     is_paper: bool = False  # the default target runs it
     scores_consensus: bool = False  # its `learners` may name the consensus
     check: Callable[[dict[str, Any]], None] = lambda config: None  # raises InputError
+    section: Section | None = None
 
 
 @cache

@@ -2,11 +2,9 @@
 
 import base64
 import hashlib
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 
 from blanketbench.compare.findings import Findings
@@ -23,16 +21,15 @@ from blanketbench.report.methods import methods_paragraph, references
 from blanketbench.report.page import explorer
 from blanketbench.report.page.detection import detection_curves
 from blanketbench.report.page.forest import forest_rows
+from blanketbench.report.page.templates import template
 from blanketbench.report.summary import summarise
 from blanketbench.versions import installed_versions
-from blanketbench.words import figure
 
-TEMPLATES = Path(__file__).parent / "template"
 MEDIA = {".svg": "image/svg+xml", ".tsv": "text/tab-separated-values", ".md": "text/markdown"}
 
 
 def render_summary(findings: Findings) -> str:
-    return _template("summary.html").render(
+    return template("summary.html").render(
         summary=summarise(findings),
         leading=explorer.leading_figure(findings),
         answers=findings.answers,
@@ -43,7 +40,7 @@ def render_summary(findings: Findings) -> str:
 def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
     table, truth, advice = findings.case.table, findings.case.truth, findings.advice
     graph, rankers = explorer.explorer_of(findings), findings.rankings.comparison.to_dict("records")
-    return _template("report.html").render(
+    return template("report.html").render(
         title=findings.description.title,
         notes=findings.description.notes + findings.settings["notes"],
         columns=findings.description.columns.to_dict("records"),
@@ -59,7 +56,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         most_links=MOST_LINKS,
         consensus_accuracy=truth and accuracy(advice.consensus.graph, truth.matrix),
         learners=_learner_rows(findings),
-        measures=MEASURES,
+        measures=[measure for measure in MEASURES if measure.name in advice.scores],
         detection=detection_curves(advice.records[advice.records["learner"].isin(findings.voters)]),
         blankets=_blanket_rows(findings.consensus)[: len(table.present.columns)],
         rankers=rankers,
@@ -75,20 +72,6 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         config=findings.config,
         checksum=hashlib.sha256(np.array([c.values for c in table.columns]).data).hexdigest(),
     )
-
-
-@cache
-def _template(name: str) -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["figure"] = figure
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template(name)
 
 
 def _address(name: str, content: bytes) -> str:

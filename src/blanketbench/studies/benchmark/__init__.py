@@ -6,7 +6,7 @@ from blanketbench.errors import InputError, require_file, require_known
 from blanketbench.learners.catalogue import Catalogue
 from blanketbench.locations import bundled_networks
 from blanketbench.studies.benchmark.grid import variants
-from blanketbench.studies.spec import StudySpec
+from blanketbench.studies.spec import Section, StudySpec
 
 SOURCES = ("graph", "network", "bif", "table")
 FOR_RANDOM_GRAPHS = ("variables", "degree", "mechanism", "noise", "categories", "lags", "hidden")
@@ -53,4 +53,13 @@ SPEC = StudySpec(
     ),
     check=_check,
     scores_consensus=True,
+    section=Section(
+        title="The benchmark",
+        about="Every learner on every scenario, scored against the true graph.",
+        figures={
+            "figures/rows.png": "Accuracy against the number of rows.",
+            "figures/time.png": "Accuracy against time.",
+        },
+        tables={"summary.tsv": "Means over the repeats"},
+    ),
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 from blanketbench.errors import require_known
 from blanketbench.locations import bundled_networks
-from blanketbench.studies.spec import StudySpec
+from blanketbench.studies.spec import Section, StudySpec
 
 
 def _check(config: dict[str, Any]) -> None:
@@ -20,4 +20,10 @@ SPEC = StudySpec(
     ),
     check=_check,
     scores_consensus=True,
+    section=Section(
+        title="Graphs from relevance rankings",
+        about="The guided learner searches among the candidate parents that a ranker finds.",
+        figures={"figures/accuracy.png": "Accuracy on each family of systems."},
+        tables={"differences.tsv": "Paired differences in skeleton F1"},
+    ),
 )

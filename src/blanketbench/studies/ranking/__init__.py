@@ -1,6 +1,6 @@
 """The relevance rankings of Kronberger et al."""
 
-from blanketbench.studies.spec import StudySpec
+from blanketbench.studies.spec import Section, StudySpec
 
 SPEC = StudySpec(
     uses=("impact", "rankers"),
@@ -9,4 +9,21 @@ SPEC = StudySpec(
         *("table1.md", "table2.md", "figures/published.png"),
     ),
     is_paper=True,
+    section=Section(
+        title="Kronberger et al.: relevance rankings",
+        about="A ranker orders the inputs of each of the d variables of a generated system. "
+        "NDCG is 1 for the true order. GP systems are the non-linear ones.",
+        findings="blanketbench.report.overview.ranking_claims:findings",
+        figures={
+            "figures/published.png": "Our NDCG against the published NDCG.",
+            "figures/variables.png": "NDCG against the number of variables.",
+            "figures/noise.png": "NDCG against noise.",
+        },
+        tables={
+            "table2.tsv": "The paper's Table 2: our NDCG ± its standard deviation [published]",
+            "table1.tsv": "The paper's Table 1: all three measures, likewise",
+            "fidelity.tsv": "Our figures less the published ones",
+        },
+        reads=("quality.tsv", "differences.tsv", "agreement.tsv"),
+    ),
 )

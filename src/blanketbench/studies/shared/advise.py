@@ -18,11 +18,12 @@ def advise(
     knowledge: dict[str, Any],
     resamples: int,
     seed: int,
+    twins: Path | None = None,
     **outputs: Path,
 ) -> None:
     advice = adviser.advise(
         read_case(case, knowledge),
-        read_plan(folds, probes),
+        read_plan(folds, probes, twins),
         list(map(Entry.from_json, entries)),
         {path.stem: read_runs(path) for path in runs},
         resamples,

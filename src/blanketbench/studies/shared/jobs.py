@@ -40,10 +40,16 @@ class ComparisonJobs:
         section, seed = self._section(wildcards.case), self._seed(wildcards.case)
         return Job({"fold_count": section["folds"], "count": section["probes"], "seed": seed})
 
+    def twins(self, wildcards: Any) -> Job:
+        case = wildcards.case
+        return Job({"count": self._section(case)["twins"], "seed": self._seed(case)})
+
     def files_of(self, case: str) -> dict[str, str]:
         names = {"case": "case.npz"}
         if "folds" in self._section(case):
             names |= {"folds": "folds.npy", "probes": "probes.npz"}
+        if self._section(case).get("twins"):
+            names |= {"twins": "twins.npz"}
         return {key: f"results/{case}/{name}" for key, name in names.items()}
 
     def plan_files(self, wildcards: Any) -> dict[str, str]:
@@ -51,7 +57,7 @@ class ComparisonJobs:
 
     def learning(self, wildcards: Any) -> Job:
         section = self._section(wildcards.case)
-        task = all_runs(section.get("folds", 0), section.get("probes", 0))
+        task = all_runs(*(section.get(kind, 0) for kind in ("folds", "probes", "twins")))
         return self.task(wildcards.case, wildcards.learner, task)
 
     def task(self, case: str, learner: str, task: Task) -> Job:

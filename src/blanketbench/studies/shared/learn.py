@@ -20,13 +20,14 @@ def learn(
     seed: int,
     folds: Path | None = None,
     probes: Path | None = None,
+    twins: Path | None = None,
     first: Path | None = None,
 ) -> None:
     """A learner's failure is stored as its status, and the job succeeds."""
     if first and not read_runs(first).ok:
         write_runs(Runs("skipped"), runs)
         return
-    plan = read_plan(folds, probes) if folds and probes else None
+    plan = read_plan(folds, probes, twins) if folds and probes else None
     learner, given = Entry.from_json(entry), read_case(case, knowledge)
     write_runs(run_task(learner, given, plan, Task(**task), seed, timeout), runs)
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
-from blanketbench.compare.plan import Plan, make_plan
+from blanketbench.compare.plan import Plan, Twins, make_plan
 from blanketbench.scenarios.probes import Probes
 from blanketbench.studies.shared.case_file import read_case
 
@@ -13,5 +13,6 @@ def plan(case: Path, folds: Path, probes: Path, fold_count: int, count: int, see
     np.savez_compressed(probes, **made.probes._asdict())
 
 
-def read_plan(folds: Path, probes: Path) -> Plan:
-    return Plan(np.load(folds), Probes(**np.load(probes)))
+def read_plan(folds: Path, probes: Path, twins: Path | None = None) -> Plan:
+    plan = Plan(np.load(folds), Probes(**np.load(probes)))
+    return plan._replace(twins=Twins(**np.load(twins))) if twins else plan

@@ -19,6 +19,7 @@ def write_runs(runs: Runs, path: Path) -> None:
         probed=np.array([runs.probed[probe] for probe in probes]),
         folds=np.array(folds, int),
         probes=np.array(probes, int),
+        twins=np.array(runs.twins),
     )
 
 
@@ -35,4 +36,5 @@ def read_runs(path: Path) -> Runs:
         whole=graphs.pop(0) if len(graphs) > len(folds) else None,
         folds=dict(zip(folds, graphs, strict=True)),
         probed=dict(zip(probes, probed, strict=True)),
+        twins=list(stored.get("twins", ())),
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from blanketbench.errors import require_file, require_known
 from blanketbench.locations import bundled_networks
-from blanketbench.studies.spec import StudySpec
+from blanketbench.studies.spec import Section, StudySpec
 
 
 def _check(config: dict[str, Any]) -> None:
@@ -21,4 +21,14 @@ SPEC = StudySpec(
         *("figures/regret.png", "figures/reliability.png"),
     ),
     check=_check,
+    section=Section(
+        title="Which measure picks the right learner",
+        about="On known networks, a rule's regret is the blanket F1 of the best learner "
+        "in hindsight, less that of the rule's choice.",
+        figures={
+            "figures/regret.png": "The regret of each rule.",
+            "figures/reliability.png": "The share of true edges against our confidence.",
+        },
+        tables={"summary.tsv": "Rules", "learners.tsv": "Learners"},
+    ),
 )

@@ -27,11 +27,15 @@ def tabulate(
     tables = [read_tsv(path) for path in scores]
     by_learner = _learner_table(pd.concat(tables))
     best_fixed = by_learner.loc[by_learner["blanket_f1"].idxmax(), "learner"]
+    true_f1 = {
+        case: table.set_index("learner")["blanket_f1"].fillna(0)
+        for case, table in zip(cases, tables, strict=True)
+    }
     outcomes, truths = [], [np.load(case)["truth"] for case in cases]
     for case, truth, table, stored in zip(cases, truths, tables, map(np.load, advice), strict=True):
         consensus_f1 = round(float(f1(blankets(stored["graph"]), blankets(truth))), 6)
         keys = dict(zip(["network", "rows", "repeat"], case.parts[-4:-1], strict=True))
-        rules = rule_outcomes(table, controls, consensus_f1, best_fixed)
+        rules = rule_outcomes(table, controls, consensus_f1, best_fixed, _elsewhere(case, true_f1))
         outcomes.append(rules.assign(**keys)[[*keys, *rules]])
     every = pd.concat(outcomes, ignore_index=True)
     write_tsv(every, regret, decimals=4)
@@ -42,6 +46,14 @@ def tabulate(
         reliabilities(directions, truths), (calibration, arrow_calibration), strict=True
     ):
         write_tsv(table, path, 4)
+
+
+def _elsewhere(case: Path, true_f1: dict[Path, pd.Series]) -> pd.Series | None:
+    """The mean over the case's other repeats."""
+    others = [
+        own for path, own in true_f1.items() if path.parents[1] == case.parents[1] and path != case
+    ]
+    return pd.concat(others, axis=1).mean(axis=1) if others else None
 
 
 def _learner_table(scores: pd.DataFrame) -> pd.DataFrame:

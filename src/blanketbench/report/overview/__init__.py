@@ -1,0 +1,1 @@
+"""results/index.html: the papers' claims, judged by the run beside it, and the other studies."""

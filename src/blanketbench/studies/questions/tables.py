@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pandas as pd
+
+from blanketbench.measures.bootstrap import mean_samples, named_interval
+from blanketbench.measures.roc import auc_samples
+from blanketbench.report.tsv import read_all, write_tsv
+
+HOLNESS = "inner product"
+BANDS = [0, 0.15, 0.3, 0.5, 1]  # of Cramér's V
+
+
+def tabulate(
+    records: list[Path],
+    correlation: Path,
+    distances: Path,
+    learners: Path,
+    resamples: int,
+    seed: int,
+) -> None:
+    """Every area is resampled over the same probes, so that differences are paired."""
+    every, keys = read_all(records), ["dataset", "learner", "distance"]
+    areas = pd.DataFrame(
+        {
+            key: auc_samples(own, "score", resamples, seed)
+            for key, own in every.groupby(keys, sort=False)
+        }
+    ).T.rename_axis(keys)
+    usual = every[every["distance"] == HOLNESS]
+    write_tsv(_by_dependence(usual, resamples, seed), correlation, 4)
+    write_tsv(_compared(areas.groupby(["dataset", "distance"], sort=False).mean()), distances, 4)
+    sizes = (
+        usual[~usual["positive"]].groupby(keys[:2])["blanket_size"].mean().rename("noise_blanket")
+    )
+    write_tsv(_compared(areas.xs(HOLNESS, level="distance")).join(sizes, on=keys[:2]), learners, 4)
+
+
+def _compared(areas: pd.DataFrame) -> pd.DataFrame:
+    """Each row's area, and its lead over the first row of its dataset."""
+    leads = areas - areas.groupby("dataset").transform("first")
+    rows = [
+        named_interval("auc", own) | named_interval("less_first", lead)
+        for own, lead in zip(areas.to_numpy(), leads.to_numpy(), strict=True)
+    ]
+    return pd.DataFrame(rows, areas.index).reset_index()
+
+
+def _by_dependence(records: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
+    """Probes at full strength, each averaged over the learners."""
+    measures = ["dependence", "score", "recall"]
+    probes = records[records["strength"] == 1].groupby(["dataset", "probe"], sort=False)[measures]
+    means, rows = probes.mean().reset_index(), []
+    for dataset, own in means.groupby("dataset", sort=False):
+        bands = pd.cut(own["dependence"], BANDS, include_lowest=True)
+        for _, band in own.groupby(bands, observed=True):
+            rows.append(
+                {"dataset": dataset, "dependence": band["dependence"].mean(), "probes": len(band)}
+                | named_interval("retrieved", mean_samples(band["score"], resamples, seed))
+                | named_interval("recall", mean_samples(band["recall"], resamples, seed))
+            )
+    return pd.DataFrame(rows)
