@@ -51,7 +51,7 @@ def compare(name: str) -> dict[str, object]:
     probes = make_probes(codes, *paper_design(QUERIES), PARENTS, 0)
     indices = range(len(probes.strength))
     runs = learn_probed(bb.K2GA(100, 20), pd.DataFrame(codes.T), probes, indices, rows, 0, SEEDS, 0)
-    ours, theirs, our_scores, their_scores = [], [], [], []
+    ours, alone, theirs, our_scores, their_scores = [], [], [], [], []
     for index in indices:  # in turns, so that both meet the same machine load
         started = time.process_time()
         graphs = next(runs)
@@ -60,19 +60,19 @@ def compare(name: str) -> dict[str, object]:
         frame = pd.DataFrame(table.T).add_prefix("v")
         graph, seconds = agrum(frame)
         theirs.append(seconds)
+        started = time.process_time()
+        bb.K2GA(100, 20)(frame, index)
+        alone.append(time.process_time() - started)
         observed = encode(frame)
         their_scores.append(k2_score(observed, graph))
         our_scores += [k2_score(observed, graph) for graph in graphs]
-    alone = time.process_time()
-    for seed in range(5):
-        bb.K2GA(100, 20)(frame, seed)
-    alone = (time.process_time() - alone) / 5
     return {
         "table": name,
         "k2ga ms": 1000 * np.mean(ours),
         "pyAgrum ms": 1000 * np.mean(theirs),
         "ratio": np.mean(theirs) / np.mean(ours),
-        "k2ga alone ms": 1000 * alone,
+        "k2ga alone ms": 1000 * np.mean(alone),
+        "ratio alone": np.mean(theirs) / np.mean(alone),
         "pgmpy ms": np.nan if "--without-pgmpy" in sys.argv else 1000 * pgmpy_seconds(frame),
         "k2ga score": np.mean(our_scores),
         "pyAgrum score": np.mean(their_scores),

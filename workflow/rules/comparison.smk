@@ -55,6 +55,26 @@ rule run_learner:
         COMMAND
 
 
+rule run_on_twins:
+    input:
+        unpack(COMPARISON.plan_files),
+        twins=rules.draw_twins.output.twins,
+    output:
+        runs="results/{case}/twins/{learner}.npz",
+    log:
+        "logs/{case}/twins/{learner}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    params:
+        **step("shared.learn:learn", COMPARISON.twin_learning),
+    shell:
+        COMMAND
+
+
 # The controls take no time, which is not worth a cluster job.
 rule run_control:
     input:
@@ -77,6 +97,7 @@ rule run_control:
 rule advise:
     input:
         unpack(COMPARISON.plan_files),
+        unpack(COMPARISON.twin_files),
         runs=COMPARISON.runs,
     output:
         scores="results/{case}/scores.tsv",

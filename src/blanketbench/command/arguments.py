@@ -39,6 +39,8 @@ def build_parser() -> Parser:
             ("run", "run the workflow in this folder; all arguments go to Snakemake"),
         ]
     )
+    purpose = "copy an invented study, heart.csv and heart.dagitty, into this folder"
+    commands.add_parser("example", help=purpose, description=purpose)
     _add_study_flags(evaluate)
     _add_reading_flags(evaluate)
     _add_reading_flags(inspect)
@@ -92,7 +94,9 @@ def _add_study_flags(parser: Parser) -> None:
 
 
 def _add_reading_flags(parser: Parser) -> None:
-    parser.add_argument("table", help="a CSV, TSV, Excel or Parquet file, or a UCI id")
+    parser.add_argument(
+        "table", help="a text, Excel, Parquet, SPSS, Stata, SAS, R or ARFF file, or a UCI id"
+    )
     add = parser.add_argument_group("to overrule how the table is read").add_argument
     add("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift-jis")
     add("--separator", type=_separator, metavar="CHARACTER", help="or tab, or space")

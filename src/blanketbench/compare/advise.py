@@ -108,5 +108,5 @@ def _records(runs: Runs, plan: Plan) -> pd.DataFrame:
 
 
 def _twin_f1(runs: Runs, plan: Plan) -> np.ndarray:
-    pairs = zip(runs.twins, plan.twins.twin_dags, strict=True)
+    pairs = zip(runs.twins, plan.twins.twin_dags, strict=False)  # a control meets none
     return np.array([f1(blankets(found), blankets(dag)) for found, dag in pairs])

@@ -45,5 +45,4 @@ def gather(planned: Iterable[Runs]) -> Runs:
         whole=next(part.whole for part in parts if part.whole is not None),
         folds={fold: graph for part in parts for fold, graph in part.folds.items()},
         probed={probe: graph for part in parts for probe, graph in part.probed.items()},
-        twins=[graph for part in parts for graph in part.twins],
     )

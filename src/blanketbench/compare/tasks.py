@@ -30,8 +30,8 @@ def split_runs(folds: int, probes: int) -> list[Task]:
     ]
 
 
-def all_runs(folds: int, probes: int, twins: int = 0) -> Task:
-    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)), twins=twins)
+def all_runs(folds: int, probes: int) -> Task:
+    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)))
 
 
 def case_seed(seed: int, case: str) -> int:

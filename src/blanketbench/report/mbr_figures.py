@@ -69,5 +69,6 @@ def difference_figure(differences: pd.DataFrame) -> Figure:
         axes.plot(differences["published"], places, ls="", label="published", **series(1))
         axes.set(title=reading, xlabel="Difference" if several else pairs.iloc[0])
         axes.set_yticks(places, labels)
+        axes.locator_params("x", nbins=5)
     shared_legend(figure)
     return figure

@@ -112,7 +112,7 @@ def _helps_tuning(run: Run) -> Finding:
         f"Four times the search clearly moves the area in {is_clear.sum()} of {len(cells)} cells, "
         f"and by {cells['auc'].abs().max():.3f} at most."
     )
-    if cells.loc[is_clear, "auc"].abs().max() >= WORTH_TUNING:
+    if ((cells["auc_low"] >= WORTH_TUNING) | (cells["auc_high"] <= -WORTH_TUNING)).any():
         return Finding(Verdict.HOLDS, evidence)
     if cells[["auc_low", "auc_high"]].abs().max(axis=None) >= WORTH_TUNING:
         return Finding(Verdict.UNTESTED, f"Too few probes to tell. {evidence}")

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,17 @@ def advise(
     resamples: int,
     seed: int,
     twins: Path | None = None,
+    twin_runs: Sequence[Path] = (),
     **outputs: Path,
 ) -> None:
+    learned = {path.stem: read_runs(path) for path in runs}
+    for path in twin_runs:
+        learned[path.stem] = learned[path.stem]._replace(twins=read_runs(path).twins)
     advice = adviser.advise(
         read_case(case, knowledge),
         read_plan(folds, probes, twins),
         list(map(Entry.from_json, entries)),
-        {path.stem: read_runs(path) for path in runs},
+        learned,
         resamples,
         seed,
     )

@@ -48,8 +48,6 @@ class ComparisonJobs:
         names = {"case": "case.npz"}
         if "folds" in self._section(case):
             names |= {"folds": "folds.npy", "probes": "probes.npz"}
-        if self._section(case).get("twins"):
-            names |= {"twins": "twins.npz"}
         return {key: f"results/{case}/{name}" for key, name in names.items()}
 
     def plan_files(self, wildcards: Any) -> dict[str, str]:
@@ -57,8 +55,20 @@ class ComparisonJobs:
 
     def learning(self, wildcards: Any) -> Job:
         section = self._section(wildcards.case)
-        task = all_runs(*(section.get(kind, 0) for kind in ("folds", "probes", "twins")))
+        task = all_runs(section.get("folds", 0), section.get("probes", 0))
         return self.task(wildcards.case, wildcards.learner, task)
+
+    def twin_learning(self, wildcards: Any) -> Job:
+        task = Task(twins=self._section(wildcards.case)["twins"])
+        return self.task(wildcards.case, wildcards.learner, task)
+
+    def twin_files(self, wildcards: Any) -> dict[str, Any]:
+        case, study = wildcards.case, _study(wildcards.case)
+        if not self._section(case).get("twins"):
+            return {}
+        names = [name for name in self.learners(study) if name not in self.controls(study)]
+        runs = [f"results/{case}/twins/{name}.npz" for name in names]
+        return {"twins": f"results/{case}/twins.npz", "twin_runs": runs}
 
     def task(self, case: str, learner: str, task: Task) -> Job:
         entry = self.catalogue[learner]
