@@ -1,7 +1,9 @@
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -24,3 +26,11 @@ def one_thread():
 @pytest.fixture
 def zoo():
     return pd.read_csv(ROOT / "resources/uci/zoo.tsv", sep="\t")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

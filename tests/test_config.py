@@ -40,7 +40,7 @@ def test_mappings_merge_lists_replace_and_text_becomes_numbers():
 
 def test_every_key_is_documented():
     manual, config = (ROOT / "config/README.md").read_text(), resolve_config({})
-    studies = ("mbr", "ranking", "validation", "guided", "benchmark", "evaluate")
+    studies = ("mbr", "questions", "ranking", "validation", "guided", "benchmark", "evaluate")
     keys = {*config, *(key for study in studies for key in config[study])}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
 

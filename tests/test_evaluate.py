@@ -1,5 +1,7 @@
 """`blanketbench evaluate`, through the real command."""
 
+import re
+import shlex
 import shutil
 import subprocess
 from itertools import pairwise
@@ -193,3 +195,22 @@ def test_a_huge_probability_table_loses_its_least_certain_parent():
         True,
         False,
     ]
+
+
+def test_the_readmes_example_finds_what_its_table_was_made_from(tmp_path):
+    readme = (ROOT / "README.md").read_text().replace("\\\n", "")
+    for line in re.findall(r"^blanketbench (example|evaluate heart.*)", readme, re.MULTILINE):
+        blanketbench(tmp_path, *shlex.split(line, comments=True))
+    effects, check = (
+        pd.read_csv(tmp_path / f"study/{n}.tsv", sep="\t") for n in ("effects", "check")
+    )
+    direct = effects.query("is_direct > 0.9 and low > 0")
+    assert set(direct["cause"]) == {"age", "pressure", "smoker"}
+    assert check[["source", "finding"]][:2].to_numpy().tolist() == [
+        ["smoker", "missing"],
+        ["coffee", "unsupported"],
+    ]
+    assert "2,000 observations" in (tmp_path / "study/methods.md").read_text()
+    (tmp_path / "heart.csv").write_text("mine")
+    assert "already here" in blanketbench(tmp_path, "example", status=2).stderr
+    assert (tmp_path / "heart.csv").read_text() == "mine"

@@ -72,9 +72,10 @@ def test_regret_and_calibration_worked_by_hand():
         | {"blanket_f1": [0.8, 0.6, np.nan, 0], "recommended": [False, True, False, False]}
         | dict.fromkeys([*SINGLE_MEASURES, "expected_f1"], (1, 2, np.nan, 3))
     )
-    regret = rule_outcomes(scores, ["empty"], 0.9, "a").set_index("rule")["regret"]
+    elsewhere = pd.Series({"a": 0.5, "b": 0.7, "failed": 0.9, "empty": 0})
+    regret = rule_outcomes(scores, ["empty"], 0.9, "a", elsewhere).set_index("rule")["regret"]
     expected = {"stability": 0.2, "false_alarm_rate": 0, "recommended": 0.2, "consensus": -0.1}
-    expected |= {"random": 0.8 - 1.4 / 3, "best-fixed": 0}
+    expected |= {"random": 0.8 - 1.4 / 3, "best-fixed": 0, "other-samples": 0.2}
     assert regret[list(expected)].to_dict() == pytest.approx(expected)
     bins = reliability(np.r_[0.05, 0.05, 1, 1], np.r_[False, False, True, False])
     assert bins["share_of_error"].sum() == pytest.approx((0.05 + 0.5) / 2)

@@ -1,13 +1,11 @@
 """The report in a real browser, against the tables beside it."""
 
 import re
-import shutil
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import blanketbench as bb
 from blanketbench.report.labels import short_names
@@ -33,14 +31,6 @@ def saved(tmp_path_factory):
     asked = {"outcome": OUTCOME, "exposure": BUS, "dag": [EDGES[0], EDGES[2], (LONE, PARK)]}
     known = {"truth": EDGES, "first": [BUS], "learners": ["orders", stubborn]}
     return folder, bb.evaluate(frame, budget="quick", cores=1, out=folder, **asked, **known)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -44,7 +44,9 @@ class Project:
     def reruns(self, config=TINY, *targets):
         output = self.run(config, *targets, "--dry-run")
         assert "Nothing to be done" in output or planned_jobs(output)
-        return planned_jobs(output)
+        jobs = planned_jobs(output)
+        assert ("index" in jobs) == bool(jobs and not targets)  # the page follows any change
+        return jobs - {"index"}
 
     def reruns_after_edit(self, module, old, new):
         path = self.code / "src" / "blanketbench" / module

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import io
 import os
 import random
 import re
@@ -28,13 +29,14 @@ from running import (
     with_config,
 )
 
-STUDIES = ["all", "validation", "guided", "benchmark"]
+STUDIES = ["all", "questions", "validation", "guided", "benchmark"]
 
 
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plain")
-    blanketbench(folder, "run", *STUDIES, "--cores", 1, *QUICK, PYTHONHASHSEED="1")
+    done = blanketbench(folder, "run", *STUDIES, "--cores", 1, *QUICK, PYTHONHASHSEED="1")
+    assert f"The results are at {folder / 'results/index.html'}" in done.stderr
     return folder
 
 
@@ -124,6 +126,26 @@ def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_ten_kill
     blanketbench(folder, *arguments, program=installed)
     assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
     assert len(result_tables(plain)) > 50 and result_tables(folder) == result_tables(plain)
+
+
+def test_the_results_page_shows_the_tables_beside_it(plain, browser):
+    page, complaints, requests = browser.new_page(), [], []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((plain / "results/index.html").as_uri())
+    assert page.locator("section").count() == page.locator(".smaller").count() == 6
+    for table in page.locator("table[data-file]").all():
+        stored = pd.read_csv(plain / "results" / table.get_attribute("data-file"), sep="\t")
+        rows = table.evaluate("t => [...t.rows].map(r => [...r.cells].map(c => c.textContent))")
+        shown = pd.read_csv(io.StringIO("\n".join(map("\t".join, rows))), sep="\t")
+        shown.columns = stored.columns
+        pd.testing.assert_frame_equal(shown, stored, check_exact=False, atol=0.00051)
+    areas = pd.read_csv(plain / "results/mbr/auc.tsv", sep="\t")
+    claims = page.locator("#mbr .findings-table tr").all_inner_texts()
+    assert f"averages {areas['strict_auc'].mean():.2f}" in claims[0]
+    assert "lymphography" in claims[2] and "Untested" in claims[2]
+    assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == 13
+    assert complaints == [] and [url for url in requests if url[:5] != "data:"] == [page.url]
 
 
 def test_no_figure_runs_off_its_page(plain):
