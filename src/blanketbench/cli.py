@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
-from blanketbench.command.arguments import build_parser
 from blanketbench.errors import InputError
 from blanketbench.pipeline.environment import collect_rarely, set_up
 from blanketbench.pipeline.launch import snakemake_command, snakemake_environment
@@ -17,6 +16,8 @@ def main() -> None:
     if sys.argv[1:2] == ["evaluate"] and Path(sys.argv[0]).name == "blanketbench":  # not imported
         set_up()
     collect_rarely()
+    from blanketbench.command.arguments import build_parser  # only now, or it would load twice
+
     try:
         options = build_parser().parse_args()
         resolve_name(f"blanketbench.command.{options.command}:main")(options)

@@ -82,7 +82,8 @@ def find_table(grid: Grid, reading: Reading) -> Found:
         names.insert(0, "")  # R writes no name over its row names
     names += [""] * (body.shape[1] - len(names))
     body = body.fillna("")
-    repeated = (body == names).all(axis=1).to_numpy(bool)
+    repeated = np.array(body.iloc[:, 0] == names[0], bool)
+    repeated[repeated] = (body[repeated].to_numpy(object) == np.array(names, object)).all(axis=1)
     if repeated.any():
         notes.append(f"Skipped {repeated.sum()} repeats of the header.")
     if has_footer and (partial := subtotals(body)).any():  # they end in a grand total
@@ -156,19 +157,19 @@ def _is_heading(row: pd.Series, body: pd.DataFrame, reading: Reading) -> bool:
 def _unlike_cells(row: pd.Series, body: pd.DataFrame, reading: Reading) -> tuple[list[bool], int]:
     """Whether each telling cell is unlike its column, and how many are words among numbers."""
     absent, votes, words = missing_words(reading) | MISSING_NUMBER, [], 0
-    for position, text in row.dropna().iloc[:: -(-len(row) // SAMPLED_COLUMNS)].items():
-        column = body[position].drop(row.name, errors="ignore").dropna()
-        column = column[~column.str.lower().isin(absent)]
-        if text.lower() in absent or column.empty:
+    texts, others = row.dropna().iloc[:: -(-len(row) // SAMPLED_COLUMNS)], body.index != row.name
+    for text, cells in zip(texts, body[texts.index].to_numpy(object, na_value="").T, strict=True):
+        column = [cell for cell in cells[others] if cell.lower() not in absent]
+        if text.lower() in absent or not column:
             continue
-        numeric = np.logical_or(*number_styles(pd.concat([column.head(50), pd.Series([text])])))
+        numeric = np.logical_or(*number_styles(pd.Series([*column[:50], text], dtype=object)))
         if numeric[:-1].mean() > 0.8:
-            lengths, words = column.str.len(), words + (not numeric[-1])
-            votes.append(not (numeric[-1] and lengths.min() - 1 <= len(text) <= lengths.max() + 1))
-        elif looks_like_date(column.iloc[-1]):
+            lengths, words = list(map(len, column)), words + (not numeric[-1])
+            votes.append(not (numeric[-1] and min(lengths) - 1 <= len(text) <= max(lengths) + 1))
+        elif looks_like_date(column[-1]):
             votes.append(not looks_like_date(text))
-        elif column.nunique() <= len(column) / 2:
-            votes.append(text.lower() not in set(column.str.lower()))
+        elif len(set(column)) <= len(column) / 2:
+            votes.append(text.lower() not in map(str.lower, column))
     return votes, words
 
 
