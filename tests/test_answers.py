@@ -1,5 +1,6 @@
 """Effects against statsmodels, the check of a user's graph, and hidden causes."""
 
+import re
 from itertools import permutations
 
 import networkx
@@ -15,6 +16,7 @@ from scipy.special import expit
 from blanketbench.answers import roles
 from blanketbench.errors import InputError
 from blanketbench.graph import Mark
+from blanketbench.report import answer_words
 
 ROWS = 3000
 EDGES = [("z", "x"), ("z", "y"), ("x", "m"), ("m", "y"), ("x", "y"), ("x", "c"), ("y", "c")]
@@ -41,7 +43,7 @@ def test_a_linear_effect_is_the_adjusted_regression_and_each_role_is_named():
         [theirs.params["x"], *theirs.conf_int().loc["x"]], abs=5e-4
     )
     assert row["unadjusted"] == pytest.approx(smf.ols("y ~ x", frame).fit().params["x"], abs=1e-5)
-    assert answers.roles == (["z"], ["m"], ["c"])
+    assert answers.roles == (["z"], ["m"], ["c"], [])
 
 
 @pytest.mark.parametrize("family", ["logit", "poisson"])
@@ -81,6 +83,56 @@ def test_an_open_direction_is_said_and_so_is_what_settles_it():
     assert row["low"] == 0 and row["high"] > 0.7 and 0.3 < row["is_cause"] < 0.7
     assert row["note"].startswith("No effect, or +0.") and "--forbid y a" in row["note"]
     assert ask(frame, {"forbidden": [("y", "a")]}, outcome="y").answers.effects["low"][0] > 0.6
+
+
+def confounded_treatment():
+    rng = np.random.default_rng(0)
+    severity, noise = rng.normal(size=(2, ROWS))
+    dose = severity + noise
+    return pd.DataFrame(
+        {
+            "severity": severity,
+            "dose": dose,
+            "harm": 2 * severity - dose / 2 + rng.normal(size=ROWS),
+        }
+    )
+
+
+def test_a_column_that_may_be_a_confounder_is_never_called_a_mediator():
+    asked = {"outcome": "harm", "exposure": "dose"}
+    answers = ask(confounded_treatment(), {"last": ["harm"]}, **asked).answers
+    assert answers.roles == ([], [], [], ["severity"])
+    note = answers.effects["note"][0]
+    assert sorted(map(float, re.findall(r"(\S+) \(", note))) == pytest.approx([-0.5, 0.5], abs=0.08)
+    assert "--forbid" in note and "Adjusted for" not in " ".join(
+        answer_words.exposure_lines(answers)
+    )
+    settled = ask(
+        confounded_treatment(), {"last": ["harm"], "first": ["severity"]}, **asked
+    ).answers
+    assert settled.roles.confounders == ["severity"] and settled.effects["note"][0] == ""
+
+
+def test_a_graph_that_leaves_out_a_confounder_is_told_so():
+    frame = confounded_treatment().assign(other=np.random.default_rng(1).normal(size=ROWS))
+    answers = ask(frame, dag=[("dose", "harm")]).answers
+    assert {name: set(own) for name, own in answers.omitted.items()} == {
+        "severity": {"dose", "harm"},
+        "other": set(),
+    }
+    assert answer_words.check_headline(answers) == "Your graph has left out severity."
+
+
+@pytest.mark.parametrize(("curve", "turns"), [(np.square, True), (np.tanh, False), (np.exp, False)])
+def test_one_slope_is_not_passed_off_for_a_u(curve, turns):
+    x, noise = np.random.default_rng(0).normal(size=(2, ROWS))
+    frame = pd.DataFrame({"sleep": 7 + x, "ill": curve(x) + noise})
+    note = ask(frame, {"last": ["ill"]}, outcome="ill").answers.effects["note"][0]
+    assert (
+        bool(re.search(r"falls and then rises, turning near (6\.[89]|7\.[01])", note))
+        == turns
+        == bool(note)
+    )
 
 
 def test_gaps_widen_the_interval_and_leave_the_effect():

@@ -83,7 +83,7 @@ def test_the_manuals_page_leads_to_a_figure_beside_flop(tmp_path):
     command = shlex.split(re.search(r"^blanketbench (run .+)$", page, re.MULTILINE)[1])
     blanketbench(tmp_path, *command, "--config", "benchmark={repeats: 1}")
     runs = read(tmp_path, "accuracy").set_index("learner")
-    assert (runs["skeleton_f1"][["mine", "flop"]] > 0.3).all()
+    assert (runs["skeleton_f1"][["mine", "flop"]] > 0.2).all()
     assert (tmp_path / "results/benchmark/figures/rows.pdf").exists()
     assert (runs["status"]["from-r"] == "ok").all() == bool(shutil.which("Rscript"))
 

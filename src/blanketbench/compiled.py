@@ -31,6 +31,10 @@ class SharedCache(UserWideCacheLocator):
     def get_cache_path(self) -> str:
         return _cache_folder(Path(self._py_file))
 
+    def get_source_stamp(self) -> str:
+        """Older versions of numba take the file's date. The folder's name holds its content."""
+        return ""
+
 
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and cache it on disk."""

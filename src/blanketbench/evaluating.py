@@ -182,7 +182,9 @@ def _place(source: Any) -> str | None:
 
 
 def _log_reading(read: ReadTable) -> None:
-    aside = read.columns[~read.columns["column"].isin(read.table.names)].head(10)
+    aside = read.columns[
+        ~read.columns["column"].isin([*read.table.names, read.keys.time, read.keys.group])
+    ].head(10)
     set_aside = [f"Set aside {row.column!r} ({row.kind})." for row in aside.itertuples()]
     for line in [*read.notes, *set_aside, read.extent]:
         log.info(line)

@@ -2,9 +2,9 @@
 
 from blanketbench.answers.answers import Answers, Question
 from blanketbench.answers.check import check_graph, users_network
-from blanketbench.answers.effects import Effects
+from blanketbench.answers.effects import Effects, drawn_networks
 from blanketbench.answers.hidden import learn_pag
-from blanketbench.answers.roles import roles_between
+from blanketbench.answers.roles import omitted_confounders, roles_between
 from blanketbench.case import Case
 from blanketbench.compare.advice import Consensus
 from blanketbench.compare.consensus import model_of
@@ -18,7 +18,11 @@ def answer(case: Case, consensus: Consensus, question: Question, seed: int) -> A
         answers = answers._replace(pag=learn_pag(case, model, consensus.dag, rng))
     if question.dag:
         users = users_network(question.dag, case.table.names)
-        answers = answers._replace(check=check_graph(case, model, consensus, users))
+        check, names = check_graph(case, model, consensus, users), case.table.names
+        omitted: dict[str, list[str]] = {name: [] for n, name in enumerate(names) if n not in users}
+        if omitted:
+            omitted |= omitted_confounders(drawn_networks(consensus), set(users), names)
+        answers = answers._replace(check=check, omitted=omitted)
     if question.outcome:
         effects = Effects(case, model, consensus, question.outcome)
         table = effects.tabulate(question.exposure, answers.pag, users)
@@ -26,7 +30,7 @@ def answer(case: Case, consensus: Consensus, question: Question, seed: int) -> A
     if question.outcome and question.exposure:
         cause = case.table.names.index(question.exposure)
         roles = roles_between(
-            effects.typical_dag(question.exposure), cause, effects.outcome, case.table.names
+            effects.dags_of_exposure(question.exposure), cause, effects.outcome, case.table.names
         )
         answers = answers._replace(roles=roles)
     return answers

@@ -21,6 +21,7 @@ class Roles(NamedTuple):
     confounders: list[str]
     mediators: list[str]
     colliders: list[str]  # adjusting for one would bias the effect
+    unsettled: list[str]  # a confounder or a mediator in only some of the graphs
 
 
 class Answers(NamedTuple):
@@ -30,3 +31,4 @@ class Answers(NamedTuple):
     roles: Roles | None = None
     check: pd.DataFrame | None = None
     pag: Graph | None = None
+    omitted: dict[str, list[str]] | None = None  # from the user's graph, with what each may drive

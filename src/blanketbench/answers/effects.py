@@ -16,8 +16,8 @@ from scipy.special import ndtri
 from blanketbench.answers import roles
 from blanketbench.answers.estimator import Estimate, Estimator
 from blanketbench.answers.hidden import doubt_about
+from blanketbench.answers.hinges import telling_edge
 from blanketbench.case import Case
-from blanketbench.checks.warning import flag
 from blanketbench.compare.advice import Consensus
 from blanketbench.compare.consensus import SUREST
 from blanketbench.compare.series import lag_name
@@ -30,6 +30,8 @@ MOST_SETS = 12  # the commonest adjustment sets stand for the rest
 OPEN = 0.1, 0.9  # between these, a note says what the answer hangs on
 NORMAL_POINTS = ndtri((np.arange(2000) + 0.5) / 2000)
 Z_95 = 1.96
+APART = 2.5  # standard errors between two answers
+NO_SET = "(unknown: no set of measured columns blocks its back doors)"
 Adjustment = tuple[int, ...]
 
 
@@ -38,14 +40,27 @@ class Cause(NamedTuple):
     lag: int
 
 
+class Part(NamedTuple):
+    """One contrast's estimate, under one adjustment set."""
+
+    effect: float
+    error: float
+
+    def differs_from(self, other: "Part") -> bool:
+        return abs(self.effect - other.effect) > APART * max(self.error, other.error)
+
+    def __str__(self) -> str:
+        ends = (figure(self.effect + side * Z_95 * self.error) for side in (-1, 1))
+        return "{} ({} to {})".format(figure(self.effect), *ends)
+
+
 class Effects:
     def __init__(self, case: Case, model: FamilyModel, consensus: Consensus, outcome: str) -> None:
         self.table, self.consensus, self.names = case.table, consensus, case.table.names
         self.outcome = self.names.index(outcome)
         self.estimator = Estimator(case, model, self.outcome)
         self.places = {origin: place for place, origin in enumerate(case.table.origins)}
-        starts = np.searchsorted(consensus.draws[:, 0], np.arange(1, consensus.draw_count))
-        self.dags = [self._network(own[:, 1:]) for own in np.split(consensus.draws, starts)]
+        self.dags = drawn_networks(consensus)
         self.unrolled = [self._above_outcome(dag) for dag in self.dags]
 
     def tabulate(
@@ -68,23 +83,18 @@ class Effects:
         order = pd.DataFrame(merits).sort_values(list(merits), ascending=False).index
         return table.loc[order].reset_index(drop=True)
 
-    def typical_dag(self, exposure: str) -> nx.DiGraph:
-        """A draw with the commonest adjustment set, if the exposure is at all likely a cause."""
+    def dags_of_exposure(self, exposure: str) -> list[nx.DiGraph]:
+        """The draws in which it is a cause, or all if those are few. A typical one comes first."""
         sets = list(self._adjustments(Cause(self.names.index(exposure), 0)))
         counts = Counter(own for own in sets if own is not None)
         if counts.total() < OPEN[0] * len(sets):
-            return self._network(np.argwhere(self.consensus.dag))
-        commonest = counts.most_common(1)[0][0]
-        fitting = (dag for dag, own in zip(self.dags, sets, strict=True) if own == commonest)
-        return max(
-            fitting, key=lambda dag: sum(self.consensus.direction[e] - 0.5 for e in dag.edges)
+            return [nx.DiGraph(self.consensus.dag), *self.dags]
+        draws, commonest = list(zip(self.dags, sets, strict=True)), counts.most_common(1)[0][0]
+        typical = max(
+            (dag for dag, own in draws if own == commonest),
+            key=lambda dag: sum(self.consensus.direction[e] - 0.5 for e in dag.edges),
         )
-
-    def _network(self, edges: np.ndarray) -> nx.DiGraph:
-        network = nx.DiGraph()
-        network.add_nodes_from(range(len(self.names)))
-        network.add_edges_from(edges.tolist())
-        return network
+        return [typical, *(dag for dag, own in draws if own is not None)]
 
     def _above_outcome(self, dag: nx.DiGraph) -> nx.DiGraph:
         """The outcome's ancestors. In a series, each edge holds at the earlier steps too."""
@@ -118,16 +128,23 @@ class Effects:
         estimates = [self.estimator.estimate(cause.column, own, cause.lag) for own in common]
         weights = np.array(list(common.values())) / max(sum(common.values()), 1)
         unadjusted = self.estimator.estimate(cause.column, (), cause.lag)
+        bend = self._bend(cause, next(iter(common))) if share >= OPEN[0] else ""
         for index, contrast in enumerate(self.estimator.contrasts(cause.column).words):
-            parts = [(own.effect[index], own.error[index]) for own in estimates]
-            if_cause = float(weights @ [effect for effect, _ in parts])
-            is_open = OPEN[0] <= SUREST * share <= OPEN[1]
-            notes = [doubt, self._what_it_hangs_on(place, sets, if_cause) if is_open else ""]
+            parts = {
+                adjusted: Part(own.effect[index], own.error[index])
+                for adjusted, own in zip(common, estimates, strict=True)
+            }
+            if_cause = float(weights @ [part.effect for part in parts.values()])
+            maybe_none, either = "", self._why_either(place, sets, parts)
+            if OPEN[0] <= SUREST * share <= OPEN[1]:
+                size = "an effect" if either else str(next(iter(parts.values())))
+                maybe_none = self._why_maybe_none(place, sets, size)
+            notes = [doubt, maybe_none, either, bend]
             yield {
                 "cause": self.names[cause.column],
                 "contrast": contrast,
                 "is_cause": SUREST * share,
-                **_mixture(parts, share * weights),
+                **_mixture(list(parts.values()), share * weights),
                 "adjust_for": self._spelt(next(iter(common), ()), cause.lag),
                 "lag": cause.lag,
                 "is_direct": self.consensus.direction[place, self.outcome],
@@ -144,28 +161,47 @@ class Effects:
             for own, place in zip(origins, adjusted, strict=True)
         )
 
-    def _what_it_hangs_on(self, place: int, sets: list[Adjustment | None], if_cause: float) -> str:
-        """The one edge that best tells the draws with a path from those without."""
-        with_path, without = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-        for above, dag, own in zip(self.unrolled, self.dags, sets, strict=True):
-            if own is None:
-                without.update(iter(dag.edges))
-            else:
-                on_paths = nx.descendants(above, place) | {place}
-                with_path.update(edge for edge in above.edges(on_paths) if edge in dag.edges)
-        size, paths = f"No effect, or {figure(if_cause)} if", len(sets) - sets.count(None)
-        if not with_path:
-            return f"{size} its path to the outcome is real."
-        edge = max(with_path, key=lambda e: with_path[e] / paths - without[e] / sets.count(None))
-        source, target = (self.names[end] for end in edge)
-        if 2 * without[edge[::-1]] >= sets.count(None) - without[edge]:
-            return (
-                f"{size} {source} comes before {target}; {flag('forbid', target, source)} says so."
-            )
-        if edge[0] >= len(self.names) - len(self.table.given):
-            return f"{size} the weak link from {source} to {target} is real."
-        cure = flag("require", source, target)
-        return f"{size} the weak link from {source} to {target} is real; {cure} says so."
+    def _why_maybe_none(self, place: int, sets: list[Adjustment | None], size: str) -> str:
+        on_paths = [
+            [
+                edge
+                for edge in above.edges(nx.descendants(above, place) | {place})
+                if edge in dag.edges
+            ]
+            for above, dag in zip(self.unrolled, self.dags, strict=True)
+            if place in above
+        ]
+        without = [dag for dag, own in zip(self.dags, sets, strict=True) if own is None]
+        condition = telling_edge(on_paths, without, self.table) or "its path to the outcome is real"
+        return f"No effect, or {size} if {condition}."
+
+    def _why_either(
+        self, place: int, sets: list[Adjustment | None], parts: dict[Adjustment, Part]
+    ) -> str:
+        """Nothing, unless a fair share of the draws give another answer than the commonest set."""
+        usual = next(iter(parts.values()), Part(0, 0))
+        apart = [own for own, part in parts.items() if part.differs_from(usual)]
+        draws = list(zip(self.dags, sets, strict=True))
+        others = [dag for dag, own in draws if own in apart]
+        if len(others) < OPEN[0] * len(sets):
+            return ""
+        near = {place, self.outcome}.union(*parts)
+        chosen = [
+            [edge for edge in dag.edges if near.issuperset(edge)]
+            for dag, own in draws
+            if own in parts and own not in apart
+        ]
+        condition = telling_edge(chosen, others, self.table) or "the commonest graph holds"
+        return f"The graphs disagree: {usual} if {condition}. Otherwise {parts[apart[0]]}."
+
+    def _bend(self, cause: Cause, adjusted: Adjustment) -> str:
+        turn = self.estimator.turning_point(cause.column, adjusted, cause.lag)
+        if turn is None:
+            return ""
+        course = "rises and then falls" if turn.is_peak else "falls and then rises"
+        return (
+            f"This slope is only an average: the outcome {course}, turning near {turn.value:.3g}."
+        )
 
     def _under(self, users: nx.DiGraph, cause: int, index: int) -> dict[str, Any]:
         estimate, adjusted = Estimate(*np.full((2, index + 1), np.nan)), "(not in your graph)"
@@ -174,9 +210,16 @@ class Effects:
             estimate, adjusted = Estimate(*np.zeros((2, index + 1))), ""
         elif cause in users:
             found = roles.measured_adjustment(users, cause, self.outcome, measured)
-            adjusted = "(no measured set will do)" if found is None else self._spelt(found, 0)
+            adjusted = NO_SET if found is None else self._spelt(found, 0)
             estimate = estimate if found is None else self.estimator.estimate(cause, found, 0)
         return _interval(estimate, index, "dag_effect") | {"dag_adjust_for": adjusted}
+
+
+def drawn_networks(consensus: Consensus) -> list[nx.DiGraph]:
+    networks = [nx.empty_graph(len(consensus.dag), nx.DiGraph) for _ in range(consensus.draw_count)]
+    for draw, parent, child in consensus.draws.tolist():
+        networks[draw].add_edge(parent, child)
+    return networks
 
 
 def _interval(estimate: Estimate, index: int, name: str) -> dict[str, float]:
@@ -184,7 +227,7 @@ def _interval(estimate: Estimate, index: int, name: str) -> dict[str, float]:
     return {name: effect, f"{name}_low": effect - margin, f"{name}_high": effect + margin}
 
 
-def _mixture(parts: list[tuple[float, float]], weights: np.ndarray) -> dict[str, float]:
+def _mixture(parts: list[Part], weights: np.ndarray) -> dict[str, float]:
     """Normal `parts`, and no effect with the weight that is left."""
     points = np.concatenate([[0], *(effect + error * NORMAL_POINTS for effect, error in parts)])
     masses = np.r_[

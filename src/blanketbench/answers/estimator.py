@@ -14,6 +14,7 @@ from blanketbench.table import Column, Scale, less_group_means
 MOST_STEPS, SETTLED = 50, 1e-9
 RIDGE = 1e-4  # keeps a slope finite where a level decides the outcome outright
 TRIED_CURVES, PLAIN_CURVE = 3, 3.5  # of each column adjusted for; a z-score
+STRETCHES, CLEAR_TURN = 10, 0.3  # of a cause's values; of the outcome's range over them
 
 
 class Estimate(NamedTuple):
@@ -27,6 +28,11 @@ class Contrasts(NamedTuple):
     words: list[str]
     terms: np.ndarray  # [contrast, row]
     unit: float | None  # for a number: how far one of its own units moves its term
+
+
+class Turn(NamedTuple):
+    value: float  # of the cause
+    is_peak: bool
 
 
 class Estimator:
@@ -89,6 +95,29 @@ class Estimator:
         return Estimate(
             effects, np.sqrt(np.maximum(variances, 0) * self._inflation(cause, adjusted))
         )
+
+    def turning_point(self, cause: int, adjusted: tuple[int, ...], ahead: int) -> Turn | None:
+        """Where the outcome plainly turns round as a number grows, which one slope would hide."""
+        rows, target = self._later_targets(ahead)
+        own = np.vstack([self.contrasts(cause).terms, self._curves(cause)])[:, rows]
+        if self.contrasts(cause).unit is None or len(own) == 1:
+            return None
+        held = (self.model.straight_terms(column) for column in adjusted)
+        inputs = np.vstack([own, np.vstack([np.ones(len(rows)), *held])[:, rows]])
+        if self.groups is not None:
+            target = less_group_means(target[None], self.groups[rows])[0]
+            inputs = less_group_means(inputs, self.groups[rows])
+        curves = inputs[1 : len(own)]
+        straight = np.delete(inputs, slice(1, len(own)), axis=0)
+        if not self._plain_curves(curves, straight, target, self._fit(straight, target)).any():
+            return None
+        line, values = self._fit(inputs, target)[: len(own)] @ own, self._values(cause)[rows]
+        stretches = np.array_split(np.argsort(values, kind="stable"), STRETCHES)
+        course = np.array([line[stretch].mean() for stretch in stretches])
+        for place, is_peak in [(course.argmax(), True), (course.argmin(), False)]:
+            if np.abs(course[[0, -1]] - course[place]).min() > CLEAR_TURN * np.ptp(course):
+                return Turn(float(np.median(values[stretches[place]])), is_peak)
+        return None
 
     def _values(self, place: int) -> np.ndarray:
         column, coding = self.case.table.columns[place], self.model.codings[place]

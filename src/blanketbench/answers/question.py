@@ -49,8 +49,15 @@ def read_question(
 def _used(given: Any, key: str, names: Names, description: Description) -> str | None:
     if given is None:
         return None
+    if isinstance(given, list | tuple | set):
+        raise InputError(f"--{key} takes one column, not a list")
     name = column_named(str(given), names.columns, f"--{key}")
     if name not in names.used:
         note = description.columns["note"][names.columns.index(name)]
-        raise InputError(f"--{key}: {name!r} is not in use ({note})")
+        cures = [
+            own.message
+            for own in description.warnings
+            if own.kind == "between" and name in own.columns
+        ]
+        raise InputError(" ".join([f"--{key}: {name!r} is not in use ({note}).", *cures]))
     return name

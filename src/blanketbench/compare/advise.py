@@ -22,7 +22,7 @@ from blanketbench.measures.bootstrap import named_interval
 from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.spec import Trial
-from blanketbench.measures.specs import MEASURES
+from blanketbench.measures.specs import LATER, MEASURES
 from blanketbench.seeds import derive_rng, derive_seed
 
 
@@ -82,8 +82,9 @@ def advise(
             row |= accuracy(done[name].graph, case.truth.matrix) if case.truth else {}
         rows.append(row | {"detail": runs[name].detail})
     scores = pd.DataFrame(rows).astype({"edges": "Int64", "causal_tuning": "boolean"})
+    last = ["detail", *(column for column in scores if column.startswith(LATER))]
     return Advice(
-        scores=scores[[*scores.columns.drop("detail"), "detail"]],
+        scores=scores[[*scores.columns.drop(last), *last]],
         records=pd.concat(trial.records.assign(learner=name) for name, trial in trials.items()),
         consensus=consensus,
         beats_empty=choice.beats_empty,

@@ -3,6 +3,7 @@
 import csv
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,6 +23,8 @@ def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
             re.sub(r"\{(table|edges|seed)\}", lambda match: values[match[1]], word)
             for word in shlex.split(command)
         ]
+        if not shutil.which(words[0]):
+            raise LearnerError("not-installed", f"there is no program {words[0]} to run")
         done = subprocess.run(words, capture_output=True, text=True, errors="replace")
         if done.returncode or not edges.exists():
             said = done.stderr.strip().rpartition("\n")[2] or "it wrote no edge list"

@@ -53,7 +53,7 @@ _STEPS = [
     for ladder in _LADDERS
 ]
 _NEGATIONS = {"no", "n", "false", "negative", "absent", "none", "off", "control", "nein", "non"}
-_NEGATIONS |= {"not ticked"}
+_NEGATIONS |= {"not ticked", "placebo", "untreated"}
 RARE_TOP = 0.03  # a count's largest value is rare, and a rating's is not
 LARGEST_LEAST_COUNT = 5
 

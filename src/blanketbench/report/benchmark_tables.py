@@ -54,6 +54,7 @@ def _means(runs: pd.DataFrame) -> dict[str, float]:
         # A scenario's repeat has one graph at every size, so those runs are not independent.
         units = differences.groupby([runs["scenario"], runs["variables"], runs["repeat"]]).mean()
         mean, margin = units.mean(), stdtrit(units.count() - 1, 0.975) * units.sem()
+        margin = margin or np.nan  # repeats that are all alike say nothing of the spread
         name = f"{measure}_difference"
         row |= {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
     return row

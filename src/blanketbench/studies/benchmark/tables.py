@@ -8,7 +8,10 @@ from blanketbench.report.typeset import to_latex, to_markdown
 
 
 def gather(scores: list[Path], giveaways: list[Path], accuracy: Path, sortability: Path) -> None:
-    write_tsv(tables.in_grid_order(_joined(scores)), accuracy, 4)
+    runs = tables.in_grid_order(_joined(scores))
+    write_tsv(runs, accuracy, 4)
+    for (learner, status), own in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
+        print(f"Warning: {learner} failed {len(own)} runs ({status}): {own['detail'].iloc[0]}")
     means = _joined(giveaways).drop(columns="repeat").groupby(tables.CELL, sort=False).mean()
     write_tsv(means.reset_index(), sortability, 3)
 

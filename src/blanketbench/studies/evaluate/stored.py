@@ -46,4 +46,6 @@ def read_answers(path: Path, names: list[str]) -> tuple[Answers, list[str]]:
     effects, check = (stored[name] and pd.DataFrame(stored[name]) for name in ("effects", "check"))
     roles = stored["roles"] and Roles(*stored["roles"])
     pag = stored["pag"] and Graph(names, np.array(stored["pag"], np.int8))
-    return Answers(question, effects, stored["scale"], roles, check, pag), stored["notes"]
+    return Answers(
+        question, effects, stored["scale"], roles, check, pag, stored["omitted"]
+    ), stored["notes"]
