@@ -18,6 +18,7 @@ from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect
 from blanketbench.versions import installed_versions
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
+NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # it would take loaded kernels for a leak
 
 
 class Workers:
@@ -56,7 +57,7 @@ class Workers:
 def _executor(cores: int) -> Any:
     if cores == 1 and is_set_up():
         return ThreadPoolExecutor(1)
-    variables = JOB_VARIABLES | ONE_THREAD
+    variables = JOB_VARIABLES | ONE_THREAD | NO_RESTARTS
     return loky.get_reusable_executor(
         cores, timeout=IDLE_SECONDS, env=variables, initializer=collect_rarely
     )
