@@ -11,6 +11,7 @@ from threading import Thread
 from typing import Any, NamedTuple
 
 SECONDS_BETWEEN_LINES = 60
+TELLING_SHARE = 0.04  # of the jobs; the first few say little of the rest
 SAME_WORK = ("first", "last", "instance", "noise", "repeat")  # wildcards that hardly change a cost
 
 
@@ -25,7 +26,7 @@ def share_left(jobs: Sequence[Work]) -> float | None:
     for kind, seconds in jobs:
         for length in range(len(kind) + 1) if seconds else ():
             costs[kind[:length]].append(seconds or 0)
-    if not costs:
+    if len(costs[()]) <= TELLING_SHARE * len(jobs):
         return None
     means = {kind: fmean(own) for kind, own in costs.items()}
     waiting = [job.kind for job in jobs if job.seconds is None]

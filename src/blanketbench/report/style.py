@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+COLOURS += ["#882255", "#999933", "#332288"]  # Tol's, for a benchmark's many learners
 MARKERS = "os^DvPX*<>"
 GREY = "#777777"
 
