@@ -10,7 +10,7 @@ import pandas as pd
 from tables import draw
 
 import blanketbench as bb
-from blanketbench.compare.prepare import prepare_case
+from blanketbench.analysis.prepare import prepare_case
 from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
 

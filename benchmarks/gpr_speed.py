@@ -12,11 +12,11 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from threadpoolctl import threadpool_limits
 
+from blanketbench.core.centring import standardise
+from blanketbench.core.seeds import derive_rng
 from blanketbench.rankers import gaussian_process as gp
 from blanketbench.rankers.converged_process import ConvergedProcess
-from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.scenarios.systems import generate_system
-from blanketbench.seeds import derive_rng
 
 
 def compare(family: str, index: int) -> dict[str, object]:

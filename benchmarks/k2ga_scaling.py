@@ -13,7 +13,7 @@ import pandas as pd
 from k2ga_speed import TABLES, agrum
 
 import blanketbench as bb
-from blanketbench.binning import bin_table
+from blanketbench.core.binning import bin_table
 
 
 def enlarged(more_rows: int, more_columns: int) -> pd.DataFrame:

@@ -13,7 +13,7 @@ import pandas as pd
 import pyagrum
 
 import blanketbench as bb
-from blanketbench.binning import bin_table
+from blanketbench.core.binning import bin_table
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import to_adjacency
 from blanketbench.learners.k2ga.exact import k2_score

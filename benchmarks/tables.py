@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from blanketbench.case import Case
+from blanketbench.core.case import Case
+from blanketbench.core.table import Scale
 from blanketbench.scenarios.generate import generate
 from blanketbench.scenarios.scenario import Scenario
-from blanketbench.table import Scale
 
 WORDS = dict(enumerate(["oak", "elm", "ash", "fir", "yew", "box"]))
 

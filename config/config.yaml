@@ -121,6 +121,10 @@ evaluate: # `blanketbench evaluate` writes this section for you
   hidden: false
   outcome: null
   exposure: null
+  adjust: []
+  adjust_all: false
+  estimand: ate
+  by: null
   dag: null
   budget: standard # decides each key below that is null
   learners: null

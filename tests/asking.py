@@ -1,15 +1,16 @@
-"""The consensus and the answers of `evaluate`, in this process and without its learners."""
+"""The posterior and the answers of `evaluate`, in this process and without its learners."""
 
 from typing import NamedTuple
 
-from blanketbench.answers.answer import answer
-from blanketbench.answers.question import read_question
-from blanketbench.compare.consensus import build_consensus, model_of
-from blanketbench.compare.prepare import prepare_case
+from blanketbench.analysis.answer import answer
+from blanketbench.analysis.prepare import prepare_case
+from blanketbench.analysis.question import read_question
+from blanketbench.core.seeds import derive_rng
+from blanketbench.effects.results import Question
+from blanketbench.posterior.fit import fit_posterior
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.tables import read_table
 from blanketbench.report.exports import pair_rows
-from blanketbench.seeds import derive_rng
 
 
 class Asked(NamedTuple):
@@ -26,14 +27,13 @@ class Asked(NamedTuple):
 
 
 def prepared(frame, knowledge=None, **keys):
-    return prepare_case(
-        read_table(frame, Reading(), Keys(**keys)), "", None, knowledge or {}, 5000, 0
-    )
+    read = read_table(frame, Reading(), Keys(**keys))
+    return prepare_case(read, "", None, knowledge or {}, 5000, 0)
 
 
 def ask(frame, knowledge=None, time=None, lags=None, group=None, **asked):
-    case, description = prepared(frame, knowledge, time=time, lags=lags, group=group)
-    question, rng = read_question(asked, case, description)[0], derive_rng(0, "consensus")
-    consensus = build_consensus(model_of(case, rng), [], *case.constraints, rng)
-    warnings = {own.kind: own for own in description.warnings}
-    return Asked(case, warnings, consensus, answer(case, consensus, question, 0))
+    case, description, rows = prepared(frame, knowledge, time=time, lags=lags, group=group)
+    question = read_question(Question(**asked), case, description)
+    posterior = fit_posterior(case, [], derive_rng(0, "consensus"))
+    warnings = {warning.kind: warning for warning in description.warnings}
+    return Asked(case, warnings, posterior.consensus, answer(posterior, rows, question, 0))

@@ -7,19 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from blanketbench.evaluating import evaluate
+    from blanketbench.analysis.effect import effect
+    from blanketbench.analysis.evaluate import evaluate
+    from blanketbench.analysis.load import load
+    from blanketbench.analysis.mbr import mbr
+    from blanketbench.analysis.study import Study
     from blanketbench.learners.k2ga.estimator import K2GA
     from blanketbench.measures.ranking import gini, ndcg, spearman
-    from blanketbench.probing import mbr
-    from blanketbench.study import Study
 
-__all__ = ["K2GA", "Study", "evaluate", "gini", "mbr", "ndcg", "spearman"]
+__all__ = ["K2GA", "Study", "effect", "evaluate", "gini", "load", "mbr", "ndcg", "spearman"]
 
 _HOMES = {
     "K2GA": "learners.k2ga.estimator",
-    "Study": "study",
-    "evaluate": "evaluating",
-    "mbr": "probing",
+    "Study": "analysis.study",
+    "evaluate": "analysis.evaluate",
+    "effect": "analysis.effect",
+    "load": "analysis.load",
+    "mbr": "analysis.mbr",
     **dict.fromkeys(["gini", "ndcg", "spearman"], "measures.ranking"),
 }
 

@@ -4,13 +4,13 @@ import time
 from functools import partial
 from pathlib import Path
 
-from blanketbench.errors import InputError
-from blanketbench.locations import PACKAGE
-from blanketbench.pipeline.config import resolve_config
+from blanketbench.core.errors import InputError
+from blanketbench.core.locations import template_files
 from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
 from blanketbench.pipeline.lock import claim
-from blanketbench.pipeline.overview import PAGE, refresh_and_announce, shown_files
+from blanketbench.studies.shared.announce import PAGE, refresh_and_announce, shown_files
 from blanketbench.pipeline.time_left import show_time_left
+from blanketbench.studies.config import checked_config
 from blanketbench.studies.evaluate.jobs import with_budget_spent
 from blanketbench.studies.mbr.jobs import MBRJobs
 from blanketbench.studies.shared.jobs import ComparisonJobs
@@ -50,7 +50,7 @@ NOT_A_CONTROL = "(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+"
 STUDIES = study_specs()
 STUDY_DATA = {}  # each study's rule file adds the files whose checksums its provenance records
 
-config = or_stop(with_budget_spent, or_stop(resolve_config, config, ROOT))
+config = or_stop(with_budget_spent, or_stop(checked_config, config, ROOT))
 step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
 MBR = MBRJobs(config, ROOT)
 COMPARISON = ComparisonJobs(config)

@@ -104,6 +104,7 @@ rule advise:
         records="results/{case}/records.tsv",
         advice="results/{case}/advice.npz",
         draws="results/{case}/draws.npz",
+        model="results/{case}/model.npz",
     log:
         "logs/{case}/advise.log",
     conda:
@@ -113,7 +114,7 @@ rule advise:
         mem_mb=growing(2000),
         runtime=growing(15),
     params:
-        **step("shared.advise:advise", COMPARISON.advice),
+        **step("shared.scoring:score", COMPARISON.advice),
     shell:
         COMMAND
 

@@ -90,7 +90,7 @@ rule answer_questions:
         description=rules.prepare_table.output.description,
         advice=expand(rules.advise.output, case="evaluate/case"),
     output:
-        answers="results/evaluate/case/answers.json",
+        answers="results/evaluate/case/answers.npz",
     log:
         "logs/evaluate/answers.log",
     conda:

@@ -1,4 +1,3 @@
-TEMPLATES = sorted(map(str, (PACKAGE / "report/page/template").iterdir()))
 CLAIMS = [spec.section.findings for spec in STUDIES.values() if spec.is_paper]
 
 
@@ -13,6 +12,6 @@ rule write_overview:
     conda:
         ENVIRONMENT
     params:
-        **step("shared.overview:write", Job(plugins=CLAIMS, watched=TEMPLATES)),
+        **step("shared.overview:write", Job(plugins=CLAIMS, watched=template_files())),
     shell:
         COMMAND

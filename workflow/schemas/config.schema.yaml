@@ -212,6 +212,10 @@ properties:
       hidden: {description: Allow for unmeasured causes, type: boolean}
       outcome: {description: The column to estimate effects on, type: [string, "null"]}
       exposure: {description: The cause to lead with, type: [string, "null"]}
+      adjust: {<<: *texts, description: Columns that came before the exposure}
+      adjust_all: {description: All other columns came before the exposure, type: boolean}
+      estimand: {description: Whose effect, enum: [ate, att, overlap]}
+      by: {description: The column to give subgroups of, type: [string, "null"]}
       dag: {description: Path of your own graph to check, type: [string, "null"]}
       budget: {description: Decides each key below that is null, enum: [quick, standard, thorough]}
       learners: {<<: *names, type: [array, "null"], description: Learners to compare}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.checks.warning import TableWarning, flag, some_of
-from blanketbench.table import Column, Scale, Table
+from blanketbench.core.table import Column, Scale, Table
 
 JUDGED_ROWS, SPARE_ROWS = 2000, 15
 ROUNDING = 1e-4  # of a column's variance

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blanketbench.checks.warning import TableWarning, Ties
-from blanketbench.table import Table
+from blanketbench.core.table import Table
 
 LEAST_SHARE, FEWEST_DISTINCT = 0.05, 15
 EXACT_OVER_NEAR = 3.0

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from blanketbench.checks.warning import TableWarning, some_of
-from blanketbench.table import Table
+from blanketbench.core.table import Table
 
 FEWEST_GAPS, LEVEL = 10, 1e-3
 

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from blanketbench.checks.warning import TableWarning, Ties, flag, rank_scores, some_of
-from blanketbench.table import Scale, Table, less_group_means
+from blanketbench.core.centring import less_group_means
+from blanketbench.core.table import Scale, Table
 
 FEWEST_GROUPS = 15  # with fewer values, a column in use is an ordinary cause
 LEVEL, LEAST_SHARE, LEAST_SHARE_IN_USE = 1e-4, 0.05, 0.15

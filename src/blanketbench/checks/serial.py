@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from blanketbench.checks.warning import TableWarning, Ties, flag, rank_scores, some_of
-from blanketbench.table import Scale, Table, less_group_means
+from blanketbench.core.centring import less_group_means
+from blanketbench.core.table import Scale, Table
 
 LEAST_CORRELATION, STANDARD_ERRORS = 0.15, 4.0
 STRETCHES = 10  # along each of these, the effect of the column that sorts the rows is straight

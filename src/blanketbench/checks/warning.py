@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.table import Column, Scale
-from blanketbench.words import some
+from blanketbench.core.table import Column, Scale
+from blanketbench.core.words import some
 
 MOST_NAMED, HARMLESS = 4, 1.25
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from blanketbench.compare.budget import BUDGETS
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import Reading
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -39,8 +39,9 @@ def build_parser() -> Parser:
             ("run", "run the workflow in this folder; all arguments go to Snakemake"),
         ]
     )
-    purpose = "copy an invented study, heart.csv and heart.dagitty, into this folder"
-    commands.add_parser("example", help=purpose, description=purpose)
+    purpose = "copy an example into this folder: heart is invented, and nhefs is a real study"
+    example = commands.add_parser("example", help=purpose, description=purpose)
+    example.add_argument("name", nargs="?", choices=["heart", "nhefs"], default="heart")
     _add_study_flags(evaluate)
     _add_reading_flags(evaluate)
     _add_reading_flags(inspect)
@@ -70,7 +71,13 @@ def _add_study_flags(parser: Parser) -> None:
     add("--profile", metavar="DIR", help="a Snakemake profile, such as profiles/slurm")
     ask = parser.add_argument_group("what you ask").add_argument
     ask("--outcome", metavar="COLUMN", help="estimate each other column's effect on this one")
-    ask("--exposure", metavar="COLUMN", help="lead with this column's effect on the outcome")
+    ask("--exposure", metavar="COLUMN", help="estimate this column's effect, on all rows")
+    before = "these came before the exposure, and are adjusted for"
+    ask("--adjust", nargs="+", action="extend", metavar="COLUMN", help=before)
+    ask("--adjust-all", action="store_true", help="all other columns came before the exposure")
+    whose = "the effect in all rows (default), in the exposed, or where the levels overlap"
+    ask("--estimand", choices=["ate", "att", "overlap"], type=str.lower, help=whose)
+    ask("--by", metavar="COLUMN", help="also give the effect in each subgroup of this column")
     ask("--dag", metavar="FILE", help="check your own graph: dagitty, DOT, lines of A -> B, ...")
     ask("--hidden", action="store_true", help="allow for causes that the table lacks")
     rows = parser.add_argument_group("how rows belong together").add_argument

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import signal
+from inspect import unwrap
 
 import blanketbench
 
@@ -14,5 +15,5 @@ def main(options: argparse.Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers stop too
     keywords = {key: value for key, value in vars(options).items() if value is not None}
     del keywords["command"]
-    print(blanketbench.evaluate(**keywords))
+    print(unwrap(blanketbench.evaluate)(**keywords))  # so that errors name flags
     print(f"\nReport: {options.out / 'report.html'}")

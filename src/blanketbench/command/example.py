@@ -1,4 +1,4 @@
-"""`blanketbench example`: an invented cohort, and an analyst's first guess at its graph."""
+"""`blanketbench example`: an invented cohort with a first guess at its graph, or a real study."""
 
 import argparse
 from pathlib import Path
@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
+from blanketbench.core.locations import STUDIES
+from blanketbench.core.words import listed
 
 PEOPLE = 2000
 # It lacks smoker -> disease, and adds coffee -> disease.
@@ -24,18 +26,25 @@ smoker -> coffee
 coffee -> disease
 }
 """
+COMMANDS = {
+    "heart": "--outcome disease --first age sex --last disease --dag heart.dagitty",
+    "nhefs": "--outcome wt82_71 --exposure qsmk --adjust-all",
+}
 
 
 def main(options: argparse.Namespace) -> None:
-    files = {Path("heart.csv"): cohort().to_csv(index=False), Path("heart.dagitty"): GUESS}
-    for path, text in files.items():
-        if path.exists() and path.read_bytes() != text.encode():
-            raise InputError(f"{path} is already here: move it, or use another folder")
-    for path, text in files.items():
-        path.write_bytes(text.encode())
-    print("Wrote heart.csv and heart.dagitty. Try:\n")
-    print("blanketbench evaluate heart.csv --out study --budget quick \\")
-    print("  --outcome disease --first age sex --last disease --dag heart.dagitty")
+    if options.name == "heart":
+        files = {"heart.csv": cohort().to_csv(index=False), "heart.dagitty": GUESS}
+    else:
+        files = {"nhefs.csv": pd.read_csv(STUDIES / "nhefs.csv.gz", dtype=str).to_csv(index=False)}
+    for name, text in files.items():
+        if Path(name).exists() and Path(name).read_bytes() != text.encode():
+            raise InputError(f"{name} is already here: move it, or use another folder")
+    for name, text in files.items():
+        Path(name).write_bytes(text.encode())
+    print(f"Wrote {listed(files)}. Try:\n")
+    print(f"blanketbench evaluate {options.name}.csv --out study --budget quick \\")
+    print(f"  {COMMANDS[options.name]}")
 
 
 def cohort() -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""Learners on one table: plan the runs, run them, pool their graphs, and advise."""
+"""Folds, probes and twins tell which learner to trust."""

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blanketbench.learners.availability import is_installed
-from blanketbench.learners.spec import ANY_WIDTH, View
-from blanketbench.learners.specs import PRESETS
+from blanketbench.learners.built_in import PRESETS
+from blanketbench.learners.method import ANY_WIDTH, View
 
 if TYPE_CHECKING:
-    from blanketbench.table import Table
+    from blanketbench.core.table import Table
 
 
 class Budget(NamedTuple):
@@ -53,6 +53,10 @@ BUDGETS = {
 FULL_PROBES_UP_TO, FEWEST_PROBES = 50, 4  # columns; a wider table gets fewer probes
 
 
+def most_rows(budget: str, columns: int) -> int:
+    return min(BUDGETS[budget].rows, BUDGETS[budget].cells // columns)
+
+
 def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]:
     """The config's `evaluate` settings. Those in `given` stand, whatever the table's width."""
     budget, columns = BUDGETS[name], len(table.columns)
@@ -62,7 +66,7 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
     }
     probes = budget.probes // 2 if table.is_continuous else budget.probes  # slower learners
     settings: dict[str, Any] = {
-        "rows": min(budget.rows, budget.cells // columns),
+        "rows": most_rows(name, columns),
         "folds": budget.folds,
         "probes": max(FEWEST_PROBES, probes * min(columns, FULL_PROBES_UP_TO) // columns),
         "ranker_probes": budget.ranker_probes,

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from blanketbench.equivalence import to_dag
-from blanketbench.graph import blankets
-from blanketbench.measures.spec import HeldOut
+from blanketbench.core.equivalence import to_dag
+from blanketbench.core.graph import blankets
+from blanketbench.measures.measure import HeldOut
 from blanketbench.models.family import FamilyModel
 
 

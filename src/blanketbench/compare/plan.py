@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.case import Case
+from blanketbench.core.case import Case
 from blanketbench.scenarios.even_probes import continuous_probes, discrete_probes
 from blanketbench.scenarios.probes import Probes, make_folds
 

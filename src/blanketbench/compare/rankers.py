@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.centring import standardise
+from blanketbench.core.seeds import derive_seed
+from blanketbench.core.table import Table
 from blanketbench.measures.bootstrap import mean_samples, named_interval, standard_score
 from blanketbench.measures.interaction import interaction_network
 from blanketbench.measures.ranking import gini, ndcg, spearman
 from blanketbench.rankers.impact import Ranker
 from blanketbench.scenarios.even_probes import ranking_probes
-from blanketbench.scenarios.mechanisms import standardise
-from blanketbench.seeds import derive_seed
-from blanketbench.table import Table
 
 RANKED_ROWS = 300  # a Gaussian process is cubic in the rows
 MEASURES = {"ndcg": ndcg, "gini": gini, "spearman": spearman}

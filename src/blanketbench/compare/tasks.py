@@ -13,10 +13,6 @@ class Task(NamedTuple):
     probes: tuple[int, ...] = ()
     twins: int = 0
 
-    @property
-    def runs(self) -> int:
-        return self.whole + len(self.folds) + len(self.probes) + self.twins
-
 
 def split_runs(folds: int, probes: int) -> list[Task]:
     """The whole table comes first and alone: if that run fails, the others are never started."""

@@ -2,19 +2,22 @@
 
 import numpy as np
 
-from blanketbench.case import Case
-from blanketbench.compare.consensus import model_of
 from blanketbench.compare.plan import Twins
-from blanketbench.compare.plausible import draw_dags
+from blanketbench.core.case import Case
 from blanketbench.learners.orders.search import OrderSearch
-from blanketbench.scenarios.twins import draw_donors
+from blanketbench.posterior.fit import adapted, code_columns, complete_model
+from blanketbench.posterior.sampling.chains import draw_dags
+from blanketbench.posterior.twins import draw_donors
 
 RESTARTS = 20
 
 
 def make_twins(case: Case, count: int, rng: np.random.Generator) -> Twins:
     """With one best graph for all, they would favour the learner that is most like its finder."""
-    model, dags = model_of(case, rng), np.zeros((count, *case.constraints[0].shape), bool)
+    codings, ties = code_columns(case.table.columns), case.dependence
+    model = complete_model(codings, rng, ties.inflation, groups=ties.groups)
+    model = adapted(model, OrderSearch(model, *case.constraints, rng).run(4)[0])
+    dags = np.zeros((count, *case.constraints[0].shape), bool)
     search = OrderSearch(model, *case.constraints, rng)
     drawn = draw_dags(search, [search.run(RESTARTS)[0]], rng)
     for dag in dags:

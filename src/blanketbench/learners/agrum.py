@@ -10,7 +10,7 @@ import pandas as pd
 import pyagrum
 import pyarrow.csv
 
-from blanketbench.graph import without_cycles
+from blanketbench.core.graph import without_cycles
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import on_plain_codes
 

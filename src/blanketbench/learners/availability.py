@@ -8,7 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from blanketbench.learners.spec import Needs
+from blanketbench.learners.method import Needs
 
 
 def is_installed(needs: Needs | None) -> bool:

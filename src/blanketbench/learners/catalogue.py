@@ -7,17 +7,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
+from blanketbench.core.locations import PACKAGE
+from blanketbench.learners.built_in import METHODS, PRESETS
 from blanketbench.learners.entry import Entry
-from blanketbench.learners.spec import View
-from blanketbench.learners.specs import METHODS, PRESETS
-from blanketbench.locations import PACKAGE
+from blanketbench.learners.method import View
 
 KINDS = ("method", "function", "command")
 COMMAND_RUNNER = "blanketbench.learners.command:run_command"
 CONSENSUS = Entry(
     "consensus",
-    "blanketbench.compare.as_learner:consensus",
+    "blanketbench.analysis.consensus_learner:consensus",
     view=View.AS_IS,
     is_compiled=True,
     takes_case=True,

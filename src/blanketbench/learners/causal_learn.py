@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from causallearn.search.PermutationBased import BOSS, GRaSP
 
-from blanketbench.graph import without_cycles
+from blanketbench.core.graph import without_cycles
+from blanketbench.core.table import Scale, Table
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import independent_numbers, on_plain_codes
-from blanketbench.learners.spec import View
+from blanketbench.learners.method import View
 from blanketbench.learners.views import columns_of, frame_of
-from blanketbench.table import Scale, Table
 
 BIC_PENALTY = 1.0  # times log n for each edge: twice the plain BIC's, as their authors advise
 LEAST_WEIGHT = 0.05  # of a standardised edge

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from blanketbench.errors import InputError, suggest
+from blanketbench.core.errors import InputError, suggest
+from blanketbench.learners.built_in import PRESETS
 from blanketbench.learners.entry import Entry
-from blanketbench.learners.specs import PRESETS
 
 # A user's function of one of these names is called my-NAME. The list never grows: a function
 # displaces any other built-in learner, so that a new one cannot rename a user's result files.

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 FEW_STATES = 1000
 

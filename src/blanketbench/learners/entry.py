@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from blanketbench.learners.spec import Needs, View
+from blanketbench.learners.method import Needs, View
 
 
 class Entry(NamedTuple):

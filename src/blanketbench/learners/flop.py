@@ -4,11 +4,11 @@ import flopsearch
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.table import Table
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import independent_numbers
-from blanketbench.learners.spec import View
+from blanketbench.learners.method import View
 from blanketbench.learners.views import columns_of, frame_of
-from blanketbench.table import Table
 
 ARROW, LINE = 1, 2
 

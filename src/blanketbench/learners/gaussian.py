@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from blanketbench.graph import chained, reachable
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.centring import standardise
+from blanketbench.core.graph import chained, reachable
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.interface import Edges, to_edges
-from blanketbench.scenarios.mechanisms import standardise
 
 RIDGE = 1e-9  # keeps exactly collinear columns solvable
 

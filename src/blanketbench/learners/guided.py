@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.centring import standardise
+from blanketbench.core.knowledge import Knowledge
+from blanketbench.core.seeds import derive_rng, derive_seed
+from blanketbench.core.table import Column, Scale
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine
@@ -14,9 +17,6 @@ from blanketbench.measures.interaction import top_candidates
 from blanketbench.models.coding import code_columns
 from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.rankers.impact import Ranker
-from blanketbench.scenarios.mechanisms import standardise
-from blanketbench.seeds import derive_rng, derive_seed
-from blanketbench.table import Column, Scale
 
 RANKING_ROWS = 300  # a Gaussian process is cubic in the rows; the search itself uses them all
 SEARCHES, POPULATION, GENERATIONS_PER_NODE = 4, 40, 20

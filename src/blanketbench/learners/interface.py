@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
-from blanketbench.graph import has_cycle
+from blanketbench.core.errors import InputError
+from blanketbench.core.graph import has_cycle
 
 Edges = list[tuple[Any, Any]]
 Learner = Callable[[pd.DataFrame, int], Iterable[tuple[Any, Any]]]

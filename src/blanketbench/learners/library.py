@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.centring import standardise
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, LearnerError, to_edges
-from blanketbench.scenarios.mechanisms import standardise
 
 MOST_CELLS = 20_000_000
 COLLINEAR = 1e-5  # of a column's standard deviation

@@ -6,15 +6,15 @@ from tigramite.data_processing import DataFrame
 from tigramite.independence_tests.parcorr import ParCorr
 from tigramite.pcmci import PCMCI
 
-from blanketbench.case import Case
-from blanketbench.compare.series import lag_name
+from blanketbench.core.case import Case
+from blanketbench.core.series import lag_name
 from blanketbench.learners.interface import Edges
 
 
 def pcmci_plus(frame: pd.DataFrame, seed: int, case: Case, alpha: float = 0.01) -> Edges:
     """It gets the rows in order of time, whatever steps they lack, and no calendar."""
     assert case.dependence.steps is not None
-    names, lags = case.table.present.names, max(own.lag for own in case.table.given)
+    names, lags = case.table.present.names, case.table.lags
     in_order = frame[names].to_numpy(float)[np.argsort(case.dependence.steps)]
     links = PCMCI(DataFrame(in_order), ParCorr()).run_pcmciplus(tau_max=lags, pc_alpha=alpha)[
         "graph"

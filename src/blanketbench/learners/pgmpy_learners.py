@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from pgmpy.causal_discovery import GES, PC, ExpertKnowledge, HillClimbSearch
 
-from blanketbench.graph import without_cycles
+from blanketbench.core.graph import without_cycles
 from blanketbench.learners.interface import Edges, to_adjacency, to_edges
 from blanketbench.learners.library import on_plain_codes
 

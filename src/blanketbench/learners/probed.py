@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.seeds import derive_seed
 from blanketbench.learners.interface import Learner, learn_graph
 from blanketbench.scenarios.probes import Probes
-from blanketbench.seeds import derive_seed
 
 # (probe's column, its position, seeds) -> one graph for each seed
 ProbeRunner = Callable[[np.ndarray, int, Sequence[int]], np.ndarray]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.learners.spec import View
-from blanketbench.table import Column, Scale, Table
+from blanketbench.core.table import Column, Scale, Table
+from blanketbench.learners.method import View
 
 
 def frame_of(table: Table, view: View) -> pd.DataFrame:

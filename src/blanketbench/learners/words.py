@@ -3,9 +3,9 @@
 import shlex
 from typing import NamedTuple
 
+from blanketbench.learners.built_in import METHODS, PRESETS
 from blanketbench.learners.entry import Entry
-from blanketbench.learners.spec import VIEW_WORDS
-from blanketbench.learners.specs import METHODS, PRESETS
+from blanketbench.learners.method import VIEW_WORDS
 
 
 class About(NamedTuple):

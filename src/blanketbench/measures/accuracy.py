@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from blanketbench.case import Case
-from blanketbench.equivalence import to_cpdag
-from blanketbench.graph import blankets, skeleton
+from blanketbench.core.case import Case
+from blanketbench.core.equivalence import to_cpdag
+from blanketbench.core.graph import blankets, skeleton
 from blanketbench.measures.adjustment import adjustment_distance
 
 

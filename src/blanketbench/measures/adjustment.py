@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from blanketbench.equivalence import to_cpdag
+from blanketbench.core.equivalence import to_cpdag
 
 
 def adjustment_distance(graph: np.ndarray, truth: np.ndarray) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blanketbench.measures.spec import Measure, Trial
+from blanketbench.measures.measure import Measure, Trial
 
 
 def _samples(trial: Trial) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blanketbench.measures.bootstrap import normal_samples, standard_score
-from blanketbench.measures.spec import Measure
+from blanketbench.measures.measure import Measure
 
 ONE_SIDED_5_PERCENT = 1.645
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.measures.bootstrap import mean_samples
+from blanketbench.measures.measure import Measure, Trial
 from blanketbench.measures.roc import auc_samples
-from blanketbench.measures.spec import Measure, Trial
 
 
 def rate_samples(events: pd.Series, resamples: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 
 def ndcg(relevance: ArrayLike, scores: ArrayLike, *, discount: str = "jarvelin") -> float:

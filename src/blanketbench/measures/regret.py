@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.measures.specs import MEASURES
+from blanketbench.measures.catalogue import MEASURES
 
 DOUBTED = 0.05
 LOWER_IS_BETTER = [measure.name for measure in MEASURES if measure.lower_is_better]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.graph import blankets
+from blanketbench.core.graph import blankets
 from blanketbench.scenarios.probes import Probes
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blanketbench.graph import blankets, chained, skeleton
+from blanketbench.core.graph import blankets, chained, skeleton
 
 STEPS = 3  # of a path; what lies further counts for nothing
 

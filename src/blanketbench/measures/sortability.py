@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from blanketbench.graph import arrows
-from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.core.centring import standardise
+from blanketbench.core.graph import arrows
 
 
 def sortability(statistic: np.ndarray, graph: np.ndarray) -> float:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from blanketbench.graph import skeleton
+from blanketbench.core.graph import skeleton
 from blanketbench.measures.bootstrap import mean_samples
-from blanketbench.measures.spec import Measure
+from blanketbench.measures.measure import Measure
 
 
 def stability_samples(graphs: np.ndarray, resamples: int, seed: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blanketbench.measures.bootstrap import mean_samples
-from blanketbench.measures.spec import Measure, Trial
+from blanketbench.measures.measure import Measure, Trial
 
 
 def _twin_f1(trial: Trial) -> np.ndarray | None:

@@ -12,12 +12,12 @@ SPREAD_TERMS = 3
 def adapted(model: FamilyModel, dag: np.ndarray) -> FamilyModel:
     families = {c: np.flatnonzero(own).tolist() for c, own in enumerate(dag.T) if own.any()}
     shape = CURVED if _curved_share(model, families) > CURVED_SHARE else MOSTLY_STRAIGHT
-    inflation = model.given_inflation * (1 + _misfit(model, families) / BEARABLE_MISFIT)
+    inflation = model.temperature * (1 + _misfit(model, families) / BEARABLE_MISFIT)
     return model.variant(inflation, shape)
 
 
 def _curved_share(model: FamilyModel, families: dict[int, list[int]]) -> float:
-    straight = model.variant(model.given_inflation, STRAIGHT)
+    straight = model.variant(model.temperature, STRAIGHT)
     gains = [model.evidence(*family) - straight.evidence(*family) for family in families.items()]
     return sum(gain > PLAINLY_CURVED for gain in gains) / (len(gains) + 1)
 

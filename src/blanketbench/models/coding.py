@@ -1,13 +1,14 @@
 """Each column as a few regression terms, on the scale where its dependences are straightest."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from blanketbench.binning import MOST_NUMBERED_CATEGORIES
-from blanketbench.table import Column, Scale
+from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
+from blanketbench.core.table import Column, Scale
 
 SCORES, PLAIN = 0, 1  # among a column's scales; a positive one's logarithm comes third
 PLAIN_SHARE = 0.25  # if so many skewed columns are straighter as they are, all are left so
@@ -110,9 +111,7 @@ class Levels:
 
 def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]:
     every = [Levels(column) for column in columns]
-    first_guess = [
-        own.by_row(own.scales[:1]) if own.is_ordered else _category_terms(own) for own in every
-    ]
+    first_guess = list(map(_first_guess, every))
     terms = np.vstack(first_guess)
     owners = np.repeat(np.arange(len(every)), list(map(len, first_guess)))
     numbers = [
@@ -140,7 +139,21 @@ def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]
     ]
 
 
-def _category_terms(levels: Levels) -> np.ndarray:
+def unordered_columns(columns: list[Column], asked: Iterable[int] | None = None) -> set[int]:
+    """Among the columns of a few numbers, those that are better taken as categories."""
+    places = range(len(columns)) if asked is None else asked
+    few = [place for place in places if 2 < len(columns[place].levels) <= MOST_NUMBERED_CATEGORIES]
+    if not few:
+        return set()
+    every = [Levels(column) for column in columns]
+    guesses = list(map(_first_guess, every))
+    terms, owners = np.vstack(guesses), np.repeat(np.arange(len(every)), list(map(len, guesses)))
+    return {place for place in few if _acts_unordered(every[place], terms, owners != place)}
+
+
+def _first_guess(levels: Levels) -> np.ndarray:
+    if levels.is_ordered:
+        return levels.by_row(levels.scales[:1])
     coding = levels.as_category
     return np.where(coding.codes < 0, 0.0, coding.basis[:, coding.codes])
 

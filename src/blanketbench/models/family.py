@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.binning import MOST_NUMBERED_CATEGORIES
+from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.models.coding import Coding
 from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
@@ -82,7 +82,8 @@ class FamilyModel:
         usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
-        self.given_inflation, self.inflation = inflation, inflation / usual
+        self.temperature, self.inflation = inflation, inflation / usual
+        self.shape = shape
         self.copies = codes.shape[1] // len(codings[0].codes)
         self.widths = [coding.straight for coding in codings]
         self.most_terms = int(np.clip(self.rows // ROWS_A_TERM, 3, MOST_TERMS))

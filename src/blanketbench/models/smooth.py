@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr
 
-from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.core.centring import standardise
 
 WAVES, PAIRED_WAVES, MOST_PAIRED = 8, 4, 3
 SIGNAL_TO_NOISE = np.geomspace(0.03, 300, 9)

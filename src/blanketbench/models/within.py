@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from blanketbench.core.centring import less_group_means
 from blanketbench.models.coding import Coding
 from blanketbench.models.family import MOSTLY_STRAIGHT, CategoryFit, FamilyModel, NumberFit, Shape
-from blanketbench.table import less_group_means
 
 LEAST_CHANCE, RIDGE = 1e-3, 1e-6
 

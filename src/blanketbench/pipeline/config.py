@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,10 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from blanketbench.errors import InputError, require_known, suggest
-from blanketbench.learners.catalogue import CONSENSUS, Catalogue, built_in_learners
-from blanketbench.learners.specs import OPTIONS
-from blanketbench.locations import PROJECT
-from blanketbench.studies.spec import study_specs
+from blanketbench.core.errors import InputError, suggest
+from blanketbench.core.locations import PROJECT
+from blanketbench.learners.built_in import OPTIONS
+from blanketbench.learners.catalogue import built_in_learners
 
 FILE_KEYS = ("bif", "table", "truth")  # a scenario's other keys can be swept
 JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
@@ -36,7 +34,6 @@ def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[st
     error = best_match(Draft202012Validator(schema).iter_errors(config))
     if error:
         raise InputError(_one_line(error))
-    _check_selections(config)
     return config
 
 
@@ -52,7 +49,7 @@ def _defaults_and_schema(project: Path) -> tuple[dict[str, Any], dict[str, Any]]
         options[name] = _or_a_list({"description": option.words, **option.schema})
     settings = schema["properties"]["scenarios"]["additionalProperties"]["properties"]
     settings |= {key: _or_a_list(own) for key, own in settings.items() if key not in FILE_KEYS}
-    for study in study_specs().keys() - schema["properties"].keys():
+    for study in defaults.keys() - schema["properties"].keys():
         types = {key: {"type": JSON_TYPES[type(value)]} for key, value in defaults[study].items()}
         schema["properties"][study] = {"additionalProperties": False, "properties": types}
     return defaults, schema
@@ -100,21 +97,3 @@ def _one_line(error: ValidationError) -> str:
         key = next(key for key in error.instance if key not in known)
         return f"config: unknown key {'.'.join([*path, key])}; {suggest(key, known)}"
     return f"config: {'.'.join(path)}: {error.message}"
-
-
-def _check_selections(config: dict[str, Any]) -> None:
-    for name, ranker in config["rankers"].items():
-        package = ranker["regressor"].partition(".")[0]
-        is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()
-        if not (is_here or find_spec(package)):
-            raise InputError(f"config: rankers.{name}.regressor: {package} is not installed")
-    learners = Catalogue(config)
-    for study, spec in study_specs().items():
-        for catalogue in ("datasets", "learners", "rankers"):
-            known = list(config[catalogue])
-            if catalogue == "learners" and spec.scores_consensus:
-                known.append(CONSENSUS.name)
-            for name in config[study].get(catalogue) or ():
-                require_known(f"{study}.{catalogue}", name, known)
-        learners.check_files(config[study].get("learners") or ())
-        spec.check(config)

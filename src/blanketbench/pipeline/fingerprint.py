@@ -10,7 +10,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from blanketbench.locations import PACKAGE
+from blanketbench.core.locations import PACKAGE
 
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "causallearn": "causal-learn", "yaml": "pyyaml"}
 

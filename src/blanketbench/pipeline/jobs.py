@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from blanketbench.locations import PACKAGE
+from blanketbench.core.locations import PACKAGE
 from blanketbench.pipeline.environment import JOB_VARIABLES
 from blanketbench.pipeline.fingerprint import code_fingerprint, file_fingerprint
 

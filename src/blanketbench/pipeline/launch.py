@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from blanketbench.locations import PROJECT
+from blanketbench.core.locations import PROJECT
 
 PACKAGED = ("config/config.yaml", "config/quick.yaml", "config/misleading.yaml", "profiles/slurm")
 

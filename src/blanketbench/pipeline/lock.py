@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 
 @cache  # holds the lock until the process ends

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.pipeline.launch import snakemake_command, snakemake_environment
 
 LOOK = "{percentage:3.0f}% |{bar}| {n} of {total} tasks, {elapsed} gone, about {remaining} left"

@@ -10,7 +10,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.pipeline.environment import collect_rarely
 
 Paths = dict[str, str | list[str]]

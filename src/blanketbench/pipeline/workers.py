@@ -13,9 +13,9 @@ from typing import Any
 import joblib
 import loky
 
-from blanketbench.locations import PACKAGE
+from blanketbench.core.locations import PACKAGE
+from blanketbench.core.versions import installed_versions
 from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely, is_set_up
-from blanketbench.versions import installed_versions
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
 NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # it would take loaded kernels for a leak

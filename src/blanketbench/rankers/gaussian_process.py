@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import minimize
 
-from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.core.centring import standardise
 
 WEIGHT_BOUNDS, SIGNAL_BOUNDS, NOISE_BOUNDS = np.log([(1e-10, 1e3), (1e-3, 1e4), (1e-6, 10)])
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from blanketbench.seeds import derive_seed
+from blanketbench.core.seeds import derive_seed
 
 BATCH_CELLS = 2_000_000  # of the altered copies of the table that one call predicts
 

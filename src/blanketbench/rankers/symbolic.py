@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from blanketbench.errors import require_whole
+from blanketbench.core.errors import require_whole
 from blanketbench.rankers.formulas.breeding import Chance, Problem, breed
 from blanketbench.rankers.formulas.formula import NODE, VARIABLE, new_stack, values_of
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.errors import InputError
-from blanketbench.graph import Graph, has_cycle
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.errors import InputError
+from blanketbench.core.graph import Graph, has_cycle
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import Reading
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "*", "."}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.binning import MOST_NUMBERED_CATEGORIES
-from blanketbench.errors import InputError
+from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
+from blanketbench.core.errors import InputError
 from blanketbench.reading import cells
 from blanketbench.reading.identifiers import ID_NAME, numbered_as_code, written_as_code
 from blanketbench.reading.options import Reading

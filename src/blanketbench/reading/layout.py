@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading import headers
 from blanketbench.reading.cells import (
     MISSING_NUMBER,

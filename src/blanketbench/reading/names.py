@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 # pgmpy looks for these even inside a longer name, and in lower case only.
 BIF_KEYWORDS = re.compile("network|variable|probability|property|table|default|discrete|type")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.columns import USED, Judged
 from blanketbench.reading.options import MOST_COLUMNS
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
-from blanketbench.table import Column, Scale
+from blanketbench.core.errors import InputError
+from blanketbench.core.table import Column, Scale
 
 # Answers that come in an order, lowest first. Spellings of one step share it, between bars.
 _DEGREES = (

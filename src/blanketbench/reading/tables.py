@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.binning import bin_column
 from blanketbench.checks.deterministic import Derived, derived_warnings, find_derived
 from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
 from blanketbench.checks.warning import TableWarning
-from blanketbench.errors import InputError
+from blanketbench.core.binning import bin_column
+from blanketbench.core.errors import InputError
+from blanketbench.core.table import Bins, Column, Scale, Table
 from blanketbench.reading.columns import USED, Facts, Judged, classify_columns
 from blanketbench.reading.layout import find_table
 from blanketbench.reading.names import Names, column_named
@@ -19,7 +20,6 @@ from blanketbench.reading.not_observations import refuse_frequencies, refuse_mat
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.scales import with_scale
 from blanketbench.reading.sources import read_grid
-from blanketbench.table import Bins, Column, Scale, Table
 
 MOST_DROPPED = 0.1  # of the rows, from the binned view
 NO_KEYS = Keys()
@@ -35,6 +35,8 @@ class ReadTable(NamedTuple):
     aside: dict[str, pd.Series]  # by line: the dates, identifiers and excluded columns
     keys: Keys
     orders: Mapping[str, Sequence[str]]
+    numbers: np.ndarray  # of each row that is kept, from 1
+    lines: np.ndarray  # and its line in the file
 
     @property
     def names(self) -> Names:
@@ -98,6 +100,8 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         aside={own.name: own.values[kept_rows] for own in judged if own.kind in TELLING},
         keys=keys,
         orders=orders,
+        numbers=np.flatnonzero(kept_rows) + 1,
+        lines=text.index.to_numpy()[kept_rows],
     )
 
 

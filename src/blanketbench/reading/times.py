@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 DAY = 86_400.0
 FAR = 10_000  # steps: further than any lag

@@ -9,7 +9,7 @@ import pandas as pd
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 from ucimlrepo.fetch import DatasetNotFoundError, fetch_ucirepo
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 
 
 def download(

@@ -1,1 +1,1 @@
-"""Numbers to tables, figures and HTML."""
+"""A study's page and exports, and the shared plot style."""

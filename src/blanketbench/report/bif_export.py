@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from blanketbench.compare.findings import Findings
+from blanketbench.core.table import Table
 from blanketbench.reading.names import identifiers
-from blanketbench.table import Table
+from blanketbench.report.findings import Findings
 
 MOST_CELLS = 200_000  # in one variable's table
 SMOOTHING = 2  # pseudo-counts in each of its rows, spread like the variable's own frequencies
@@ -20,7 +20,7 @@ def consensus_bif(findings: Findings) -> str:
 
 
 def fitted_dag(findings: Findings) -> np.ndarray:
-    consensus, labels = findings.advice.consensus, findings.case.table.bins.labels
+    consensus, labels = findings.posterior.consensus, findings.case.table.bins.labels
     return within_table_limit(consensus.dag, list(map(len, labels)), consensus.confidence)
 
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from blanketbench.compare.findings import Findings
-from blanketbench.graph import Graph, Mark
-from blanketbench.table import Table
+from blanketbench.core.graph import Graph, Mark
+from blanketbench.core.table import Table
+from blanketbench.report.findings import Findings
 
 if TYPE_CHECKING:
     import networkx
@@ -43,13 +43,13 @@ def edge_table(graph: Graph, table: Table) -> pd.DataFrame:
 
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
-    found = findings.advice.consensus
+    found = findings.posterior.consensus
     facts = {name: getattr(found, name) for name in ("confidence", "direction", "sign")}
     return pair_rows(findings.case.table, found.graph, **facts)
 
 
 def pair_table(findings: Findings) -> pd.DataFrame:
-    found = findings.advice.consensus
+    found = findings.posterior.consensus
     facts = {"confidence": found.confidence, "direction": found.direction}
     return pair_rows(findings.case.table, found.confidence >= LEAST_LISTED, **facts)
 
@@ -98,7 +98,7 @@ def to_dot(findings: Findings) -> str:
     lines = [f"  {node} [label={node}];" for node in ids.values()]
     for edge in findings.consensus.edges():
         (source, lag), target = table.origins[edge.source], table.names[edge.target]
-        sure = findings.advice.consensus.confidence[edge.source, edge.target]
+        sure = findings.posterior.consensus.confidence[edge.source, edge.target]
         label = f"{sure:.2f}, lag {lag}" if lag else f"{sure:.2f}"
         look = f'label="{label}", penwidth={0.5 + 2 * sure:.2f}'
         look += f", lag={lag}" if lag else "" if edge.is_directed else ", dir=none"

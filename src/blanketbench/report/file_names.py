@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 PICTURES = ("svg", "pdf", "png")
+OF_AN_EXPOSURE = ("cases", "levels", "balance", "curve")
 
 
 def exported_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
@@ -14,6 +15,8 @@ def exported_names(learners: list[str], settings: Mapping[str, Any]) -> list[str
     ]
     asked = {"outcome": "effects.tsv", "dag": "check.tsv", "hidden": "graphs/pag.tsv"}
     names += [name for key, name in asked.items() if settings.get(key)]
+    names += [f"{name}.tsv" for name in OF_AN_EXPOSURE if settings.get("exposure")]
+    names += ["subgroups.tsv"] if settings.get("by") else []
     return names + [f"graphs/{name}.tsv" for name in learners]
 
 

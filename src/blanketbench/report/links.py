@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compare.findings import Findings
-from blanketbench.graph import Graph, Mark
-from blanketbench.reading.graphs.drawn import Drawn
+from blanketbench.core.drawn import Drawn
+from blanketbench.core.graph import Graph, Mark
+from blanketbench.report.findings import Findings
 
 LEAST_SHOWN, MOST_LINKS = 0.05, 4000
 SURE, LIKELY = 0.9, 0.5
@@ -62,7 +62,7 @@ def graphs_of(findings: Findings) -> dict[str, Graph]:
 
 def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
     """The first graph's and then the others, surest first, each in its likelier direction."""
-    table, found = findings.case.table, findings.advice.consensus
+    table, found = findings.case.table, findings.posterior.consensus
     required, origins, lead = findings.case.constraints[1], table.origins, graphs[0]
     places = {name: place for place, name in enumerate(table.present.names)}
     joined = np.any([found.confidence >= LEAST_SHOWN, *(own.marks for own in graphs)], axis=0)

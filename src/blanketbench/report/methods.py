@@ -4,10 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from blanketbench.compare.findings import Findings
-from blanketbench.table import Scale
-from blanketbench.versions import installed_versions
-from blanketbench.words import counted, listed
+import numpy as np
+
+from blanketbench.core.table import Scale
+from blanketbench.core.versions import installed_versions
+from blanketbench.core.words import counted, listed
+from blanketbench.effects.results import ESTIMANDS, NamedEffect, Question
+from blanketbench.posterior.convergence import CHAINS
+from blanketbench.report.findings import Findings
 
 SCALE_WORDS = {
     Scale.REAL: "continuous",
@@ -30,7 +34,30 @@ REFERENCES = {
     "Royal Statistical Society B 84.",
     "Shah and Peters, 2020": "Shah RD, Peters J (2020). The hardness of conditional independence "
     "testing and the generalised covariance measure. Annals of Statistics 48.",
+    "Miller and Dunson, 2019": "Miller JW, Dunson DB (2019). Robust Bayesian inference via "
+    "coarsening. Journal of the American Statistical Association 114.",
+    "Chernozhukov et al., 2018": "Chernozhukov V, Chetverikov D, Demirer M, Duflo E, Hansen C, "
+    "Newey W, Robins J (2018). Double/debiased machine learning for treatment and structural "
+    "parameters. The Econometrics Journal 21.",
+    "Kennedy et al., 2017": "Kennedy EH, Ma Z, McHugh MD, Small DS (2017). Non-parametric methods "
+    "for doubly robust estimation of continuous treatment effects. Journal of the Royal "
+    "Statistical Society B 79.",
+    "VanderWeele and Ding, 2017": "VanderWeele TJ, Ding P (2017). Sensitivity analysis in "
+    "observational research: introducing the E-value. Annals of Internal Medicine 167.",
+    "Cinelli and Hazlett, 2020": "Cinelli C, Hazlett C (2020). Making sense of sensitivity: "
+    "extending omitted variable bias. Journal of the Royal Statistical Society B 82.",
 }
+CROSS_FITTED = (
+    ", cross-fitted in five folds (Chernozhukov et al., 2018), with outcome and exposure each "
+    "modelled by a blend of ridge, lasso and LightGBM"
+)
+ESTIMATORS = {
+    "AIPW": f"augmented inverse probability weighting{CROSS_FITTED}",
+    "partialling out": f"partialling out{CROSS_FITTED}",
+    "regression": "a regression with local projections for the lags",
+    "fixed effects": "a linear regression with fixed effects",
+}
+NOTABLE_TEMPERATURE = 1.05
 TIES = {"serial": "serially dependent", "grouped": "clustered", "duplicates": "duplicated"}
 
 
@@ -56,9 +83,11 @@ def _data(findings: Findings) -> Iterator[str]:
     kinds = listed(
         f"{counts[scale]} {words}" for scale, words in SCALE_WORDS.items() if counts[scale]
     )
-    sampled = ", a subset of those available," if table.rows == settings["rows"] else ""
     variables = f"{len(table.columns)} variables ({kinds})"
-    yield f"We analysed {table.rows:,} observations{sampled} of {variables}."
+    yield f"We analysed {findings.available_rows:,} observations of {variables}."
+    if table.rows < findings.available_rows:
+        which = "the latest" if whole.given else "a random"
+        yield f"The graph was learnt from {which} {table.rows:,} of them."
     policy, gaps = settings["reading"].get("missing"), sum(own.gaps.sum() for own in table.columns)
     if policy == "drop":
         yield "Incomplete observations were excluded."
@@ -72,21 +101,30 @@ def _data(findings: Findings) -> Iterator[str]:
     if findings.case.dependence.groups is not None:
         yield f"Each level of {settings['group']} had a fixed effect."
     if whole.given:
-        lags = counted(max(own.lag for own in whole.given), "step")
+        lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
-    if ties := [TIES[own.kind] for own in findings.description.warnings if own.kind in TIES]:
+    if ties := [TIES[own.kind] for own in findings.warnings if own.kind in TIES]:
         yield f"Observations appeared {listed(ties)}, and the evidence was discounted accordingly."
 
 
 def _graph(findings: Findings) -> Iterator[str]:
-    versions, known = installed_versions(), findings.case.knowledge
+    versions, known, posterior = installed_versions(), findings.case.knowledge, findings.posterior
+    unseeded = [e.name for e in findings.entries if e.name in findings.voters and not e.takes_seed]
+    seeded = [name for name in findings.voters if name not in unseeded]
     yield (
         f"With Blanketbench {versions['blanketbench']} (Python {versions['python']}, seed "
-        f"{findings.config['seed']}), we ran {counted(len(findings.voters), 'structure learner')} "
-        f"({', '.join(findings.voters)}), and from their graphs drew "
-        f"{findings.advice.consensus.draw_count} directed acyclic graphs by Markov chain Monte "
-        "Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016)."
+        f"{findings.config['seed']}), we drew {posterior.draws.size} directed acyclic graphs by "
+        "Markov chain Monte Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016), "
+        f"starting from the graphs of {listed(['a search over orders', *seeded])}. The {CHAINS} "
+        f"chains agreed on {posterior.convergence.agreement:.0%} of the links."
     )
+    if unseeded:
+        yield f"We ran {listed(unseeded)} for comparison only."
+    if (temperature := np.median(posterior.state.temperature)) >= NOTABLE_TEMPERATURE:
+        yield (
+            f"To allow for misfit, gaps and dependent observations, the log likelihood was divided "
+            f"by {temperature:.1f} for a typical link (Miller and Dunson, 2019)."
+        )
     is_within = findings.case.dependence.groups is not None
     categories = "linear probability models" if is_within else "logistic regressions or full tables"
     yield (
@@ -116,20 +154,61 @@ def _answers(findings: Findings) -> Iterator[str]:
             "To allow for unmeasured causes, that graph was refined into a partial ancestral graph "
             "by tests of conditional independence (after Ogarrio et al., 2016)."
         )
-    if outcome := answers.question.outcome:
-        models = {Scale.BINARY: "logistic", Scale.COUNT: "Poisson"}
-        model = models.get(table.columns[table.names.index(outcome)].scale, "linear")
+    if answers.named:
+        yield from _exposure(answers.named, answers.question)
+    if answers.effects is not None:
+        model = (
+            "logistic"
+            if table.column(answers.question.outcome or "").scale == Scale.BINARY
+            else "linear"
+        )
         model = model if findings.case.dependence.groups is None else "fixed-effects linear"
         yield (
-            f"Total effects on {answers.scale} were estimated in each drawn graph by {model} "
-            "regression on its adjustment set (Henckel et al., 2022), standardised over the "
-            "sample, with robust errors. The 95% intervals are those of the mixture over graphs."
+            f"{'Other total' if answers.named else 'Total'} effects on {findings.scale} were "
+            f"estimated in each drawn graph by {model} regression on its adjustment set (Henckel "
+            "et al., 2022), with curves and interactions where they were evident, standardised "
+            "over the sample. Their 95% intervals are those of the mixture over graphs, widened "
+            "for a doubtful cause to what its regression allows."
         )
     if answers.check is not None:
         yield (
             "The independences that our prior graph implies were tested by the covariance of "
             "residuals (Shah and Peters, 2020) and by Bayes factors, with Bonferroni's correction."
         )
+
+
+def _exposure(named: NamedEffect, question: Question) -> Iterator[str]:
+    row, roles = named.effects.iloc[0], named.roles
+    whose = ESTIMANDS.get(row["estimand"], "as a slope weighted by its residual variance")
+    yield (
+        f"The effect of {question.exposure} on {named.scale}, {whose}, was estimated on "
+        f"{row['rows']:,} observations by {ESTIMATORS[row['method']]}."
+    )
+    if roles.told_before:
+        yield f"We adjusted for {listed(roles.told_before)}, which we knew to precede it."
+    if roles.taken_before:
+        yield f"We adjusted for {listed(roles.taken_before)}, whose order we did not know."
+    if left_out := roles.told_after + roles.taken_after:
+        yield f"We did not adjust for {listed(left_out)}."
+    if len(named.cases):
+        yield (
+            "The interval spans the estimates "
+            + "; ".join(named.cases["assumption"].unique())
+            + "."
+        )
+    if named.imputations > 1:
+        yield (
+            f"For this effect, gaps were imputed {named.imputations} times by predictive mean "
+            "matching, and the estimates pooled by Rubin's rules (van Buuren, 2007)."
+        )
+    if named.is_clustered:
+        yield "Its standard errors were clustered."
+    if len(named.curve):
+        yield "The dose curve is doubly robust (after Kennedy et al., 2017)."
+    if np.isnan(row["e_value"]):
+        yield "Sensitivity is given as the robustness value (Cinelli and Hazlett, 2020)."
+    else:
+        yield "Sensitivity is given as the E-value (VanderWeele and Ding, 2017)."
 
 
 def _assumptions(findings: Findings) -> Iterator[str]:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import pygraphviz
 
-from blanketbench.compare.findings import Findings
-from blanketbench.graph import Mark
+from blanketbench.core.graph import Mark
 from blanketbench.report.exports import DOT_ESCAPES
+from blanketbench.report.findings import Findings
 from blanketbench.report.graphviz import FONT, new_graph, own_fonts, placed_copy
 from blanketbench.report.labels import box_lines
 from blanketbench.report.links import Link, leading_links

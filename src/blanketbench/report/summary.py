@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compare.findings import Findings
-from blanketbench.graph import Graph, Mark
+from blanketbench.core.graph import Graph, Mark
+from blanketbench.core.words import counted, listed, some
 from blanketbench.learners.words import describe
-from blanketbench.report import answer_words
+from blanketbench.report import answer_words, exposure_words
 from blanketbench.report.exports import MEANINGS
+from blanketbench.report.findings import Findings
 from blanketbench.report.labels import short_names
 from blanketbench.report.links import SURE, Link, leading_links
-from blanketbench.words import counted, listed, some
 
 MOST_LINKS = 6
 TRENDS = {
@@ -51,16 +51,12 @@ def summarise(findings: Findings) -> Summary:
     if answers.check is not None:
         headline = answer_words.check_headline(answers)
     if answers.effects is not None:
-        headline, effect = (
-            answer_words.outcome_headline(answers),
-            f"on {answers.scale}, with 95% intervals",
-        )
-        if answers.question.exposure:
-            sections.append(
-                Section(f"Its effect {effect}", list(answer_words.exposure_lines(answers)))
-            )
-        title = "Other total effects" if answers.question.exposure else f"Total effects {effect}"
-        sections.append(Section(title, answer_words.driver_lines(answers)))
+        headline, title = answer_words.outcome_headline(answers), "Total effects"
+        effect = f" on {findings.scale}, with 95% intervals"
+        if answers.named:
+            sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
+            headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
+        sections.append(Section(title + effect, answer_words.driver_lines(answers)))
     if answers.check is not None:
         title = (
             "What to change" if answers.effects is None else answer_words.check_headline(answers)
@@ -73,9 +69,7 @@ def summarise(findings: Findings) -> Summary:
         Section("How far to trust this", list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
     ]
-    return Summary(
-        [own.message for own in findings.description.warnings], headline, sections, advice
-    )
+    return Summary([own.message for own in findings.warnings], headline, sections, advice)
 
 
 def _links_headline(findings: Findings, links: list[Link]) -> str:
@@ -122,14 +116,14 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     if findings.case.dependence.groups is not None:
         yield f"Only differences within each {findings.settings['group']} count."
     if table.given:
-        lags = counted(max(own.lag for own in table.given), "step")
+        lags = counted(table.lags, "step")
         yield f"Causes up to {lags} back were allowed for, with each series' own past."
         is_calendar = np.array([not name for name, _ in table.origins])
-        if len(follow := np.flatnonzero(findings.advice.consensus.dag[is_calendar].any(axis=0))):
+        if len(follow := np.flatnonzero(findings.posterior.consensus.dag[is_calendar].any(axis=0))):
             yield f"A trend or a season in {some([table.names[n] for n in follow])} is held fixed."
     if findings.case.knowledge.names:
         yield "What you said you know was assumed, and not tested."
-    yield f"It rests on {counted(table.rows, 'row')}, which may be too few to show a weak link."
+    yield f"The graph rests on {counted(table.rows, 'row')}, and may lack a weak link."
     scores = findings.advice.scores
     for row in scores[scores["status"] != "ok"].itertuples():
         yield f"{row.learner} gave no result ({row.status}): {row.detail}"
@@ -137,7 +131,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     question, scores = findings.answers.question, findings.advice.scores
-    if findings.description.warnings:
+    if findings.warnings:
         yield "Act on the warnings, and run it again."
     if open_links := sum(Mark.ARROW not in link.marks_in(lead) for link in links):
         undirected = counted(open_links, "link")

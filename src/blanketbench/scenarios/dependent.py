@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from blanketbench.scenarios.mechanisms import standardise
+from blanketbench.core.centring import standardise
+from blanketbench.core.table import Column, Scale
 from blanketbench.scenarios.variables import NOISES, signed_weights
-from blanketbench.table import Column, Scale
 
 PERSISTENCE, SERIES_WEIGHT = (0.5, 0.9), 0.5
 STABLE, BURN_IN = 0.97, 200

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from blanketbench.scenarios.mechanisms import standardise
-from blanketbench.table import Column, Scale
+from blanketbench.core.centring import standardise
+from blanketbench.core.table import Column, Scale
 
 GAP_LOG_ODDS = 1.5  # for each standard deviation of the column that gaps depend on
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.scenarios.mechanisms import add_noise, gaussian_process, linear, standardise
+from blanketbench.core.centring import standardise
+from blanketbench.core.seeds import derive_rng
+from blanketbench.scenarios.mechanisms import add_noise, gaussian_process, linear
 from blanketbench.scenarios.probes import Probes, make_probes
-from blanketbench.seeds import derive_rng
 
 PARENTS, CHILDREN = 2, 2
 CONTINUOUS_ROWS = 1000  # a Gaussian process draw is cubic in the rows

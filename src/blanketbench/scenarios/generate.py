@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from blanketbench.case import Case, Dependence
-from blanketbench.compare.series import lagged
-from blanketbench.graph import Graph
+from blanketbench.core.case import Case, Dependence
+from blanketbench.core.centring import standardise
+from blanketbench.core.graph import Graph
+from blanketbench.core.seeds import derive_rng
+from blanketbench.core.series import lagged
+from blanketbench.core.table import Column, Scale, Table
 from blanketbench.scenarios.dependent import with_levels
 from blanketbench.scenarios.distortions import skewed, with_gaps
-from blanketbench.scenarios.mechanisms import standardise
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.sources import Sample, Source, source_of
-from blanketbench.seeds import derive_rng
-from blanketbench.table import Column, Scale, Table
 
 
 def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:

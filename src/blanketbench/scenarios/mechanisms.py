@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from blanketbench.core.centring import standardise
+
 Mechanism = Callable[[np.ndarray, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
@@ -59,11 +61,6 @@ MECHANISMS: dict[str, Mechanism] = {
     "gp": gaussian_process,
     "piecewise": piecewise,
 }
-
-
-def standardise(values: np.ndarray) -> np.ndarray:
-    spread = values.std(axis=0)
-    return (values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
 def add_noise(values: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarray:

@@ -1,25 +1,11 @@
 """Discrete Bayesian networks with a known graph, and samples from them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
+from blanketbench.core.graph import Network
 
 MOST_CELLS = 20_000_000
-
-
-class Network(NamedTuple):
-    names: list[str]
-    parents: list[list[int]]
-    tables: list[np.ndarray]  # for each node, [*its parents' states, its own state]
-
-    @property
-    def graph(self) -> np.ndarray:
-        graph = np.zeros((len(self.names), len(self.names)), bool)
-        for child, parents in enumerate(self.parents):
-            graph[parents, child] = True
-        return graph
 
 
 def sample(network: Network, rows: int, rng: np.random.Generator) -> np.ndarray:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.errors import InputError
-from blanketbench.seeds import derive_rng
+from blanketbench.core.errors import InputError
+from blanketbench.core.seeds import derive_rng
 
 ALPHAS = tuple(step / 10 for step in range(11))
 

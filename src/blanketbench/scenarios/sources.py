@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from blanketbench.case import Case
-from blanketbench.graph import Graph
-from blanketbench.locations import bundled_networks
+from blanketbench.core.case import Case
+from blanketbench.core.graph import Graph, Network
+from blanketbench.core.locations import bundled_networks
+from blanketbench.core.table import Column, Scale, Table
 from blanketbench.scenarios.dependent import ancestral_graph, draw_series, with_hidden_causes
 from blanketbench.scenarios.gaussian_networks import sample_gaussian
 from blanketbench.scenarios.graphs import GRAPHS
-from blanketbench.scenarios.networks import Network, network_on, sample
+from blanketbench.scenarios.networks import network_on, sample
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.variables import Variable, draw_variable
-from blanketbench.table import Column, Scale, Table
 
 MIXTURE = {Scale.REAL: 0.4, Scale.COUNT: 0.15, Scale.BINARY: 0.25, Scale.NOMINAL: 0.2}
 DISCRETE_STRENGTH = 1.5
@@ -48,7 +48,7 @@ def source_of(scenario: Scenario) -> Source:
         return partial(_from_table, _read_table(scenario))
     if gaussian := bundled_networks(".json").get(scenario.network or ""):
         return partial(from_gaussian_network, json.loads(gaussian.read_bytes()))
-    from blanketbench.scenarios.bif import read_bif  # pgmpy takes seconds to import
+    from blanketbench.reading.graphs.bif import read_bif  # pgmpy takes seconds to import
 
     path = scenario.bif or bundled_networks(".bif.gz")[scenario.network or ""]
     return partial(from_network, read_bif(Path(path)))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, ndtri
 
-from blanketbench.scenarios.mechanisms import piecewise, standardise
-from blanketbench.table import Scale
+from blanketbench.core.centring import standardise
+from blanketbench.core.table import Scale
+from blanketbench.scenarios.mechanisms import piecewise
 
 WEIGHTS = 0.25, 1.0  # of a parent, in standard deviations of its child's noise
 LOG_ODDS = 1.7  # what one such deviation is worth on the logistic scale

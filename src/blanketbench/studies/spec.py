@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-NOT_STUDIES = ("shared", "spec")
+NOT_STUDIES = ("shared", "spec", "config")
 
 
 class Section(NamedTuple):

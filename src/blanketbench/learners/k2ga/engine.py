@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.learners.k2ga.score import SCALE, new_counter, set_columns
 from blanketbench.learners.k2ga.search import evolve, new_population
 from blanketbench.learners.k2ga.trie import new_trie, swap_probe

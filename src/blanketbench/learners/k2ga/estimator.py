@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import require_whole
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.errors import require_whole
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.k2ga.engine import Engine

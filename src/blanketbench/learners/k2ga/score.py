@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.bits import popcount
-from blanketbench.compiled import called, entry_point, inlined
+from blanketbench.core.bits import popcount
+from blanketbench.core.compiled import called, entry_point, inlined
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets

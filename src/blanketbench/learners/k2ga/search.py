@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from blanketbench.bits import lowest_bits, lowest_set, popcount, random_word, two_below
-from blanketbench.compiled import entry_point, inlined
+from blanketbench.core.bits import lowest_bits, lowest_set, popcount, random_word, two_below
+from blanketbench.core.compiled import entry_point, inlined
 from blanketbench.learners.k2ga import lanes
 from blanketbench.learners.k2ga.lanes import LANES
 from blanketbench.learners.k2ga.reference import by_reference

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import called, inlined
+from blanketbench.core.compiled import called, inlined
 from blanketbench.learners.k2ga.score import Counter, score_additions, score_family
 
 NODE = np.dtype([("first", "u4"), ("end", "u4"), ("epoch", "i8"), ("score", "i8")], align=True)

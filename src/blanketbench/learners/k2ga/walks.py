@@ -6,8 +6,8 @@ processor overlaps them. They only read: a walk that meets an outdated node is m
 
 import numpy as np
 
-from blanketbench.bits import lowest_set
-from blanketbench.compiled import inlined
+from blanketbench.core.bits import lowest_set
+from blanketbench.core.compiled import inlined
 from blanketbench.learners.k2ga import lanes
 from blanketbench.learners.k2ga.lanes import LANES
 from blanketbench.learners.k2ga.trie import EPOCH, GLANCE, Trie

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from blanketbench.graph import blankets
+from blanketbench.core.graph import blankets
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.coding import Coding
 from blanketbench.models.family import FamilyModel

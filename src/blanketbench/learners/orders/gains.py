@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import entry_point_over_rows, over_rows
+from blanketbench.core.compiled import entry_point_over_rows, over_rows
 
 RIDGE = 1e-9  # keeps exactly collinear terms solvable
 

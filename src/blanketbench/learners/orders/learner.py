@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.knowledge import Knowledge
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import CURVES, OrderSearch

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import called, entry_point, inlined
 from blanketbench.learners.orders.parents import (
     LEAST_GAIN,
     Scorer,

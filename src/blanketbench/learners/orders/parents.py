@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import called, inlined
+from blanketbench.core.compiled import called, inlined
 from blanketbench.learners.orders.gains import Blocks, Scratch, toggling_gains
 
 LEAST_GAIN = 1e-3  # so that rounding never lets a search go round in circles

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from blanketbench.equivalence import apply_meek_rules, to_cpdag, to_dag
-from blanketbench.graph import topological_order, without_cycles
+from blanketbench.core.equivalence import apply_meek_rules, to_cpdag, to_dag
+from blanketbench.core.graph import topological_order, without_cycles
 from blanketbench.learners.orders.gains import Blocks, make_scratch, toggling_gains
 from blanketbench.learners.orders.moves import State, Trial, descend
 from blanketbench.learners.orders.parents import FORBIDDEN, Cache, Scorer

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from blanketbench.compiled import entry_point_over_rows, over_rows
+from blanketbench.core.compiled import entry_point_over_rows, over_rows
 from blanketbench.models.kernels.softmax import Softmax, fit_softmax
 from blanketbench.models.kernels.terms import (
     MOST_EXTRAS,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blanketbench.compiled import entry_point_over_rows, over_rows
+from blanketbench.core.compiled import entry_point_over_rows, over_rows
 from blanketbench.models.kernels.terms import (
     MOST_EXTRAS,
     Design,

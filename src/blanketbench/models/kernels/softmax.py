@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import over_rows
+from blanketbench.core.compiled import over_rows
 from blanketbench.models.kernels.terms import quick_exp
 
 RIDGE = 1 / 25  # keeps a slope finite where a parent decides the child outright

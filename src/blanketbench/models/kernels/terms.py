@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.compiled import over_rows
+from blanketbench.core.compiled import over_rows
 
 MOST_EXTRAS = 16
 FIRST_CURVES, PAIRED_TERMS, MOST_PAIRED_PARENTS = 4, 3, 8

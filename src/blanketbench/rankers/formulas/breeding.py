@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.bits import two_below
-from blanketbench.compiled import called, entry_point, inlined
+from blanketbench.core.bits import two_below
+from blanketbench.core.compiled import called, entry_point, inlined
 from blanketbench.rankers.formulas.formula import (
     CONSTANT,
     FIRST_LEAF,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blanketbench.compiled import called, entry_point, inlined, over_rows
+from blanketbench.core.compiled import called, entry_point, inlined, over_rows
 from blanketbench.rankers.formulas.functions import cos, exp, log, sin, tanh
 
 # `size` counts a node and all below it. A leaf is its weight, or that times its variable.

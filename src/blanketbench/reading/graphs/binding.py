@@ -9,14 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from blanketbench.errors import InputError
-from blanketbench.reading.graphs.drawn import Drawn, Stated
+from blanketbench.core.drawn import Drawn, Stated
+from blanketbench.core.errors import InputError
+from blanketbench.core.words import counted
 from blanketbench.reading.graphs.formats import from_networkx, parse_file
 from blanketbench.reading.graphs.tabular import parse_tabular
 from blanketbench.reading.names import Names, column_named, identifiers, matching
 from blanketbench.reading.options import Reading
 from blanketbench.reading.sources import read_grid
-from blanketbench.words import counted
 
 MISSPELT = 0.75  # an unknown name this like a column that the graph lacks is taken for a slip
 

@@ -3,8 +3,8 @@
 import re
 from itertools import product
 
-from blanketbench.errors import InputError
-from blanketbench.reading.graphs.drawn import Drawn, Stated, stated
+from blanketbench.core.drawn import Drawn, Stated, stated
+from blanketbench.core.errors import InputError
 
 OPENING = re.compile(r"\b(dag|pdag|mag|pag)\s*(\w+\s*)?\{")
 MOST_DEPTH, MOST_EDGES = 20, 500_000

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from blanketbench.errors import InputError
+from blanketbench.core.drawn import Drawn, Stated, stated
+from blanketbench.core.errors import InputError
 from blanketbench.reading.graphs import dagitty
-from blanketbench.reading.graphs.drawn import Drawn, Stated, stated
 from blanketbench.reading.graphs.tabular import parse_tabular
 from blanketbench.reading.names import matching
 from blanketbench.reading.options import Reading
@@ -98,7 +98,7 @@ def _dot(text: str, columns: list[str]) -> Drawn:
 
 
 def _bif(text: str) -> Drawn:
-    from blanketbench.scenarios.bif import parse_bif  # pgmpy takes seconds to import
+    from blanketbench.reading.graphs.bif import parse_bif  # pgmpy takes seconds to import
 
     network = parse_bif(text, "it")
     families = zip(network.names, network.parents, strict=True)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.errors import InputError
-from blanketbench.reading.graphs.drawn import Drawn, Stated
+from blanketbench.core.drawn import Drawn, Stated
+from blanketbench.core.errors import InputError
 from blanketbench.reading.names import matching
 from blanketbench.reading.sources.grid import Grid
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import UCI_ID, Reading
 from blanketbench.reading.sources import statistical, text, workbooks
 from blanketbench.reading.sources.compressed import unpacked

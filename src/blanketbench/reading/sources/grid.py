@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import MOST_COLUMNS, MOST_ROWS
 
 MOST_DECLARED = 50  # levels; more than that are likelier to be names

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.binning import MOST_NUMBERED_CATEGORIES
-from blanketbench.errors import InputError
+from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import MOST_ROWS, Reading
 from blanketbench.reading.sources.grid import MARGIN, Grid, check_size, typed_grid
 from blanketbench.reading.sources.text import decode

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import chardet
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import Reading
 from blanketbench.reading.sources.grid import MARGIN, Grid, check_size, frame_of_rows
 

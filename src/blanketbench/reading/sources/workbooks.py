@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.reading.options import MOST_COLUMNS, MOST_ROWS, Reading
 from blanketbench.reading.sources.grid import MARGIN, Grid, check_size, frame_of_rows
 

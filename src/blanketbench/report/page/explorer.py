@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from blanketbench.binning import bin_column
-from blanketbench.compare.findings import Findings
-from blanketbench.graph import Graph
+from blanketbench.core.binning import bin_column
+from blanketbench.core.graph import Graph
+from blanketbench.core.table import Column
+from blanketbench.report.findings import Findings
 from blanketbench.report.labels import box_lines, short_names
 from blanketbench.report.links import Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
 from blanketbench.report.pictures import own_past
-from blanketbench.table import Column
 
 PLOTTED_BINS, PLOTTED_LEVELS = 5, 7
 

@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.compare.findings import Findings
 from blanketbench.compare.rankers import RANKED_ROWS
-from blanketbench.graph import Graph, arrows, blankets, skeleton
+from blanketbench.core.graph import Graph, arrows, blankets, skeleton
+from blanketbench.core.versions import installed_versions
 from blanketbench.learners.words import describe, rerun_flag
 from blanketbench.measures.accuracy import accuracy
-from blanketbench.measures.specs import MEASURES
+from blanketbench.measures.catalogue import MEASURES
 from blanketbench.rankers.words import RANKER_WORDS
 from blanketbench.report import answer_words
 from blanketbench.report.bif_export import fitted_dag
+from blanketbench.report.findings import Findings
 from blanketbench.report.links import MOST_LINKS
 from blanketbench.report.methods import methods_paragraph, references
 from blanketbench.report.page import explorer
+from blanketbench.report.page.charts import forest_rows
 from blanketbench.report.page.detection import detection_curves
-from blanketbench.report.page.forest import forest_rows
 from blanketbench.report.page.templates import template
 from blanketbench.report.summary import summarise
-from blanketbench.versions import installed_versions
 
 MEDIA = {".svg": "image/svg+xml", ".tsv": "text/tab-separated-values", ".md": "text/markdown"}
 
@@ -42,7 +42,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
     graph, rankers = explorer.explorer_of(findings), findings.rankings.comparison.to_dict("records")
     return template("report.html").render(
         title=findings.description.title,
-        notes=findings.description.notes + findings.settings["notes"],
+        notes=[*findings.description.notes, *findings.answers.notes, *findings.settings["notes"]],
         columns=findings.description.columns.to_dict("records"),
         data=table.present,
         is_series=bool(table.given),
@@ -51,10 +51,11 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         summary=summarise(findings),
         answers=findings.answers,
         effects=forest_rows(findings),
+        scale=findings.answers.question.outcome and findings.scale,
         edits=answer_words.edits(findings.answers),
         explorer=graph,
         most_links=MOST_LINKS,
-        consensus_accuracy=truth and accuracy(advice.consensus.graph, truth.matrix),
+        consensus_accuracy=truth and accuracy(findings.posterior.consensus.graph, truth.matrix),
         learners=_learner_rows(findings),
         measures=[measure for measure in MEASURES if measure.name in advice.scores],
         detection=detection_curves(advice.records[advice.records["learner"].isin(findings.voters)]),
@@ -64,7 +65,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         ranked_rows=RANKED_ROWS,
         interactions=rankers
         and explorer.interaction_figure(findings.rankings.interactions, table.names),
-        unfitted=(advice.consensus.dag ^ fitted_dag(findings)).sum(),
+        unfitted=(findings.posterior.consensus.dag ^ fitted_dag(findings)).sum(),
         methods=methods_paragraph(findings),
         references=references(findings),
         downloads={Path(name).name: _address(name, own) for name, own in downloads.items()},

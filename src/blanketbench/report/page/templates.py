@@ -1,13 +1,12 @@
 """The pages' templates, in which every value is escaped."""
 
 from functools import cache
-from pathlib import Path
 
 import jinja2
 
-from blanketbench.words import figure
-
-TEMPLATES = Path(__file__).parent / "template"
+from blanketbench.core.locations import TEMPLATES
+from blanketbench.core.words import rounded
+from blanketbench.report.page.charts import Axis
 
 
 @cache
@@ -19,6 +18,6 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["figure"] = figure
+    environment.globals |= {"axis_holding": Axis.holding, "rounded": rounded}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template(name)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from blanketbench.errors import InputError, require_file, require_known
+from blanketbench.core.errors import InputError, require_file, require_known
+from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import Catalogue
-from blanketbench.locations import bundled_networks
 from blanketbench.studies.benchmark.grid import variants
 from blanketbench.studies.spec import Section, StudySpec
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.case import Case
-from blanketbench.studies.shared.case_file import case_arrays, case_of
+from blanketbench.analysis.storage.cases import case_arrays, case_of
+from blanketbench.core.case import Case
 
 
 class Keys(NamedTuple):

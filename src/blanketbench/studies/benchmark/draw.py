@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from blanketbench.core.seeds import derive_seed
+from blanketbench.core.tsv import write_tsv
 from blanketbench.measures.sortability import giveaways
-from blanketbench.report.tsv import write_tsv
 from blanketbench.scenarios.generate import generate
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.sources import source_of
-from blanketbench.seeds import derive_seed
 from blanketbench.studies.benchmark.batch_file import Keys, write_batch
 
 

@@ -3,13 +3,13 @@ from typing import Any
 
 import pandas as pd
 
-from blanketbench.compare.run import run_task
 from blanketbench.compare.tasks import Task
-from blanketbench.graph import Graph
+from blanketbench.compare.worker import run_task
+from blanketbench.core.graph import Graph
+from blanketbench.core.seeds import derive_seed
+from blanketbench.core.tsv import write_tsv
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import case_scores
-from blanketbench.report.tsv import write_tsv
-from blanketbench.seeds import derive_seed
 from blanketbench.studies.benchmark.batch_file import Keys, read_batch
 
 

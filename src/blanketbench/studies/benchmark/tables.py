@@ -1,25 +1,89 @@
+"""The benchmark's tables."""
+
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from blanketbench.report import benchmark_tables as tables
-from blanketbench.report.tsv import read_tsv, write_tsv
-from blanketbench.report.typeset import to_latex, to_markdown
+from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.studies.shared.typeset import to_latex, to_markdown
+
+CELL = ["scenario", "variables", "rows"]
+COMPARED = ["skeleton_f1", "arrow_f1"]
+AVERAGED = [*COMPARED, "shd", "aid", "true_edges", "false_edges", "seconds"]
+OVERALL = "(all)"
+
+
+def in_grid_order(runs: pd.DataFrame) -> pd.DataFrame:
+    """So that the size of a job's block changes nothing. Learners keep the config's order."""
+    places = runs.groupby("scenario", sort=False).ngroup()
+    return runs.assign(place=places).sort_values(["place", *CELL, "repeat"]).drop(columns="place")
+
+
+def summary_table(runs: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    """Means are over the runs that gave a graph, and `failed` counts the others."""
+    paired = runs.merge(
+        runs.loc[runs["learner"] == baseline, [*CELL, "repeat", *COMPARED]],
+        on=[*CELL, "repeat"],
+        suffixes=("", "_baseline"),
+    )
+    by_cell = paired.groupby([*CELL, "learner"], sort=False)
+    rows = [dict(zip([*CELL, "learner"], keys, strict=True)) | _means(own) for keys, own in by_cell]
+    for learner, own in paired.groupby("learner", sort=False):
+        rows.append({"scenario": OVERALL, "learner": learner} | _means(own))
+    return pd.DataFrame(rows).astype({"variables": "Int64", "rows": "Int64"})
+
+
+def printed_summary(summary: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    printed = summary[[*CELL, "learner"]].copy()
+    for measure, heading in zip(COMPARED, ["skeleton F1", "arrow F1"], strict=True):
+        printed[heading] = summary[measure].map("{:.2f}".format, "ignore")
+        ends = summary[[f"{measure}_difference{end}" for end in ("", "_low", "_high")]].to_numpy()
+        differences = pd.Series([_with_interval(*row) for row in ends], summary.index)
+        printed[f"{heading} less {baseline}'s"] = differences.mask(summary["learner"] == baseline)
+    for measure, heading, form in [
+        ("shd", "SHD", ".1f"),
+        ("aid", "AID", ".3f"),
+        ("seconds", "seconds", ".2f"),
+    ]:
+        printed[heading] = summary[measure].map(f"{{:{form}}}".format, "ignore")
+    counts = summary[["failed", "runs"]].itertuples()
+    return printed.assign(failed=[f"{row.failed} of {row.runs}" for row in counts])
+
+
+def _means(runs: pd.DataFrame) -> dict[str, float]:
+    row = {"runs": len(runs), "failed": (runs["status"] != "ok").sum(), **runs[AVERAGED].mean()}
+    for measure in COMPARED:
+        differences = runs[measure] - runs[f"{measure}_baseline"]
+        # A scenario's repeat has one graph at every size, so those runs are not independent.
+        units = differences.groupby([runs["scenario"], runs["variables"], runs["repeat"]]).mean()
+        mean, margin = units.mean(), stdtrit(units.count() - 1, 0.975) * units.sem()
+        margin = margin or np.nan  # repeats that are all alike say nothing of the spread
+        name = f"{measure}_difference"
+        row |= {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
+    return row
+
+
+def _with_interval(mean: float, low: float, high: float) -> str:
+    if np.isnan(mean):
+        return ""
+    return f"{mean:+.2f}" if np.isnan(low) else f"{mean:+.2f} ({low:+.2f} to {high:+.2f})"
 
 
 def gather(scores: list[Path], giveaways: list[Path], accuracy: Path, sortability: Path) -> None:
-    runs = tables.in_grid_order(_joined(scores))
+    runs = in_grid_order(_joined(scores))
     write_tsv(runs, accuracy, 4)
     for (learner, status), own in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
         print(f"Warning: {learner} failed {len(own)} runs ({status}): {own['detail'].iloc[0]}")
-    means = _joined(giveaways).drop(columns="repeat").groupby(tables.CELL, sort=False).mean()
+    means = _joined(giveaways).drop(columns="repeat").groupby(CELL, sort=False).mean()
     write_tsv(means.reset_index(), sortability, 3)
 
 
 def summarise(accuracy: Path, tsv: Path, markdown: Path, latex: Path, baseline: str) -> None:
-    summary = tables.summary_table(_joined([accuracy]), baseline)
+    summary = summary_table(_joined([accuracy]), baseline)
     write_tsv(summary, tsv, 4)
-    printed = tables.printed_summary(summary, baseline)
+    printed = printed_summary(summary, baseline)
     markdown.write_text(to_markdown(printed), encoding="utf-8")
     latex.write_text(to_latex(printed), encoding="utf-8")
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from blanketbench.errors import require_file
+from blanketbench.core.errors import require_file
 from blanketbench.reading.options import UCI_ID
 from blanketbench.studies.spec import StudySpec
 

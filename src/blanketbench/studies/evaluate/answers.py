@@ -1,12 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from blanketbench.answers.answer import answer as find_answers
-from blanketbench.answers.answers import Answers, Question
-from blanketbench.answers.question import read_question
-from blanketbench.studies.evaluate.stored import read_description, write_answers
-from blanketbench.studies.shared.advice_file import read_advice
-from blanketbench.studies.shared.case_file import read_case
+from blanketbench.analysis.answer import answer as find_answers
+from blanketbench.analysis.question import read_question
+from blanketbench.analysis.storage.advice import read_advice
+from blanketbench.analysis.storage.cases import read_case
+from blanketbench.analysis.storage.description import read_description
+from blanketbench.analysis.storage.plain import write_plain
+from blanketbench.effects.results import Question
+from blanketbench.studies.evaluate.prepare import prepared
 
 
 def answer(
@@ -17,10 +19,11 @@ def answer(
     asked: dict[str, Any],
     knowledge: dict[str, Any],
     seed: int,
+    table: dict[str, Any] | None,
 ) -> None:
+    """A named exposure needs all the rows, so the `table` is then read again."""
     given = read_case(case, knowledge)
-    question, notes = read_question(asked, given, read_description(description))
-    found = Answers()
-    if question != Question():
-        found = find_answers(given, read_advice(advice[0].parent).consensus, question, seed)
-    write_answers(found, notes, answers)
+    question = read_question(Question(**asked), given, read_description(description))
+    rows = prepared(**table).all_rows if table else None
+    posterior = read_advice(advice[0].parent, given).posterior
+    write_plain(find_answers(posterior, rows, question, seed), answers)

@@ -5,15 +5,15 @@ from typing import Any
 
 from blanketbench.compare.budget import spend
 from blanketbench.compare.tasks import USERS_CASE, case_seed, split_runs
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
+from blanketbench.core.locations import template_files
 from blanketbench.learners.catalogue import ranker_settings
-from blanketbench.locations import PACKAGE
 from blanketbench.pipeline.jobs import Job
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.report.file_names import exported_names
 from blanketbench.studies.shared.jobs import ComparisonJobs
 
-TEMPLATES = PACKAGE / "report" / "page" / "template"
+QUESTION = ("outcome", "exposure", "dag", "hidden", "adjust", "adjust_all", "estimand", "by")
 BUDGETED = ("learners", "rankers", "rows", "folds", "probes", "ranker_probes", "notes")
 PART = "results/evaluate/case/parts/{learner}/{part}.npz"
 
@@ -82,16 +82,17 @@ class EvaluateJobs:
         return Job(settings | {"rankers": rankers}, plugins=plugins)
 
     def answers(self, wildcards: Any) -> Job:
-        asked = {key: self.study[key] for key in ("outcome", "exposure", "dag", "hidden")}
-        seed = case_seed(self.config["seed"], USERS_CASE)
-        settings = {"asked": asked, "knowledge": self.study["knowledge"], "seed": seed}
-        return Job(settings, watched=[asked["dag"]] if asked["dag"] else [])
+        asked = {key: self.study[key] for key in QUESTION}
+        table = self.table(wildcards) if asked["exposure"] else Job()
+        settings = {"asked": asked, "knowledge": self.study["knowledge"]}
+        settings |= {"seed": case_seed(self.config["seed"], USERS_CASE), "table": table.settings}
+        return Job(settings, watched=[*table.watched, *filter(None, [asked["dag"]])])
 
     def exports(self, wildcards: Any) -> Job:
         return Job(self._findings() | {"names": self.exported})
 
     def report(self, wildcards: Any) -> Job:
-        return Job(self._findings(), watched=sorted(map(str, TEMPLATES.iterdir())))
+        return Job(self._findings(), watched=template_files())
 
     def _findings(self) -> dict[str, Any]:
         config = {key: self.config[key] for key in ("seed", "timeout", "evaluate")}

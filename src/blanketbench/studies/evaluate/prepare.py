@@ -1,16 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from blanketbench.compare.prepare import prepare_case
+from blanketbench.analysis.prepare import Prepared, prepare_case
+from blanketbench.analysis.storage.cases import write_case
+from blanketbench.analysis.storage.description import write_description
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.tables import read_table
-from blanketbench.studies.evaluate.stored import write_description
-from blanketbench.studies.shared.case_file import write_case
 
 
-def prepare(
-    case: Path,
-    description: Path,
+def prepared(
     source: str,
     truth: str | None,
     reading: dict[str, Any],
@@ -18,8 +16,12 @@ def prepare(
     knowledge: dict[str, Any],
     rows: int,
     seed: int,
-) -> None:
+) -> Prepared:
     read = read_table(source, Reading(**reading), Keys(**keys))
-    prepared, described = prepare_case(read, Path(source).name, truth, knowledge, rows, seed)
-    write_case(prepared, case)
-    write_description(described, prepared.table.bins.labels, description)
+    return prepare_case(read, Path(source).name, truth, knowledge, rows, seed)
+
+
+def prepare(case: Path, description: Path, **settings: Any) -> None:
+    made = prepared(**settings)
+    write_case(made.case, case)
+    write_description(made.description, made.case.table.bins.labels, description)

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import Any
 
+from blanketbench.analysis.storage.cases import read_case
 from blanketbench.compare.rankers import choose_ranker
-from blanketbench.report.tsv import read_tsv, write_tsv
-from blanketbench.studies.shared.case_file import read_case
+from blanketbench.core.tsv import read_tsv, write_tsv
 
 
 def choose(

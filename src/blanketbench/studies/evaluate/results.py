@@ -1,39 +1,12 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from blanketbench.compare.findings import Findings
-from blanketbench.compare.rankers import Rankings
+from blanketbench.analysis.storage.findings import read_findings
 from blanketbench.learners.entry import Entry
 from blanketbench.report.result_files import ResultFiles
 from blanketbench.report.summary import summarise
-from blanketbench.report.tsv import read_tsv
-from blanketbench.studies.evaluate.stored import read_answers, read_description, read_labels
-from blanketbench.studies.shared.advice_file import read_advice
-from blanketbench.studies.shared.case_file import read_case
-from blanketbench.studies.shared.runs_file import read_runs
 
 FOLDER = Path("results/evaluate")
-
-
-def read_findings(folder: Path, entries: list[Entry], config: dict[str, Any]) -> Findings:
-    case = read_case(folder / "case/case.npz", config["evaluate"]["knowledge"])
-    bins = replace(case.table.bins, labels=read_labels(folder / "case/description.json"))
-    description = read_description(folder / "case/description.json")
-    answers, notes = read_answers(folder / "case/answers.json", case.table.names)
-    return Findings(
-        case=case._replace(table=replace(case.table, bins=bins)),
-        description=description._replace(notes=description.notes + notes),
-        entries=entries,
-        runs={entry.name: read_runs(folder / f"case/runs/{entry.name}.npz") for entry in entries},
-        advice=read_advice(folder / "case"),
-        rankings=Rankings(
-            read_tsv(folder / "rankers.tsv", text=["ranker"]),
-            read_tsv(folder / "interactions.tsv", text=["source", "target"]),
-        ),
-        answers=answers,
-        config=config,
-    )
 
 
 def export(

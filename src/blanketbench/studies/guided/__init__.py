@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from blanketbench.errors import require_known
-from blanketbench.locations import bundled_networks
+from blanketbench.core.errors import require_known
+from blanketbench.core.locations import bundled_networks
 from blanketbench.studies.spec import Section, StudySpec
 
 

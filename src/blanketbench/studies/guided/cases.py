@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.analysis.storage.cases import write_case
+from blanketbench.core.seeds import derive_rng
 from blanketbench.scenarios.sources import Sample, from_gaussian_network
-from blanketbench.seeds import derive_rng
-from blanketbench.studies.shared.case_file import write_case
 
 
 def from_system(system: Path, case: Path, bins: int) -> None:

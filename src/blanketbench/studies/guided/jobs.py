@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import Catalogue, code_of
-from blanketbench.locations import bundled_networks
 from blanketbench.pipeline.jobs import Job
 from blanketbench.studies.ranking.jobs import RankingJobs, system_keys
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.graph import skeleton
+from blanketbench.analysis.storage.cases import read_case
+from blanketbench.core.graph import skeleton
+from blanketbench.core.seeds import derive_seed
 from blanketbench.learners.guided import candidate_skeleton, rank_columns
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.measures.accuracy import f1
-from blanketbench.seeds import derive_seed
-from blanketbench.studies.shared.case_file import read_case
 
 CANDIDATES, GENERATIONS, SEARCHES = ("all", 10, 5), (100, 1000), 5
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from blanketbench.errors import InputError
+from blanketbench.core.errors import InputError
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.catalogue import Catalogue
 from blanketbench.studies.spec import Section, StudySpec
@@ -28,7 +28,7 @@ SPEC = StudySpec(
         about="A probe is a planted column with k parents. The area under the ROC curve says how "
         "well a learner's blankets retrieve it; the strict area counts a tie as a miss, as the "
         "paper does. A difference is the large search less the small one.",
-        findings="blanketbench.report.overview.mbr_claims:findings",
+        findings="blanketbench.studies.mbr.claims:findings",
         figures={
             "figures/differences.png": "The two searches compared, here and in the paper.",
             "figures/detection.png": "How strong a dependence must be before it is found.",

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from blanketbench.binning import bin_table
-from blanketbench.report.tsv import read_tsv, write_tsv
+from blanketbench.core.binning import bin_table
+from blanketbench.core.tsv import read_tsv, write_tsv
 
 
 def bin_dataset(table: Path, binned: Path, bins: int) -> None:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from blanketbench.core.tsv import read_tsv
 from blanketbench.reading import uci as repository
-from blanketbench.report.tsv import read_tsv
 
 
 def provide(

@@ -1,14 +1,86 @@
+"""The figures of the Markov blanket retrieval study."""
+
 from pathlib import Path
 
-from blanketbench.report import mbr_figures
-from blanketbench.report.style import save
-from blanketbench.report.tsv import read_all, read_tsv
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from blanketbench.core.tsv import read_all, read_tsv
+from blanketbench.report.style import GREY, panels, save, series, shared_legend
+
+RATES = ["false_positive_rate", "true_positive_rate"]
+
+
+def roc_figure(curves: pd.DataFrame) -> Figure:
+    figure, grid = panels(1, 1, 3.8, 3.7)
+    axes = grid[0, 0]
+    axes.plot([0, 1], [0, 1], ":", color=GREY, label="chance")
+    for index, (parents, cell) in enumerate(curves.groupby("parents")):
+        alarms, hits = cell.loc[cell["reading"] == "auc", RATES].to_numpy().T
+        label = f"k = {parents}, auc {np.trapezoid(hits, alarms):.2f}"
+        axes.plot(alarms, hits, label=label, markevery=0.15, **series(index))
+        strict = cell.loc[(cell["reading"] == "strict_auc") & (cell["threshold"] == 1), RATES]
+        axes.plot(*strict.to_numpy().T, linestyle="", ms=9, fillstyle="none", **series(index))
+    axes.plot([], [], "o", ms=9, fillstyle="none", color=GREY, label="strict reading")
+    axes.set(xlabel="False positive rate", ylabel="True positive rate", aspect="equal")
+    axes.set_title(f"{curves['dataset'].iloc[0]}, {curves['learner'].iloc[0]}")
+    axes.legend(loc="lower right")
+    return figure
+
+
+def detection_figure(detection: pd.DataFrame) -> Figure:
+    measures = {
+        "retrieved": "Chance of retrieval",
+        "recall": "Blanket recall",
+        "precision": "Blanket precision",
+    }
+    datasets, learners = detection["dataset"].unique(), list(detection["learner"].unique())
+    sizes = sorted(detection["parents"].unique())
+    figure, grid = panels(len(measures), len(datasets), 3, 2.1, sharex=True, sharey=True)
+    for column, dataset in zip(grid.T, datasets, strict=True):
+        lines = detection[detection["dataset"] == dataset].groupby(["learner", "parents"])
+        for (learner, parents), line in lines:
+            dashes = ["--", "-", ":", "-."][learners.index(learner) % 4]
+            look = series(sizes.index(parents)) | {"linestyle": dashes, "linewidth": 1}
+            for axes, measure in zip(column, measures, strict=True):
+                axes.plot(
+                    line["strength"], line[measure], label=f"{learner}, k = {parents}", **look
+                )
+        column[0].set(title=dataset, ylim=(-0.03, 1.03))
+        column[-1].set_xlabel("Strength of the probe")
+    for axes, label in zip(grid[:, 0], measures.values(), strict=True):
+        axes.set_ylabel(label)
+    shared_legend(figure, min(len(datasets), len(learners)))
+    return figure
+
+
+def difference_figure(differences: pd.DataFrame) -> Figure:
+    figure, grid = panels(1, 2, 3.8, 0.9 + 0.28 * len(differences), sharex=True, sharey=True)
+    pairs = differences["learner"] + " − " + differences["baseline"]
+    several = pairs.nunique() != 1
+    labels = [
+        f"{row.dataset}, k = {row.parents}" + (f", {pair}" if several else "")
+        for row, pair in zip(differences.itertuples(), pairs, strict=True)
+    ]
+    places = -np.arange(len(labels))
+    for axes, reading in zip(grid[0], ["auc", "strict_auc"], strict=True):
+        axes.axvline(0, color=GREY, linewidth=0.8)
+        low, high = differences[f"{reading}_low"], differences[f"{reading}_high"]
+        axes.hlines(places, low, high, color=series(0)["color"])
+        axes.plot(differences[reading], places, ls="", label="ours, 95% interval", **series(0))
+        axes.plot(differences["published"], places, ls="", label="published", **series(1))
+        axes.set(title=reading, xlabel="Difference" if several else pairs.iloc[0])
+        axes.set_yticks(places, labels)
+        axes.locator_params("x", nbins=5)
+    shared_legend(figure)
+    return figure
 
 
 def roc(curves: list[Path], png: Path, pdf: Path) -> None:
-    save(mbr_figures.roc_figure(read_all(curves)), [png, pdf])
+    save(roc_figure(read_all(curves)), [png, pdf])
 
 
 def summary(table: Path, png: Path, pdf: Path, figure: str) -> None:
-    draw = {"detection": mbr_figures.detection_figure, "differences": mbr_figures.difference_figure}
+    draw = {"detection": detection_figure, "differences": difference_figure}
     save(draw[figure](read_tsv(table)), [png, pdf])

@@ -3,10 +3,10 @@ from typing import Any
 
 import numpy as np
 
+from blanketbench.core.tsv import read_tsv
 from blanketbench.learners.interface import load_learner
 from blanketbench.learners.probed import learn_probed
 from blanketbench.pipeline.progress import with_progress
-from blanketbench.report.tsv import read_tsv
 from blanketbench.scenarios.probes import Probes
 
 

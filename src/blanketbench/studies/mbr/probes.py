@@ -2,8 +2,8 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.core.tsv import read_tsv
 from blanketbench.learners.codes import encode
-from blanketbench.report.tsv import read_tsv
 from blanketbench.scenarios.probes import make_folds, make_probes, paper_design
 
 

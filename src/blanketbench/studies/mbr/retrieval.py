@@ -2,8 +2,8 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.core.tsv import write_tsv
 from blanketbench.measures.retrieval import retrieve, tabulate_records
-from blanketbench.report.tsv import write_tsv
 from blanketbench.scenarios.probes import Probes
 
 

@@ -4,9 +4,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.seeds import derive_seed
+from blanketbench.core.tsv import read_tsv, write_tsv
 from blanketbench.measures.roc import auc_samples, roc_curve
-from blanketbench.report.tsv import read_tsv, write_tsv
-from blanketbench.seeds import derive_seed
 
 
 def summarise(

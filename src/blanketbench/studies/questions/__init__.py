@@ -21,7 +21,7 @@ SPEC = StudySpec(
     section=Section(
         title="Holness's open questions",
         about="Each probe has two parents, and each learner meets the same probes.",
-        findings="blanketbench.report.overview.answers:findings",
+        findings="blanketbench.studies.questions.answers:findings",
         figures=FIGURES,
         tables=TABLES,
     ),

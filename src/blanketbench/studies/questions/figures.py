@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from blanketbench.core.tsv import read_tsv
 from blanketbench.report.style import panels, save, series, shared_legend
-from blanketbench.report.tsv import read_tsv
 
 
 def plot(table: Path, png: Path, pdf: Path, figure: str) -> None:

@@ -4,12 +4,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.tsv import read_tsv, write_tsv
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import load_learner
 from blanketbench.learners.probed import learn_probed
 from blanketbench.measures.retrieval import retrieve
 from blanketbench.measures.similarity import cramers_v, retrieval_score, similarities
-from blanketbench.report.tsv import read_tsv, write_tsv
 from blanketbench.scenarios.probes import make_probes, paper_design
 
 PARENTS = 2

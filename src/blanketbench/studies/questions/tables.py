@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from blanketbench.core.tsv import read_all, write_tsv
 from blanketbench.measures.bootstrap import mean_samples, named_interval
 from blanketbench.measures.roc import auc_samples
-from blanketbench.report.tsv import read_all, write_tsv
 
 HOLNESS = "inner product"
 BANDS = [0, 0.15, 0.3, 0.5, 1]  # of Cramér's V

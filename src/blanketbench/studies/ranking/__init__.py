@@ -13,7 +13,7 @@ SPEC = StudySpec(
         title="Kronberger et al.: relevance rankings",
         about="A ranker orders the inputs of each of the d variables of a generated system. "
         "NDCG is 1 for the true order. GP systems are the non-linear ones.",
-        findings="blanketbench.report.overview.ranking_claims:findings",
+        findings="blanketbench.studies.ranking.claims:findings",
         figures={
             "figures/published.png": "Our NDCG against the published NDCG.",
             "figures/variables.png": "NDCG against the number of variables.",

@@ -3,9 +3,9 @@ from typing import Any
 
 import numpy as np
 
+from blanketbench.core.seeds import derive_seed
 from blanketbench.pipeline.progress import with_progress
 from blanketbench.rankers.impact import Ranker
-from blanketbench.seeds import derive_seed
 
 
 def rank(

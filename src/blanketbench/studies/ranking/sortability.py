@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.tsv import write_tsv
 from blanketbench.measures import sortability as measure
-from blanketbench.report.tsv import write_tsv
 
 
 def tabulate(systems: list[Path], sortability: Path) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from blanketbench.core.seeds import derive_rng
 from blanketbench.scenarios.systems import generate_system
-from blanketbench.seeds import derive_rng
 
 
 def generate(system: Path, keys: dict[str, Any], rows: int, seed: int, study: str) -> None:

@@ -1,13 +1,13 @@
 from pathlib import Path
 from typing import Any
 
-from blanketbench.compare.run import run_task
+from blanketbench.analysis.storage.cases import read_case
+from blanketbench.analysis.storage.runs import read_runs, write_runs
 from blanketbench.compare.runs import Runs, gather
 from blanketbench.compare.tasks import Task
+from blanketbench.compare.worker import run_task
 from blanketbench.learners.entry import Entry
-from blanketbench.studies.shared.case_file import read_case
 from blanketbench.studies.shared.plan import read_plan
-from blanketbench.studies.shared.runs_file import read_runs, write_runs
 
 
 def learn(

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.analysis.storage.cases import read_case
 from blanketbench.compare.plan import Plan, Twins, make_plan
 from blanketbench.scenarios.probes import Probes
-from blanketbench.studies.shared.case_file import read_case
 
 
 def plan(case: Path, folds: Path, probes: Path, fold_count: int, count: int, seed: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from blanketbench.versions import installed_versions
+from blanketbench.core.versions import installed_versions
 
 
 def record(

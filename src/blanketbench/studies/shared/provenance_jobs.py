@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from blanketbench.core.versions import installed_versions
 from blanketbench.pipeline.jobs import Job
 from blanketbench.studies.spec import study_specs
-from blanketbench.versions import installed_versions
 
 KEPT = {name: spec.kept for name, spec in study_specs().items() if spec.kept}
 PAPERS = [name for name, spec in study_specs().items() if spec.is_paper]

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import Any
 
+from blanketbench.analysis.storage.cases import read_case
 from blanketbench.compare.rankers import probe_ranker
-from blanketbench.report.tsv import write_tsv
-from blanketbench.studies.shared.case_file import read_case
+from blanketbench.core.tsv import write_tsv
 
 
 def score(case: Path, scores: Path, ranker: dict[str, Any], count: int, seed: int) -> None:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.analysis.storage.cases import read_case
 from blanketbench.compare.twins import make_twins
-from blanketbench.seeds import derive_rng
-from blanketbench.studies.shared.case_file import read_case
+from blanketbench.core.seeds import derive_rng
 
 
 def draw(case: Path, twins: Path, count: int, seed: int) -> None:

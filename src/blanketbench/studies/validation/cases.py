@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from blanketbench.analysis.storage.cases import write_case
+from blanketbench.core.seeds import derive_rng
 from blanketbench.scenarios.networks import random_network
 from blanketbench.scenarios.sources import from_network
-from blanketbench.seeds import derive_rng
-from blanketbench.studies.shared.case_file import write_case
 from blanketbench.studies.validation.network_file import read_network, write_network
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from blanketbench.locations import bundled_networks
+from blanketbench.core.locations import bundled_networks
 from blanketbench.pipeline.jobs import Job
 
 

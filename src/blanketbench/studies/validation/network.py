@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from blanketbench.scenarios.bif import read_bif
+from blanketbench.reading.graphs.bif import read_bif
 from blanketbench.studies.validation.network_file import write_network
 
 

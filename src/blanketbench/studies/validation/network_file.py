@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from blanketbench.scenarios.networks import Network
+from blanketbench.core.graph import Network
 
 
 def write_network(network: Network, path: Path) -> None:

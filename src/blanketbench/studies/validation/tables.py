@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from blanketbench.graph import blankets
+from blanketbench.core.graph import blankets
+from blanketbench.core.tsv import read_tsv, write_tsv
 from blanketbench.measures.accuracy import f1
 from blanketbench.measures.bootstrap import mean_samples, named_interval
 from blanketbench.measures.regret import reliabilities, rule_outcomes
-from blanketbench.report.tsv import read_tsv, write_tsv
 
 
 def tabulate(

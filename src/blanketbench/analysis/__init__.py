@@ -1,0 +1,1 @@
+"""A user's study: evaluate, effect, ask, save and load."""

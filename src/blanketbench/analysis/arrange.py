@@ -1,0 +1,173 @@
+"""Choose a table's rows, and arrange them by the time and the groups that the user names."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.analysis.lags import calendar_columns, check_lags, choose_lags, panel_inflation
+from blanketbench.checks.warning import TableWarning, flag, some_of
+from blanketbench.core.case import Dependence
+from blanketbench.core.centring import less_group_means
+from blanketbench.core.errors import InputError
+from blanketbench.core.seeds import derive_rng
+from blanketbench.core.series import lagged, rows_with_past
+from blanketbench.core.table import Table
+from blanketbench.core.words import counted
+from blanketbench.reading.options import Keys
+from blanketbench.reading.tables import ReadTable
+from blanketbench.reading.times import Times, read_times, steps_of
+
+FEWEST_ROWS = 10
+AMPLE_GROUP = 10  # rows; groups that stay so large can be thinned, and smaller ones stay whole
+
+
+class Arranged(NamedTuple):
+    """Rows are in random order, so that the first few are a sample too."""
+
+    table: Table
+    places: np.ndarray  # each row's, in the table as it was read
+    dependence: Dependence
+    notes: list[str]
+    warnings: list[TableWarning]
+
+
+def arrange(read: ReadTable, most_rows: int, seed: int) -> Arranged:
+    table, keys, rng = read.table, read.keys, derive_rng(seed, "rows")
+    _require_rows(table.rows, "the table has")
+    places = _shuffled(table, rng)
+    arranged = Arranged(table.take(places), places, Dependence(), [], [])
+    if keys.group:
+        groups = _groups(read.aside[keys.group].iloc[places], keys.group)
+        arranged = _in_groups(arranged, groups, keys.group)
+    if keys.time:
+        arranged = _in_time(arranged, read, most_rows, rng)
+    arranged = _take(arranged, _sampled(arranged, most_rows))
+    if arranged.table.rows == most_rows < table.rows:
+        which = "A random" if not keys.time else "Only"
+        arranged.notes.append(f"{which} {most_rows:,} of the {table.rows:,} rows were used.")
+    return _with_inflation(arranged)
+
+
+def _require_rows(count: int, these: str) -> None:
+    if count < FEWEST_ROWS:
+        raise InputError(f"comparing learners needs {FEWEST_ROWS} rows, and {these} {count}")
+
+
+def _shuffled(table: Table, rng: np.random.Generator) -> np.ndarray:
+    """The rows of the binned view are shuffled among themselves, whatever others the table has."""
+    binned = np.flatnonzero(table.bins.rows)
+    order = binned[rng.permutation(len(binned))]
+    others = rng.permutation(np.flatnonzero(~table.bins.rows))
+    return np.insert(order, rng.integers(len(order) + 1, size=len(others)), others)
+
+
+def _take(arranged: Arranged, rows: np.ndarray) -> Arranged:
+    return arranged._replace(
+        table=arranged.table.take(rows),
+        places=arranged.places[rows],
+        dependence=arranged.dependence.take(rows),
+    )
+
+
+def _groups(text: pd.Series, name: str) -> np.ndarray:
+    if text.isna().any():
+        raise InputError(
+            f"--group: column {name!r} is empty on line {text.index[text.isna()].min()}: fill it "
+            "in, or remove the row"
+        )
+    return pd.factorize(text.str.lower())[0]
+
+
+def _in_groups(arranged: Arranged, groups: np.ndarray, name: str) -> Arranged:
+    sizes = np.bincount(groups)
+    has_company = sizes[groups] > 1
+    _require_rows(has_company.sum(), f"the rows that share their {name!r} with another are")
+    arranged = _take(arranged._replace(dependence=Dependence(groups, groups)), has_company)
+    kept = counted(np.count_nonzero(sizes > 1), "group")
+    note = f"Only differences within each of {kept} of {name!r} count."
+    if not has_company.all():
+        note += f" Left out: {counted(np.count_nonzero(sizes == 1), 'group')} of a single row."
+    arranged.notes.append(note)
+
+    table, varies = arranged.table, []
+    for column in table.columns:
+        known = ~column.gaps
+        within = less_group_means(column.places()[None, known], groups[has_company][known])
+        varies.append(bool(within.any()))
+    if fixed := [own for own, does in zip(table.names, varies, strict=True) if not does]:
+        if sum(varies) < 2:
+            raise InputError(f"--group: fewer than two columns vary within a group of {name!r}")
+        message = (
+            f"No group of {name!r} varies in {some_of(fixed)}. Every link here already holds that "
+            "fixed, but its own links cannot be seen, so it is not in the graph. To study it, give "
+            f"a table with one row for each group, without {flag('group', name)}."
+        )
+        arranged.warnings.append(TableWarning("between", fixed, message))
+    return arranged._replace(table=table.select(np.flatnonzero(varies)))
+
+
+def _in_time(
+    arranged: Arranged, read: ReadTable, most_rows: int, rng: np.random.Generator
+) -> Arranged:
+    keys, groups = read.keys, arranged.dependence.groups
+    text = read.aside[keys.time or ""]
+    times = read_times(text, keys.time or "", read.orders.get(keys.time or ""))
+    # By time, so that the order of the file's rows changes nothing.
+    times = times._replace(values=times.values[arranged.places])
+    steps = steps_of(times, groups)
+    _refuse_repeats(steps, text.iloc[arranged.places], keys)
+    recent = np.argsort(steps)[-2 * most_rows :]
+    recent = recent[rng.permutation(len(recent))]
+    arranged = _take(
+        arranged._replace(dependence=arranged.dependence._replace(steps=steps)), recent
+    )
+    steps, groups = steps[recent], arranged.dependence.groups
+
+    calendar = calendar_columns(Times(times.values[recent], times.are_dates))
+    lags = keys.lags or choose_lags(arranged.table, steps, groups, calendar, rng)
+    kept = rows_with_past(steps, lags)
+    _require_rows(kept.sum(), f"the rows that have {counted(lags, 'step')} of time before them are")
+    check_lags(arranged.table, lags)
+    table = lagged(arranged.table, steps, lags, calendar)
+    chosen = "" if keys.lags else ", chosen from the data (--lags overrules)"
+    arranged.notes.append(
+        f"Rows are ordered by {keys.time!r}, with {counted(lags, 'lag')}{chosen}. Left out for "
+        f"want of the steps before them: {counted(np.sum(~kept), 'row')}."
+    )
+    dependence = arranged.dependence._replace(blocks=steps if groups is None else groups)
+    return _take(arranged._replace(table=table, dependence=dependence), kept)
+
+
+def _refuse_repeats(steps: np.ndarray, text: pd.Series, keys: Keys) -> None:
+    by_line = pd.Series(steps, text.index).sort_index()
+    if by_line.duplicated().any():
+        line = by_line.duplicated().idxmax()
+        first = (by_line == by_line[line]).idxmax()
+        where = f" in one group of {keys.group!r}" if keys.group else ""
+        cure = "" if keys.group else ", or give --group if they are different people or places"
+        raise InputError(
+            f"--time: line {line} repeats the time {text[line]!r} of line {first}{where}: keep "
+            f"one row for each time{cure}"
+        )
+
+
+def _sampled(arranged: Arranged, most_rows: int) -> np.ndarray:
+    rows, dependence = arranged.table.rows, arranged.dependence
+    if dependence.steps is not None:
+        return np.sort(np.argsort(dependence.steps)[-most_rows:])
+    if dependence.groups is not None and most_rows < AMPLE_GROUP * (dependence.groups.max() + 1):
+        return np.sort(np.argsort(dependence.groups, kind="stable")[:most_rows])
+    return np.arange(min(rows, most_rows))
+
+
+def _with_inflation(arranged: Arranged) -> Arranged:
+    """Each group's mean uses up a row."""
+    table, dependence = arranged.table, arranged.dependence
+    if dependence.groups is None:
+        return arranged
+    groups = np.unique(dependence.groups, return_inverse=True)[1]
+    free = table.rows - (groups.max() + 1)
+    _require_rows(free, "beyond one for each group there are")
+    inflation = panel_inflation(table, groups) * table.rows / free
+    return arranged._replace(dependence=dependence._replace(groups=groups, inflation=inflation))

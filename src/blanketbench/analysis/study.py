@@ -1,0 +1,139 @@
+"""The result of `evaluate`, which can be asked further questions."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from blanketbench.analysis.arguments import PathLike, as_list, question_settings
+from blanketbench.analysis.out_folder import STATE, OutFolder
+from blanketbench.analysis.question import read_question
+from blanketbench.analysis.storage.plain import write_plain
+from blanketbench.compare.tasks import USERS_CASE, case_seed
+from blanketbench.core.keywords import naming_keywords
+from blanketbench.effects.results import Question
+from blanketbench.report import exports
+from blanketbench.report.findings import Findings
+from blanketbench.report.page.render import render_summary
+from blanketbench.report.result_files import ResultFiles
+from blanketbench.report.summary import summarise
+from blanketbench.report.tables import table_makers
+
+if TYPE_CHECKING:
+    import networkx
+
+
+def _attribute(file: str, holds: str) -> Any:
+    attribute = cached_property(lambda study: study._table(file))
+    attribute.__doc__ = f"{holds}, as in {file}."
+    return attribute
+
+
+class Study:
+    """What `evaluate` found. Printed, it gives its verdict; a notebook also draws its graph.
+
+    Its tables are data frames. One that answers a question is None unless that was asked.
+
+    Examples
+    --------
+    >>> study = bb.evaluate("table.csv")
+    >>> study.graphs[study.recommended]
+    [('rain', 'soil'), ('soil', 'moss')]
+    >>> study.ask(outcome="moss", exposure="rain").effects
+    """
+
+    scores = _attribute("scores.tsv", "Each learner's status and measures")
+    edges = _attribute("graphs/consensus.tsv", "The consensus graph")
+    pairs = _attribute("pairs.tsv", "Both orders of each pair with a confidence of 0.01 or more")
+    warnings = _attribute("warnings.tsv", "What could mislead, and the cure")
+    effects = _attribute("effects.tsv", "Each column's effect on the `outcome`")
+    cases = _attribute("cases.tsv", "The `exposure`'s effect under each order, where they differ")
+    levels = _attribute("levels.tsv", "Counts and means at each level of the `exposure`")
+    balance = _attribute("balance.tsv", "Standardised differences, before and after weighting")
+    curve = _attribute("curve.tsv", "The mean outcome at each dose of the `exposure`")
+    subgroups = _attribute("subgroups.tsv", "The effect in each part of the column `by`")
+    check = _attribute("check.tsv", "What to change in your `dag`, gravest first")
+    pag = _attribute("graphs/pag.tsv", "The graph that allows for `hidden` causes")
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    def _table(self, file: str) -> pd.DataFrame | None:
+        maker = table_makers(self._findings).get(file)
+        return maker() if maker else None
+
+    @property
+    def recommended(self) -> str:
+        """The learner to trust on this table, or "empty" if none beats the empty graph."""
+        return self.scores.loc[self.scores["recommended"], "learner"].item()
+
+    @cached_property
+    def graphs(self) -> dict[str, list[tuple[str, str]]]:
+        """Each learner's edges, and those of "consensus". An undirected one is listed both ways."""
+        names = [*self.scores["learner"], "consensus"]
+        tables: dict[str, Any] = {name: self._table(f"graphs/{name}.tsv") for name in names}
+        return {
+            name: list(dict.fromkeys(zip(edges["source"], edges["target"], strict=True)))
+            for name, edges in tables.items()
+        }
+
+    @naming_keywords
+    def ask(
+        self,
+        *,
+        outcome: str | None = None,
+        exposure: str | None = None,
+        adjust: Iterable[str] = (),
+        adjust_all: bool = False,
+        estimand: str = "ate",
+        by: str | None = None,
+        dag: Any = None,
+        hidden: bool | None = None,
+    ) -> "Study":
+        """A new study that answers another question, with no learner run and no model refitted.
+
+        The keywords are `evaluate`'s, and so is the result. The new question replaces the old
+        one, except that `hidden` stays as it was unless it is given.
+        """
+        from blanketbench.analysis.answer import answer
+
+        findings = self._findings
+        hidden = findings.answers.question.hidden if hidden is None else hidden
+        given = Question(outcome, exposure, dag, hidden, as_list(adjust), adjust_all, estimand, by)
+        asked = read_question(given, findings.case, findings.description)
+        seed = case_seed(findings.config["seed"], USERS_CASE)
+        with threadpool_limits(1):  # as in a worker, since threads change the rounding
+            answers = answer(findings.advice.posterior, findings.all_rows, asked, seed)
+        settings = {k: value for k, value in findings.settings.items() if k not in Question._fields}
+        config = findings.config | {"evaluate": settings | question_settings(asked.question, dag)}
+        return Study(findings._replace(answers=answers, config=config))
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """The consensus graph. An undirected edge goes both ways, with `oriented` false.
+
+        With `time` it is a MultiDiGraph, which has an edge for each lag.
+        """
+        return exports.to_networkx(self._findings)
+
+    @naming_keywords
+    def save(self, folder: PathLike) -> None:
+        """Write the report, tables and graphs, and what `bb.load` needs, which includes the rows.
+
+        No file that we did not write is replaced.
+        """
+        OutFolder(Path(folder)).publish(self._files())
+
+    def _files(self) -> dict[str, bytes]:
+        entries = [entry._replace(pickled=None) for entry in self._findings.entries]
+        write_plain(self._findings._replace(entries=entries), state := BytesIO())
+        return ResultFiles(self._findings).all() | {STATE: state.getvalue()}
+
+    def __repr__(self) -> str:
+        return str(summarise(self._findings))
+
+    def _repr_html_(self) -> str | None:
+        return render_summary(self._findings)

@@ -1,1 +1,0 @@
-"""Draw plausible DAGs from scored parent sets."""

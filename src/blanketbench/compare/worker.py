@@ -1,0 +1,157 @@
+"""Run one task of one learner. A failure is a result: it becomes the learner's status."""
+
+import pickle
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.compare.plan import Plan
+from blanketbench.compare.runs import Runs
+from blanketbench.compare.tasks import Task
+from blanketbench.core.binning import bin_column
+from blanketbench.core.case import Case
+from blanketbench.core.graph import has_cycle, without_cycles
+from blanketbench.core.seeds import derive_seed
+from blanketbench.core.table import Table
+from blanketbench.learners.availability import is_installed
+from blanketbench.learners.entry import Entry
+from blanketbench.learners.interface import (
+    Learner,
+    LearnerError,
+    learn_graph,
+    learn_unchecked,
+    load_learner,
+)
+from blanketbench.learners.method import View
+from blanketbench.learners.probed import learn_probed
+from blanketbench.learners.supervisor import supervised
+from blanketbench.learners.views import frame_of, rows_of
+from blanketbench.scenarios.probes import Probes
+
+CYCLE_NOTE = "A fold or probe gave a cycle, whose edges were taken as undirected."
+_loaded: set[str] = set()
+
+
+class Learned(NamedTuple):
+    graph: np.ndarray
+    seconds: float = np.nan
+
+
+def run_task(
+    entry: Entry,
+    case: Case,
+    plan: Plan | None,
+    task: Task,
+    seed: int,
+    timeout: float,
+    log: Path | None = None,
+) -> Runs:
+    """Each run has `timeout` seconds, in a process whose crash harms nothing else."""
+    if entry.needs and not is_installed(entry.needs):
+        return Runs("not-installed", f"install it with: {entry.needs.install}")
+    if entry.needs_measurements and not any(c.is_measurement for c in case.table.columns):
+        return Runs("not-applicable", "it needs a table of continuous columns")
+    if entry.needs_time and not case.table.given:
+        return Runs("not-applicable", "it needs a time series")
+    _preload(entry)
+    produce = partial(_learn, entry, case, plan, task, seed)
+    try:
+        # A control cannot fail, and is not worth a process.
+        learned = list(produce() if entry.is_control else supervised(produce, timeout, log))
+    except LearnerError as error:
+        return Runs(error.status, error.detail)
+    cyclic = [has_cycle(run.graph) for run in learned]
+    graphs = (
+        without_cycles(run.graph) if has_one else run.graph
+        for run, has_one in zip(learned, cyclic, strict=True)
+    )
+    timed = [run.seconds for run in learned if not np.isnan(run.seconds)]
+    return Runs(
+        detail=CYCLE_NOTE if any(cyclic) else "",
+        seconds=min(timed, default=np.nan),
+        whole=next(graphs) if task.whole else None,
+        folds={fold: next(graphs) for fold in task.folds},
+        probed={probe: next(graphs) for probe in task.probes},
+        twins=list(graphs),
+    )
+
+
+def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -> Iterator[Learned]:
+    table = case.learners_table
+    frame, usable = frame_of(table, entry.view), rows_of(table, entry.view)
+    informed = entry.honours_knowledge and any(case.known)
+    told: dict[str, object] = {"knowledge": case.known} if informed else {}
+    learner = _load(entry, case=case) if entry.takes_case else _load(entry, **told)
+    if task.whole:
+        training, started = frame[usable].reset_index(drop=True), time.perf_counter()
+        graph = learn_graph(learner, training, derive_seed(seed, "fit", 0))
+        yield Learned(_forward(graph, table), time.perf_counter() - started)
+    if plan is None:
+        return
+    for fold in task.folds:
+        training = frame[usable & plan.trains[fold]].reset_index(drop=True)
+        started = time.perf_counter()
+        graph = learn_unchecked(learner, training, derive_seed(seed, "fit", fold + 1))
+        yield Learned(_forward(graph, table), time.perf_counter() - started)
+    if task.probes:
+        probes = _binned(plan.probes, table.present) if entry.view == View.BINS else plan.probes
+        planted_rows = probes.values.shape[1]
+        # Probes measure the learner itself, and the knowledge says nothing of them.
+        for (graph,) in learn_probed(
+            _load(entry) if informed else learner,
+            frame[table.present.names][:planted_rows],
+            probes,
+            task.probes,
+            usable[:planted_rows],
+            fold=0,
+            seeds=1,
+            seed=seed,
+            learn=learn_unchecked,
+        ):
+            yield Learned(graph)
+    for twin, donors in enumerate(plan.twins.twin_donors[: task.twins]):
+        training = frame_of(table.recombined(donors), entry.view)[usable].reset_index(drop=True)
+        yield Learned(learn_unchecked(learner, training, derive_seed(seed, "twin", twin)))
+
+
+def _forward(graph: np.ndarray, table: Table) -> np.ndarray:
+    """Whatever a learner knows of time, links lead out of the past and never into it."""
+    present = len(graph) - len(table.given)
+    graph[present:] |= graph.T[present:]
+    graph[:, present:] = False
+    return graph
+
+
+def _load(entry: Entry, **extra: object) -> Learner:
+    if entry.pickled:
+        return pickle.loads(entry.pickled)
+    return load_learner(entry.function, {**entry.options, **extra})
+
+
+def _preload(entry: Entry) -> None:
+    """Import and compile a built-in learner once, and not in each task's own process."""
+    if not entry.is_built_in or entry.function in _loaded:
+        return
+    _loaded.add(entry.function)
+    try:
+        learner = _load(entry)
+    except ImportError:  # the task meets it again, and reports it
+        return
+    if entry.is_compiled:
+        rng = np.random.default_rng(0)
+        sample = pd.DataFrame(rng.integers(2, size=(12, 3)), columns=["a", "b", "c"])
+        if entry.view == View.AS_IS:  # numbers and gaps have kernels of their own
+            sample = sample.assign(d=rng.random(12)).astype({"a": "category"}).shift()
+        learner(sample, 0)
+
+
+def _binned(probes: Probes, table: Table) -> Probes:
+    if probes.values.dtype.kind != "f":
+        return probes
+    bins = int(np.median(table.bins.codes.max(axis=1))) + 1
+    return probes._replace(values=np.array([bin_column(v, bins)[0] for v in probes.values]))

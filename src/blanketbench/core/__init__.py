@@ -1,0 +1,1 @@
+"""Tables, graphs and knowledge, and what every other package needs."""

@@ -1,0 +1,15 @@
+"""Values as they differ from a mean."""
+
+import numpy as np
+
+
+def standardise(values: np.ndarray) -> np.ndarray:
+    spread = values.std(axis=0)
+    return (values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def less_group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """`values[series, row]`."""
+    sizes = np.maximum(np.bincount(groups), 1)
+    centred = [own - (np.bincount(groups, own) / sizes)[groups] for own in values]
+    return np.reshape(centred, np.shape(values))

@@ -1,0 +1,84 @@
+"""Compile kernels with a disk cache that is never stale and needs no writable install."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import binding
+from numba.core.caching import UserWideCacheLocator
+from platformdirs import user_cache_dir
+
+from blanketbench.core.locations import PACKAGE
+
+# These allocate nothing, so reference counting, which would dominate their time, is off.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# These loop over rows: they may allocate, and may add in any order so that loops are vectorised.
+_ROW_OPTIONS = _OPTIONS | {"_nrt": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+
+inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+# Said outright, because a callee otherwise inherits `forceinline` from its caller.
+called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
+over_rows = numba.njit(forceinline=False, no_cpython_wrapper=True, **_ROW_OPTIONS)
+
+
+class SharedCache(UserWideCacheLocator):
+    """Numba's own cache is for one path, so every clone and environment would compile anew."""
+
+    def get_cache_path(self) -> str:
+        return _cache_folder(Path(self._py_file))
+
+    def get_source_stamp(self) -> str:
+        """Older versions of numba take the file's date. The folder's name holds its content."""
+        return ""
+
+
+def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that Python calls, and cache it on disk."""
+    return _cached(function, _OPTIONS)
+
+
+def entry_point_over_rows(function: Callable[..., Any]) -> Callable[..., Any]:
+    return _cached(function, _ROW_OPTIONS)
+
+
+def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
+    previous = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
+    try:
+        return numba.njit(cache=True, **options)(function)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = previous
+
+
+@cache
+def _sources(module: Path) -> frozenset[Path]:
+    """A kernel's file, and those of the package that it imports."""
+    names = re.findall(r"^from blanketbench\.([\w.]+) import", module.read_text("utf-8"), re.M)
+    imported = (PACKAGE / f"{name.replace('.', '/')}.py" for name in names)
+    return frozenset([module]).union(*(_sources(path) for path in imported if path.is_file()))
+
+
+@cache
+def _cache_folder(module: Path) -> str:
+    """One folder for each version of a kernel and kind of processor.
+
+    Numba misses an edit to a callee in another file, and jobs that race to store different
+    builds in one folder can pair one's index with the other's code. Here racers write the same.
+    """
+    digest = hashlib.sha256(b"".join(sorted(path.read_bytes() for path in _sources(module))))
+    processor = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
+    digest.update((numba.__version__ + processor).encode())
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("blanketbench"))
+    folder = root / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:  # a read-only home, as on some compute nodes
+        return tempfile.mkdtemp(prefix="blanketbench-")
+    return str(folder)

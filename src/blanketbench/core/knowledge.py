@@ -1,0 +1,58 @@
+"""What the user already knows about the graph."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Given(NamedTuple):
+    """A column that nothing in its row can cause: an earlier value, or a part of the calendar."""
+
+    name: str
+    origin: str = ""  # the column whose earlier value it is
+    lag: int = 0
+
+
+class Knowledge(NamedTuple):
+    required: Sequence[Sequence[str]] = ()  # (parent, child)
+    forbidden: Sequence[Sequence[str]] = ()
+    tiers: Sequence[Sequence[str]] = ()  # no edge points into an earlier tier
+    first: Sequence[str] = ()  # no other column causes these
+    last: Sequence[str] = ()  # these cause no other column
+    given: Sequence[Given] = ()  # the table's own; what is known of a column holds for its past
+
+    @property
+    def names(self) -> list[str]:
+        groups = [*self.required, *self.forbidden, *self.tiers, self.first, self.last]
+        return [name for group in groups for name in group]
+
+    @property
+    def earliest(self) -> list[str]:
+        return [*self.first, *(self.tiers[0] if self.tiers else ())]
+
+    def matrices(self, names: Sequence[Hashable]) -> tuple[np.ndarray, np.ndarray]:
+        """The permitted and the required edges, as `[parent, child]`."""
+        index = {name: position for position, name in enumerate(names)}
+
+        def among(chosen: Sequence[str]) -> np.ndarray:
+            return np.isin(np.arange(len(names)), [index[name] for name in chosen])
+
+        permitted = ~np.eye(len(names), dtype=bool)
+        required = np.zeros_like(permitted)
+        for parent, child in self.forbidden:
+            permitted[index[parent], index[child]] = False
+        earlier = among([])
+        for tier in self.tiers:
+            permitted[np.ix_(among(tier), earlier)] = False
+            earlier |= among(tier)
+        if len(self.tiers) == 1:  # it could say nothing else than that it precedes the rest
+            permitted[np.ix_(~earlier, earlier)] = False
+        permitted[np.ix_(~among(self.first), among(self.first))] = False
+        permitted[np.ix_(among(self.last), ~among(self.last))] = False
+        for name, origin, _ in self.given:
+            permitted[index[name]] = permitted[index[origin]] | among([origin]) if origin else True
+        permitted[:, among([own.name for own in self.given])] = False
+        for parent, child in self.required:
+            required[index[parent], index[child]] = True
+        return permitted, required

@@ -1,0 +1,67 @@
+"""The mean outcome at each dose of a numeric exposure, doubly robustly (Kennedy et al., 2017)."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from blanketbench.core.table import Column
+from blanketbench.effects.intervals import Moments, effective_rows
+
+DOSES, SPAN = 15, (0.025, 0.975)  # the ends are quantiles
+MOST_WEIGHT = 10.0  # against a typical weight of 1
+DENSITY_BINS, DENSITY_ROWS = 400, 500
+
+
+def doses_of(exposure: Column) -> np.ndarray:
+    low, high = np.nanquantile(exposure.values, SPAN, method="nearest")
+    common = exposure.levels[(exposure.levels >= low) & (exposure.levels <= high)]
+    if len(common) < 2:
+        common = exposure.levels
+    return common if len(common) <= DOSES else np.linspace(common[0], common[-1], DOSES)
+
+
+def dose_curve(
+    doses: np.ndarray,
+    exposure: np.ndarray,
+    surprise: np.ndarray,
+    outcome: np.ndarray,
+    expected_outcome: Callable[[np.ndarray], np.ndarray],
+) -> Moments:
+    """The outcome's model, averaged over the rows, plus its weighted misses near each dose."""
+    misses = outcome - expected_outcome(exposure)
+    balancing = _balancing_weights(exposure, surprise)
+    bandwidth = max(_bandwidth(exposure), np.median(np.diff(doses)) / 2)
+    values, influence, rows = [], [], []
+    for dose in doses:
+        modelled = expected_outcome(np.full(len(outcome), dose))
+        weights = balancing * np.exp(-(((exposure - dose) / bandwidth) ** 2) / 2)
+        weights /= weights.sum() + 1e-300
+        correction = weights @ misses
+        values.append(modelled.mean() + correction)
+        spread = (modelled - modelled.mean()) / len(outcome)
+        influence.append(spread + weights * (misses - correction))
+        rows.append(max(effective_rows(weights), 1))
+    return Moments(np.array(values), np.array(influence), np.array(rows), misses.var() / rows)
+
+
+def _balancing_weights(exposure: np.ndarray, surprise: np.ndarray) -> np.ndarray:
+    """A dose's density in the table, over its density given the row's covariates."""
+    edges = np.linspace(surprise.min() - 1e-9, surprise.max() + 1e-9, DENSITY_BINS + 1)
+    middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+    counts = np.histogram(surprise, edges)[0].astype(float)
+    smoothing = np.clip(_bandwidth(surprise) / width, 0.5, DENSITY_BINS)
+    density = gaussian_filter1d(counts, smoothing, mode="constant")
+
+    typical = np.quantile(exposure - surprise, (np.arange(DENSITY_ROWS) + 0.5) / DENSITY_ROWS)
+    grid = np.quantile(exposure, np.linspace(0, 1, DENSITY_BINS))
+    overall = np.interp(grid[:, None] - typical, middles, density, 0, 0).mean(axis=1)
+    ratios = np.interp(exposure, grid, overall) / np.interp(surprise, middles, density)
+    return np.minimum(ratios, MOST_WEIGHT)
+
+
+def _bandwidth(values: np.ndarray) -> float:
+    """Silverman's rule."""
+    quartiles = np.ptp(np.quantile(values, [0.25, 0.75]))
+    spread = min(values.std(), quartiles / 1.34) or values.std()
+    return float(1.06 * spread * len(values) ** -0.2)

@@ -1,0 +1,258 @@
+"""The models of outcome and exposure: a cross-fitted blend of three regressions.
+
+Ridge suits many weak effects, the lasso a few curved ones, and boosted trees whatever the lasso
+leaves. The blend that best predicts held-out rows is kept (van der Laan et al., 2007), so a small
+table falls back on a straight line.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import lightgbm
+import numpy as np
+from scipy.optimize import nnls
+from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lasso_path
+
+from blanketbench.effects.terms import Terms
+from blanketbench.models.regression import Link, fit_glm
+
+FOLDS = 5
+# Another split into folds steadies the result, and small tables need that most.
+MOST_SPLITS, SPLIT_ROWS = 3, 6000
+RIDGE_PENALTIES = np.geomspace(1e-5, 100, 15)  # for each row
+LASSO_PENALTIES = np.geomspace(1, 0.003, 12)  # in deviations of the target
+UNPENALISED = 1000.0  # an intercept that is scaled up by this is as good as free
+LOGISTIC_RIDGE = 1.0
+MOST_CURVES = 500  # in a wide table, those most related to the target
+TREES = {
+    "num_leaves": 6,
+    "learning_rate": 0.25,
+    "min_data_in_leaf": 10,
+    "lambda_l2": 10,
+    "max_bin": 63,
+    "feature_pre_filter": False,
+    "num_threads": 1,
+    "force_row_wise": True,
+    "deterministic": True,
+    "verbose": -1,
+}
+MOST_TREES, TREES_A_STEP, PATIENCE, LEAST_GAIN = 200, 5, 2, 1e-3
+Predictor = Callable[[Terms], np.ndarray]
+
+
+class Fold(NamedTuple):
+    train: np.ndarray
+    test: np.ndarray
+
+
+def make_splits(
+    strata: np.ndarray, clusters: np.ndarray | None, imputations: int, rng: np.random.Generator
+) -> Iterator[list[Fold]]:
+    """Each fold has its share of every stratum, or else whole clusters."""
+    for _ in range(np.clip(SPLIT_ROWS // (len(strata) * imputations), 1, MOST_SPLITS)):
+        if clusters is None:
+            dealt = np.argsort(np.lexsort([rng.random(len(strata)), strata]))
+        else:
+            dealt = rng.permutation(clusters.max() + 1)[clusters]
+        tests = (dealt % FOLDS == fold for fold in range(FOLDS))
+        yield [Fold(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests if test.any()]
+
+
+class CrossFit:
+    """Predicts each row from the folds that never saw it. The first `free` terms are not shrunk."""
+
+    def __init__(
+        self, terms: Terms, target: np.ndarray, splits: list[list[Fold]], free: int = 0
+    ) -> None:
+        self.target, self.is_binary = target, bool(np.isin(target, [0, 1]).all())
+        self.free, self.width = free, terms.straight.shape[1]
+        relevance = np.abs((target - target.mean()) @ terms.curves)
+        self.curves = np.sort(np.argsort(-relevance, kind="stable")[:MOST_CURVES])
+        self.splits, self.fits = splits, []
+        if self.width and np.ptp(target):
+            inputs = self._inputs(terms)
+            self.fits = [self._fit(inputs, folds) for folds in splits]
+        self.weights = _blend(self._candidates(terms), target)
+
+    def predict(self, terms: Terms) -> np.ndarray:
+        """`terms` are those of the same rows, perhaps with another exposure."""
+        return self._candidates(terms) @ self.weights
+
+    def _inputs(self, terms: Terms) -> np.ndarray:
+        return np.hstack([terms.straight, terms.curves[:, self.curves]])
+
+    def _fit(self, inputs: np.ndarray, folds: list[Fold]) -> list["_FoldModel"]:
+        width, target = self.width, self.target
+        moments = _training_moments(inputs, target, folds)
+        ridges = _best_on_path(
+            [m.path(_ridge, self.free, width) for m in moments], inputs, target, folds
+        )
+        lassos = _best_on_path(
+            [m.path(_lasso, self.free, inputs.shape[1]) for m in moments], inputs, target, folds
+        )
+        if self.is_binary:  # those choose the terms, but only a logistic curve fits small chances
+            for place, fold in enumerate(folds):
+                along_ridge = ridges[place].slopes[:, None] / target.var()
+                chosen = np.eye(inputs.shape[1])[:, lassos[place].slopes != 0]
+                ridges[place] = _logistic(inputs[fold.train], target[fold.train], along_ridge)
+                lassos[place] = _logistic(inputs[fold.train], target[fold.train], chosen)
+        starts = [lasso(inputs) for lasso in lassos]
+        trees, count = _boost(inputs[:, :width], target, folds, starts, self.is_binary)
+        return [_FoldModel(*own, count) for own in zip(ridges, lassos, trees, strict=True)]
+
+    def _candidates(self, terms: Terms) -> np.ndarray:
+        """`[row, regression]`, averaged over the splits."""
+        if not self.fits:
+            return np.full((len(self.target), 1), self.target.mean())
+        inputs, total = self._inputs(terms), np.zeros((len(self.target), 3))
+        for folds, models in zip(self.splits, self.fits, strict=True):
+            for fold, model in zip(folds, models, strict=True):
+                total[fold.test] += model.predict(inputs[fold.test], self.is_binary)
+        return (total / len(self.splits)).clip(self.target.min(), self.target.max())
+
+
+class _Line(NamedTuple):
+    """With a column of slopes and an intercept for each penalty, it is a whole path."""
+
+    slopes: np.ndarray
+    intercept: np.ndarray
+
+    def __call__(self, inputs: np.ndarray) -> np.ndarray:
+        return inputs[:, : len(self.slopes)] @ self.slopes + self.intercept
+
+
+class _FoldModel(NamedTuple):
+    ridge: _Line
+    lasso: _Line
+    trees: lightgbm.Booster
+    tree_count: int
+
+    def predict(self, inputs: np.ndarray, is_binary: bool) -> np.ndarray:
+        sparse = boosted = self.lasso(inputs)
+        if self.tree_count:
+            straight = inputs[:, : len(self.ridge.slopes)]
+            boosted = sparse + self.trees.predict(
+                straight, num_iteration=self.tree_count, raw_score=True, num_threads=1
+            )
+        lines = np.column_stack([self.ridge(inputs), sparse, boosted])
+        return expit(lines) if is_binary else lines
+
+
+class _Moments(NamedTuple):
+    """Of a fold's training rows. The target comes last."""
+
+    means: np.ndarray
+    covariance: np.ndarray
+
+    def path(self, solve: Callable[[np.ndarray], np.ndarray], free: int, width: int) -> _Line:
+        """On the first `width` terms. The `free` ones are partialled out, and fitted last."""
+        shrunk = np.r_[free:width, -1]
+        across = self.covariance[:free, shrunk]
+        on_free = np.linalg.pinv(self.covariance[:free, :free], 1e-10) @ across
+        slopes = solve(self.covariance[np.ix_(shrunk, shrunk)] - across.T @ on_free)
+        slopes = np.vstack([on_free[:, -1:] - on_free[:, :-1] @ slopes, slopes])
+        return _Line(slopes, self.means[-1] - self.means[:width] @ slopes)
+
+
+def _training_moments(inputs: np.ndarray, target: np.ndarray, folds: list[Fold]) -> list[_Moments]:
+    held_out = [np.column_stack([inputs[fold.test], target[fold.test]]) for fold in folds]
+    sums = np.array([own.sum(axis=0) for own in held_out])
+    products = np.array([own.T @ own for own in held_out])
+    moments = []
+    for place, fold in enumerate(folds):
+        others = np.arange(len(folds)) != place
+        means = sums[others].sum(axis=0) / len(fold.train)
+        squares = products[others].sum(axis=0) / len(fold.train)
+        moments.append(_Moments(means, squares - np.outer(means, means)))
+    return moments
+
+
+def _ridge(covariance: np.ndarray) -> np.ndarray:
+    """`[term, penalty]`"""
+    sizes, axes = np.linalg.eigh(covariance[:-1, :-1])
+    along_axes = axes.T @ covariance[:-1, -1:]
+    return axes @ (along_axes / (sizes.clip(0)[:, None] + RIDGE_PENALTIES))
+
+
+def _lasso(covariance: np.ndarray) -> np.ndarray:
+    gram, deviation = covariance[:-1, :-1].copy(), np.sqrt(max(covariance[-1, -1], 1e-300))
+    if not len(gram):
+        return np.empty((0, 1))
+    # Given a Gram matrix, it reads only the shape of the rows, and the target's sum of squares.
+    # A path that stops early is judged on held-out rows like any other.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        slopes = lasso_path(
+            np.zeros((1, len(gram))),
+            np.ones(1),
+            alphas=LASSO_PENALTIES,
+            precompute=gram,
+            Xy=covariance[:-1, -1] / deviation,
+            check_input=False,
+            tol=1e-3,
+            max_iter=200,
+        )[1]
+    return slopes * deviation
+
+
+def _best_on_path(
+    paths: list[_Line], inputs: np.ndarray, target: np.ndarray, folds: list[Fold]
+) -> list[_Line]:
+    errors = np.zeros(len(paths[0].intercept))
+    for path, fold in zip(paths, folds, strict=True):
+        predicted = path(inputs[fold.test]).clip(target.min(), target.max())
+        errors += np.sum((predicted - target[fold.test, None]) ** 2, axis=0)
+    return [
+        _Line(path.slopes[:, errors.argmin()], path.intercept[errors.argmin()]) for path in paths
+    ]
+
+
+def _logistic(inputs: np.ndarray, target: np.ndarray, directions: np.ndarray) -> _Line:
+    """A logistic regression on `directions[term, direction]`."""
+    chosen = inputs[:, : len(directions)] @ directions
+    design = np.column_stack([np.full(len(target), UNPENALISED), chosen])
+    fitted = fit_glm(design, target, Link.LOGIT, LOGISTIC_RIDGE)
+    return _Line(directions @ fitted[1:], fitted[0] * UNPENALISED)
+
+
+def _boost(
+    inputs: np.ndarray,
+    target: np.ndarray,
+    folds: list[Fold],
+    starts: list[np.ndarray],
+    is_binary: bool,
+) -> tuple[list[lightgbm.Booster], int]:
+    """Each fold's trees, and how many of them to use: one number for all, or it would overfit."""
+    settings = TREES | {"objective": "binary" if is_binary else "l2"}
+    binned = lightgbm.Dataset(inputs, target, params=settings).construct()
+    boosters = []
+    for fold, start in zip(folds, starts, strict=True):
+        train, test = (
+            binned.subset(rows.tolist()).construct().set_init_score(start[rows]) for rows in fold
+        )
+        boosters.append(lightgbm.Booster(settings, train).add_valid(test, "test"))
+
+    def loss() -> float:
+        return sum(booster.eval_valid()[0][2] for booster in boosters)
+
+    least, best = loss(), 0
+    for count in range(TREES_A_STEP, MOST_TREES + 1, TREES_A_STEP):
+        for booster in boosters * TREES_A_STEP:
+            booster.update()
+        if (now := loss()) < least * (1 - LEAST_GAIN):
+            least, best = now, count
+        elif count - best >= PATIENCE * TREES_A_STEP:
+            break
+    return boosters, best
+
+
+def _blend(candidates: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Weights that are not negative and add up to 1, by least squares."""
+    errors = candidates - target[:, None]
+    errors /= np.linalg.norm(errors) + 1e-300
+    weights = nnls(np.vstack([errors, np.ones(errors.shape[1])]), np.r_[np.zeros(len(errors)), 1])[
+        0
+    ]
+    return weights / weights.sum()

@@ -1,0 +1,91 @@
+"""Which columns came before the exposure, by the user's word and by the graphs'."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from blanketbench.core.errors import InputError
+from blanketbench.core.graph import reachable
+from blanketbench.core.knowledge import Knowledge
+from blanketbench.core.table import Table
+from blanketbench.effects.results import Question
+
+
+class Placement(NamedTuple):
+    """Every column but the exposure and the outcome is in one of these."""
+
+    before: list[int]
+    after: list[int]  # or it is known not to cause the exposure
+    unplaced: list[int]
+
+
+class Descent(NamedTuple):
+    """For each unplaced column, its share of the graphs in which it does so."""
+
+    follows: dict[int, float]  # the exposure or the outcome
+    mediates: dict[int, float]
+
+
+def place_columns(table: Table, knowledge: Knowledge, question: Question) -> Placement:
+    names = table.present.names
+    cause, outcome = names.index(question.exposure or ""), names.index(question.outcome or "")
+    permitted, required = knowledge.matrices(names)
+    in_order = knowledge._replace(forbidden=()).matrices(names)[0]
+    leads_to = reachable(required)
+    precedes = (in_order & ~in_order.T) | leads_to
+    if precedes[outcome, cause]:
+        raise InputError(
+            f"--exposure: your knowledge puts the outcome {question.outcome!r} before "
+            f"{question.exposure!r}, which then cannot affect it: change one of them"
+        )
+    # An exposure in --first has no cause, as in a trial, and columns may yet have come before it.
+    by_tier = knowledge._replace(forbidden=(), first=()).matrices(names)[0]
+    is_later = (by_tier & ~by_tier.T)[cause] | leads_to[cause] | leads_to[outcome]
+    is_named = np.isin(names, [*question.adjust, question.by or ""])
+    for place in np.flatnonzero(is_named & is_later):
+        flag = "--by" if names[place] == question.by else "--adjust"
+        raise InputError(f"{flag}: your knowledge puts {names[place]!r} after the exposure")
+
+    is_before = is_named | precedes[:, cause]
+    if question.adjust_all:
+        is_before |= ~is_later & (permitted[:, cause] | ~in_order[:, cause])
+    is_after = ~is_before & (is_later | ~permitted[:, cause])
+    is_other = ~np.isin(np.arange(len(names)), [cause, outcome])
+    before, after, unplaced = (
+        np.flatnonzero(chosen & is_other).tolist()
+        for chosen in (is_before, is_after, ~is_before & ~is_after)
+    )
+    return Placement([*before, *range(len(names), len(table.columns))], after, unplaced)
+
+
+def implied_knowledge(table: Table, knowledge: Knowledge, question: Question) -> Knowledge:
+    """The user's knowledge, and the edges that naming an exposure rules out."""
+    if not (question.exposure and question.outcome):
+        return knowledge
+    names = table.present.names
+    before = [names[c] for c in place_columns(table, knowledge, question).before if c < len(names)]
+    ruled_out = [(question.outcome, name) for name in [question.exposure, *before]]
+    ruled_out += [(question.exposure, name) for name in before]
+    return knowledge._replace(forbidden=[*knowledge.forbidden, *ruled_out])
+
+
+def descent_in(
+    dags: Sequence[nx.DiGraph], placement: Placement, cause: int, outcome: int
+) -> Descent:
+    follows, mediates = Counter[int](), Counter[int]()
+    later = [dag.subgraph({*dag} - {*placement.before}) for dag in dags if placement.unplaced]
+    # The knowledge bars single edges, so a longer path may still lead back to the exposure.
+    possible = [dag for dag in later if not nx.has_path(dag, outcome, cause)] or later
+    for dag in possible:
+        caused = nx.descendants(dag, cause)
+        follows.update(caused | nx.descendants(dag, outcome))
+        mediates.update(caused & nx.ancestors(dag, outcome))
+    return Descent(
+        *(
+            {c: count[c] / len(possible) for c in placement.unplaced}
+            for count in (follows, mediates)
+        )
+    )

@@ -1,0 +1,97 @@
+"""A question, and what answers it. Reading these needs none of the code that makes them."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import pandas as pd
+
+from blanketbench.checks.warning import TableWarning
+from blanketbench.core.drawn import Drawn
+from blanketbench.core.table import Column, Scale
+
+ESTIMANDS = {
+    "ate": "averaged over all rows",
+    "att": "averaged over the exposed rows",
+    "overlap": "averaged over the rows that could have had any level",
+}
+COLUMNS = {
+    "effects": [
+        *("cause", "contrast", "is_cause", "effect", "low", "high", "adjust_for", "lag"),
+        *("is_direct", "effect_if_cause", "unadjusted", "unadjusted_low", "unadjusted_high"),
+        *("note", "dag_effect", "dag_effect_low", "dag_effect_high", "dag_adjust_for"),
+        *("estimand", "method", "rows", "ratio", "ratio_low", "ratio_high"),
+        *("e_value", "robustness_value", "caveat"),
+    ],
+    "cases": ["cause", "assumption", "effect", "low", "high", "settle_with", "contrast"],
+    "levels": ["level", "rows", "events", "mean", "adjusted", "low", "high"],
+    "balance": ["column", "before", "after"],
+    "overlap": ["level", "low", "high", "share"],
+    "subgroups": ["by", "level", "rows", "effect", "low", "high", "contrast"],
+    "curve": ["level", "at", "mean", "low", "high"],
+}
+
+
+class Question(NamedTuple):
+    outcome: str | None = None
+    exposure: str | None = None
+    dag: Drawn | None = None
+    hidden: bool = False
+    adjust: Sequence[str] = ()
+    adjust_all: bool = False
+    estimand: str = "ate"
+    by: str | None = None
+
+
+class Caveat(StrEnum):
+    """Why an effect is not to be read as one plain figure."""
+
+    NONE = ""
+    HIDDEN = "hidden"  # an unmeasured cause could explain it
+    OVERLAP = "overlap"  # the rows cannot be compared
+    CASES = "cases"  # it depends on an order, or on a few rows
+    FOLLOWS = "follows"  # the graphs draw it as an effect of the outcome
+
+
+class Roles(NamedTuple):
+    """What became of the other columns, in a named exposure's estimate."""
+
+    told_before: list[str]
+    told_after: list[str]
+    taken_before: list[str]  # the user did not place these
+    taken_after: list[str]
+    mediators: list[str]  # of those, the ones that the graphs are sure of
+    colliders: list[str]
+
+
+class NamedEffect(NamedTuple):
+    """The tables have the `COLUMNS` of their names."""
+
+    effects: pd.DataFrame
+    cases: pd.DataFrame
+    levels: pd.DataFrame
+    balance: pd.DataFrame
+    overlap: pd.DataFrame  # a histogram of the propensities, at each level
+    subgroups: pd.DataFrame
+    curve: pd.DataFrame
+    warnings: list[TableWarning]
+    roles: Roles
+    scale: str  # of the effects, in words
+    imputations: int
+    is_clustered: bool
+
+
+def result_table(name: str, rows: Sequence[dict] = ()) -> pd.DataFrame:
+    table = pd.DataFrame(list(rows), columns=COLUMNS[name])
+    if name == "effects":
+        table["caveat"] = table["caveat"].map(str)
+    if name == "effects" and table["dag_adjust_for"].isna().all():
+        return table.loc[:, ~table.columns.str.startswith("dag_")]
+    return table
+
+
+def scale_in_words(outcome: Column) -> str:
+    if outcome.scale == Scale.BINARY:
+        return f"the chance that {outcome.name} is {outcome.label(outcome.levels[-1])}"
+    steps = ", in steps from {} to {}".format(*map(outcome.label, outcome.levels[[0, -1]]))
+    return f"the mean of {outcome.name}{steps if outcome.labels else ''}"

@@ -1,0 +1,177 @@
+"""Test a user's own graph, and name the edges to change."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy.stats import chi2
+
+from blanketbench.models.family import FamilyModel
+from blanketbench.posterior.posterior import Consensus, Posterior
+
+LEVEL = 0.02  # the chance that a true graph is accused of any missing edge
+SUPPORT_LEVEL = 0.05
+SURE_ARROW, PLAIN_GAIN = 0.9, 3.0
+GRAVITY = ["missing", "reversed", "unsupported", "supported"]
+MOST_CONTENDERS = 6
+
+
+class Finding(NamedTuple):
+    source: int
+    target: int
+    finding: str
+    log_p: float
+    given: tuple[int, ...]
+
+
+def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
+    """The graph is mended as faults are found, so that one fault is not reported as many."""
+    checker = _Checker(posterior.family_model(), posterior.consensus, users.copy())
+    names = posterior.case.table.names
+    changes = [*checker.turn_reversed(), *checker.add_missing()]
+    changed = {frozenset(own[:2]) for own in changes}
+    kept = [e for e in users.edges if frozenset(e) not in changed and max(e) < len(names)]
+    findings = [*changes, *map(checker.weigh, kept)]
+    findings.sort(
+        key=lambda own: (
+            GRAVITY.index(own.finding),
+            -own.log_p if own.finding == "unsupported" else own.log_p,
+        )
+    )
+    rows = [
+        (
+            names[own.source],
+            names[own.target],
+            own.finding,
+            np.exp(own.log_p),
+            ", ".join(names[n] for n in own.given),
+        )
+        for own in findings
+    ]
+    return pd.DataFrame(rows, columns=["source", "target", "finding", "p_value", "given"])
+
+
+class _Checker:
+    def __init__(self, model: FamilyModel, consensus: Consensus, graph: nx.DiGraph) -> None:
+        self.model, self.consensus, self.graph = model, consensus, graph
+        self.measured = sorted(node for node in graph if node < len(model.codings))
+        self._residuals = cache(self._residuals)  # type: ignore[method-assign]
+        self._evidence = cache(self._evidence)  # type: ignore[method-assign]
+        self._log_p = cache(self._log_p)  # type: ignore[method-assign]
+
+    def turn_reversed(self) -> Iterator[Finding]:
+        """Only where the consensus is sure, and the user's own graph then fits better too."""
+        doubted = [
+            (source, target)
+            for source, target in self.graph.subgraph(self.measured).edges
+            if self.consensus.direction[target, source] >= SURE_ARROW
+            # An unmeasured parent can make an arrow look the other way.
+            and max([0, *self.graph.pred[source], *self.graph.pred[target]]) <= self.measured[-1]
+        ]
+        for edge in doubted:
+            before = sum(self._evidence(end, self._parents(end)) for end in edge)
+            self._turn(*edge)
+            gain = sum(self._evidence(end, self._parents(end)) for end in edge) - before
+            if gain > PLAIN_GAIN and nx.is_directed_acyclic_graph(self.graph):
+                yield Finding(*edge, "reversed", -gain, ())
+            else:
+                self._turn(*edge[::-1])
+
+    def add_missing(self) -> Iterator[Finding]:
+        """Each p-value is multiplied by the number of pairs that the graph says are independent."""
+        tests = self._implied()
+        allowance = np.log(max(len(tests), 1))
+        while failed := sorted(
+            (own for own in tests if own.log_p + allowance < np.log(LEVEL)),
+            key=lambda own: own.log_p,
+        ):
+            # Its relatives fail nearly as badly as the true pair does, but explain less.
+            options = (own for test in failed[:MOST_CONTENDERS] for own in self._directions(test))
+            worst = max(options, key=self._merit)
+            self.graph.add_edge(worst.source, worst.target)
+            yield worst._replace(log_p=worst.log_p + allowance)
+            tests = self._implied({frozenset(own[:2]) for own in failed})
+
+    def weigh(self, edge: tuple[int, int]) -> Finding:
+        self.graph.remove_edge(*edge)
+        given = self._separator(*edge)
+        self.graph.add_edge(*edge)
+        if given is None:  # something unmeasured links the two as well, so only that is tested
+            given = tuple(parent for parent in self._parents(edge[1]) if parent != edge[0])
+        log_p = self._log_p(*edge, given)
+        return Finding(
+            *edge, "supported" if log_p < np.log(SUPPORT_LEVEL) else "unsupported", log_p, given
+        )
+
+    def _turn(self, source: int, target: int) -> None:
+        self.graph.remove_edge(source, target)
+        self.graph.add_edge(target, source)
+
+    def _parents(self, node: int) -> tuple[int, ...]:
+        return tuple(sorted(own for own in self.graph.pred[node] if own <= self.measured[-1]))
+
+    def _implied(self, among: set[frozenset[int]] | None = None) -> list[Finding]:
+        rank = {
+            node: place
+            for place, node in enumerate(nx.lexicographical_topological_sort(self.graph))
+        }
+        tests = []
+        for pair in combinations(sorted(self.measured, key=rank.__getitem__), 2):
+            if not self.graph.has_edge(*pair) and (among is None or frozenset(pair) in among):
+                given = self._separator(*pair)
+                if given is not None:
+                    tests.append(Finding(*pair, "missing", self._log_p(*pair, given), given))
+        return tests
+
+    def _separator(self, earlier: int, later: int) -> tuple[int, ...] | None:
+        """Both columns' parents, unless some are unmeasured."""
+        parents = {*self.graph.pred[earlier], *self.graph.pred[later]} - {earlier, later}
+        if max(parents, default=0) <= self.measured[-1]:
+            return tuple(sorted(parents))
+        found = nx.find_minimal_d_separator(
+            self.graph, earlier, later, restricted=set(self.measured)
+        )
+        return None if found is None else tuple(sorted(found))
+
+    def _directions(self, test: Finding) -> Iterator[Finding]:
+        yield test
+        if not nx.has_path(self.graph, test.source, test.target):
+            yield test._replace(source=test.target, target=test.source)
+
+    def _merit(self, edge: Finding) -> float:
+        parents = self._parents(edge.target)
+        joined = tuple(sorted([*parents, edge.source]))
+        gain = self._evidence(edge.target, joined) - self._evidence(edge.target, parents)
+        return gain + self.consensus.direction[edge.source, edge.target]
+
+    def _evidence(self, child: int, parents: tuple[int, ...]) -> float:
+        return self.model.evidence(child, self.model.fitting(child, parents))
+
+    def _residuals(self, column: int, given: tuple[int, ...]) -> np.ndarray:
+        model = self.model
+        fit = model.fit(column, model.fitting(column, given), np.ones(len(model.weights), bool))
+        return fit.residuals(model.design.codes[column])[: max(model.widths[column], 1)]
+
+    def _log_p(self, one: int, other: int, given: tuple[int, ...]) -> float:
+        """By the covariance of residuals (Shah and Peters, 2020), which holds if either fit does;
+        or by a Bayes factor, which also sees a pure curve."""
+        left, right = (self._residuals(end, given) for end in (one, other))
+        products = (left[:, None] * right).reshape(-1, left.shape[1])
+        # A rare level's own products say too little of their spread, so a few rows' worth is added.
+        spread = (
+            products @ products.T + 5 * np.kron(left @ left.T, right @ right.T) / left.shape[1] ** 2
+        )
+        sums, overstated = products.sum(axis=1), self.model.inflation[one, other]
+        statistic = sums @ np.linalg.pinv(spread, hermitian=True) @ sums * self.model.weights[0]
+        by_covariance = max(
+            chi2.logsf(statistic / overstated, len(sums)), -statistic / overstated / 2 - 50
+        )
+        gains = [
+            self._evidence(child, tuple(sorted([*given, parent]))) - self._evidence(child, given)
+            for child, parent in [(one, other), (other, one)]
+        ]
+        return float(min(by_covariance + np.log(1.1), np.log(11) - min(gains) / overstated, 0))

@@ -1,0 +1,91 @@
+"""What is fitted once, and then asked questions. It is plain data, and needs no compiled code."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from blanketbench.core.case import Case
+
+if TYPE_CHECKING:
+    import networkx
+
+    from blanketbench.models.family import FamilyModel
+
+
+class Draws(NamedTuple):
+    """DAGs from the posterior, one chain's after another's."""
+
+    edges: np.ndarray  # [edge] = draw, parent, child
+    size: int  # the number of draws
+    nodes: int
+
+    @classmethod
+    def of(cls, dags: Sequence[np.ndarray], nodes: int) -> Self:
+        """Each DAG is a list of (parent, child)."""
+        numbered = [np.c_[np.full(len(edges), draw), edges] for draw, edges in enumerate(dags)]
+        return cls(np.vstack(numbered), len(dags), nodes)
+
+    def lists(self) -> list[np.ndarray]:
+        return np.split(self.edges[:, 1:], np.searchsorted(self.edges[:, 0], range(1, self.size)))
+
+    def shares(self) -> np.ndarray:
+        """`[parent, child]`: the share of the draws that have the edge."""
+        shares = np.zeros((self.nodes, self.nodes))
+        np.add.at(shares, (self.edges[:, 1], self.edges[:, 2]), 1 / self.size)
+        return shares
+
+    def matrices(self, most: int) -> np.ndarray:
+        """Of so many draws, evenly spread."""
+        chosen = self.lists()[:: -(-self.size // most)]
+        dags = np.zeros((len(chosen), self.nodes, self.nodes), bool)
+        for dag, edges in zip(dags, chosen, strict=True):
+            dag[tuple(edges.T)] = True
+        return dags
+
+    def networks(self) -> list["networkx.DiGraph"]:
+        import networkx
+
+        networks = [networkx.empty_graph(self.nodes, networkx.DiGraph) for _ in range(self.size)]
+        for draw, parent, child in self.edges.tolist():
+            networks[draw].add_edge(parent, child)
+        return networks
+
+
+class Consensus(NamedTuple):
+    dag: np.ndarray
+    graph: np.ndarray  # its arrows are those that the data or the knowledge settle
+    confidence: np.ndarray  # that two columns are adjacent
+    direction: np.ndarray  # [a, b]: that a → b
+    sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
+    strength: np.ndarray  # of each link, as a partial correlation
+
+
+class ModelState(NamedTuple):
+    """With the table, this is the whole family model."""
+
+    imputed: np.ndarray  # [column, row]: the codes of each imputation, side by side
+    temperature: np.ndarray  # [a, b]: what a link's log likelihood is divided by
+    is_curved: bool
+
+
+class Convergence(NamedTuple):
+    links: int  # that some chain finds more likely than not
+    disputed: int  # of those: one chain is nearly sure of the link or its arrow, and another not
+
+    @property
+    def agreement(self) -> float:
+        return 1 - self.disputed / max(self.links, 1)
+
+
+class Posterior(NamedTuple):
+    case: Case
+    state: ModelState
+    draws: Draws
+    consensus: Consensus
+    convergence: Convergence
+
+    def family_model(self) -> "FamilyModel":
+        from blanketbench.posterior.fit import restore_model
+
+        return restore_model(self.case, self.state)

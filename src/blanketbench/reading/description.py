@@ -1,0 +1,15 @@
+"""How a user's table was read."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from blanketbench.checks.warning import TableWarning
+
+
+class Description(NamedTuple):
+    title: str
+    notes: list[str]
+    columns: pd.DataFrame
+    warnings: list[TableWarning]
+    rows: int = 0  # before any were sampled; formats 1 and 2 do not say

@@ -1,1 +1,0 @@
-"""results/index.html: the papers' claims, judged by the run beside it, and the other studies."""

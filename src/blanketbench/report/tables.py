@@ -1,0 +1,38 @@
+"""A study's tables, by the names of their files."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from blanketbench.checks.warning import warning_table
+from blanketbench.report import bif_export, exports
+from blanketbench.report.file_names import OF_AN_EXPOSURE
+from blanketbench.report.findings import Findings
+
+
+def table_makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
+    """Only of the tables that this study has."""
+    answers, table = findings.answers, findings.case.table
+    ready = {
+        "scores.tsv": findings.advice.scores,
+        "rankers.tsv": findings.rankings.comparison,
+        "interactions.tsv": findings.rankings.interactions,
+        "effects.tsv": answers.effects,
+        "check.tsv": answers.check,
+    }
+    if answers.named:
+        ready |= {f"{name}.tsv": getattr(answers.named, name) for name in OF_AN_EXPOSURE}
+        ready["subgroups.tsv"] = answers.named.subgroups if answers.question.by else None
+    makers = {name: frame.copy for name, frame in ready.items() if frame is not None}
+    makers |= {
+        "pairs.tsv": partial(exports.pair_table, findings),
+        "warnings.tsv": partial(warning_table, findings.warnings),
+        "network-names.tsv": partial(bif_export.name_key, table),
+        "graphs/consensus.tsv": partial(exports.consensus_table, findings),
+    }
+    for name in findings.runs:
+        makers[f"graphs/{name}.tsv"] = partial(exports.edge_table, findings.graph_of(name), table)
+    if answers.pag:
+        makers["graphs/pag.tsv"] = partial(exports.pag_table, findings)
+    return makers
