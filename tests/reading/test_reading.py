@@ -225,7 +225,7 @@ def study(tmp_path):
     ],
 )
 def test_a_true_graph(study, truth):
-    case, description = study(truth)
+    case, description, _ = study(truth)
     assert np.argwhere(case.truth.matrix).tolist() == [[2, 3]]
     assert "from 'grade' to 'weight'" in description.notes[-1].lower()
 

@@ -56,7 +56,7 @@ def drawn(page):
 def test_the_first_screen_is_what_the_terminal_says(page, saved):
     said = [line.removeprefix("- ") for line in str(saved[1]).splitlines() if line]
     assert [line for line in page.inner_text("#verdict").splitlines() if line] == said
-    assert said[0].startswith("Warning: -999") and said[1].startswith(f"{BUS} is likely a cause")
+    assert said[0].startswith("Warning: -999") and said[1].startswith(f"{BUS} (one unit) raises")
 
 
 def test_figures_are_those_of_the_tables(page, saved):

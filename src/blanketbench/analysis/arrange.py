@@ -95,7 +95,7 @@ def _in_groups(arranged: Arranged, groups: np.ndarray, name: str) -> Arranged:
         known = ~column.gaps
         within = less_group_means(column.places()[None, known], groups[has_company][known])
         varies.append(bool(within.any()))
-    if fixed := [own for own, does in zip(table.names, varies, strict=True) if not does]:
+    if fixed := [name for name, does in zip(table.names, varies, strict=True) if not does]:
         if sum(varies) < 2:
             raise InputError(f"--group: fewer than two columns vary within a group of {name!r}")
         message = (

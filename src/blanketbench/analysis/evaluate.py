@@ -118,7 +118,7 @@ def evaluate(
     question = Question(outcome, exposure, dag, hidden, as_list(adjust), adjust_all, estimand, by)
     case = prepared.case
     asked = read_question(question, case, prepared.description)
-    names = list(dict.fromkeys([*settings["learners"], *choice.own, "empty"]))
+    names = list(dict.fromkeys([*settings["learners"], *choice.users, "empty"]))
     settings |= {
         "table": place_of(source),
         "truth": place_of(truth),
@@ -165,7 +165,9 @@ def _log_reading(read: ReadTable) -> None:
 
 
 def _check_for_profile(folder: OutFolder | None, inputs: list[Any], choice: Choice) -> None:
-    in_memory = choice.in_memory or any(own is not None and not place_of(own) for own in inputs)
+    in_memory = choice.in_memory or any(
+        source is not None and not place_of(source) for source in inputs
+    )
     if folder is None or in_memory:
         raise InputError(
             "a profile's jobs run elsewhere: give `out`, and give the table, the graphs and your "

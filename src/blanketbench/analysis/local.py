@@ -72,17 +72,17 @@ class LocalRun:
             for future in wait(waiting, timeout=1, return_when=FIRST_COMPLETED).done:
                 if not (entry := waiting.pop(future, None)):  # an earlier part has just failed
                     continue
-                own = started[entry.name]
+                parts = started[entry.name]
                 if not future.result().ok:
-                    for later in own[own.index(future) + 1 :]:
+                    for later in parts[parts.index(future) + 1 :]:
                         later.cancel()
                         waiting.pop(later, None)
-                elif future is own[0]:
-                    own += [self._start(entry, task) for task in tasks[1:]]
-                    waiting |= dict.fromkeys(own[1:], entry)
+                elif future is parts[0]:
+                    parts += [self._start(entry, task) for task in tasks[1:]]
+                    waiting |= dict.fromkeys(parts[1:], entry)
                 bar.update()
             bar.refresh()
-        return {name: gather(part.result() for part in own) for name, own in started.items()}
+        return {name: gather(part.result() for part in parts) for name, parts in started.items()}
 
     def _start(self, entry: Entry, task: Task) -> Future:
         # A learner gets only what it uses, so that a change to the rest does not rerun it.

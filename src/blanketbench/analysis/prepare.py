@@ -46,7 +46,7 @@ def prepare_case(
         true_graph, truth_notes = read_truth(truth, names)
         notes += truth_notes
     ties = [] if read.keys.time else _unflagged_ties(read, arranged)
-    warnings = [own.warning for own in ties] + read.warnings + arranged.warnings
+    warnings = [tie.warning for tie in ties] + read.warnings + arranged.warnings
     warnings += find_predicted_gaps(table.present)
     case = Case(table, true_graph, known, _with_ties(arranged, ties))
     description = Description(title, notes + arranged.notes, columns, warnings)
@@ -82,21 +82,23 @@ def _unflagged_ties(read: ReadTable, arranged: Arranged) -> list[Ties]:
         distinct = np.sort(np.unique(duplicates.blocks, return_index=True)[1])
         fewer = table.take(distinct)
         if in_groups and not find_groups(
-            fewer, {n: own.iloc[distinct] for n, own in aside.items()}
+            fewer, {n: cells.iloc[distinct] for n, cells in aside.items()}
         ):
             in_groups = None
-        if series and not find_series(fewer, {n: own[distinct] for n, own in times.items()}, None):
+        if series and not find_series(
+            fewer, {n: values[distinct] for n, values in times.items()}, None
+        ):
             series = None
     back = np.argsort(in_file)
-    found = (own for own in (in_groups, series, duplicates) if own and own.matters)
-    return [own._replace(blocks=own.blocks[back]) for own in found]
+    found = (tie for tie in (in_groups, series, duplicates) if tie and tie.matters)
+    return [tie._replace(blocks=tie.blocks[back]) for tie in found]
 
 
 def _with_ties(arranged: Arranged, ties: list[Ties]) -> Dependence:
     dependence = arranged.dependence
     if not ties:
         return dependence
-    inflation = np.max([own.inflation for own in ties], axis=0)
+    inflation = np.max([tie.inflation for tie in ties], axis=0)
     if dependence.inflation is None:
         return Dependence(blocks=ties[0].blocks, inflation=inflation)
     return dependence._replace(inflation=dependence.inflation * inflation)

@@ -7,6 +7,7 @@ import numpy as np
 
 from blanketbench.checks.warning import TableWarning, flag, some_of
 from blanketbench.core.table import Column, Scale, Table
+from blanketbench.models.regression import least_squares
 
 JUDGED_ROWS, SPARE_ROWS = 2000, 15
 ROUNDING = 1e-4  # of a column's variance
@@ -26,7 +27,7 @@ class Derived(NamedTuple):
 def derived_warnings(found: list[Derived]) -> list[TableWarning]:
     harm = "One can then stand in for another, which hides their links or splits them."
     if len(found) > MOST_WARNINGS:
-        names = [own.name for own in found]
+        names = [copy.name for copy in found]
         message = (
             f"{some_of(names)} are copies or weighted sums of other columns. {harm} "
             "`blanketbench inspect` shows of which, and --exclude sets one aside."
@@ -35,21 +36,23 @@ def derived_warnings(found: list[Derived]) -> list[TableWarning]:
     return [
         TableWarning(
             "deterministic",
-            [own.name, *own.sources],
-            f"{own.name!r} is {own.words}. {harm} {flag('exclude', own.name)} sets it aside.",
+            [copy.name, *copy.sources],
+            f"{copy.name!r} is {copy.words}. {harm} {flag('exclude', copy.name)} sets it aside.",
         )
-        for own in found
+        for copy in found
     ]
 
 
 def find_derived(table: Table) -> list[Derived]:
     rows = np.arange(0, table.rows, -(-table.rows // JUDGED_ROWS))
     columns = [column.take(rows) for column in table.columns]
-    found = {own.name: own for own in _recodings(columns)}
-    numbers = [own for own in columns if own.scale != Scale.NOMINAL and own.name not in found]
+    found = {copy.name: copy for copy in _recodings(columns)}
+    numbers = [
+        column for column in columns if column.scale != Scale.NOMINAL and column.name not in found
+    ]
     if len(numbers) > 1:
-        found |= {own.name: own for own in _rescalings(numbers)}
-        found |= {own.name: own for own in _sums([n for n in numbers if n.name not in found])}
+        found |= {copy.name: copy for copy in _rescalings(numbers)}
+        found |= {copy.name: copy for copy in _sums([n for n in numbers if n.name not in found])}
     return [found[name] for name in table.names if name in found]
 
 
@@ -66,12 +69,12 @@ def _recodings(columns: list[Column]) -> Iterator[Derived]:
 
 def _rescalings(columns: list[Column]) -> Iterator[Derived]:
     """Each pair is judged on the rows where both are known."""
-    seen, values = np.array([~own.gaps for own in columns], float), _standardised(columns)
+    seen, values = np.array([~column.gaps for column in columns], float), _standardised(columns)
     together, sums = np.maximum(seen @ seen.T, 1), values @ seen.T
     covariances = values @ values.T - sums * sums.T / together
     variances = values**2 @ seen.T - sums**2 / together
     is_copy = covariances**2 > (1 - ROUNDING) * variances * variances.T + 1e-6
-    is_telling = np.array([len(own.levels) > 2 for own in columns])
+    is_telling = np.array([len(column.levels) > 2 for column in columns])
     is_copy = np.tril(is_copy & (together >= SPARE_ROWS) & is_telling, -1)
     for copy in np.flatnonzero(is_copy.any(axis=1)):
         yield Derived(columns[copy].name, [columns[is_copy[copy].argmax()].name])
@@ -79,23 +82,23 @@ def _rescalings(columns: list[Column]) -> Iterator[Derived]:
 
 def _sums(columns: list[Column]) -> Iterator[Derived]:
     """Each column against the earlier ones, on the rows where all are known."""
-    columns = [own for own in columns if own.gaps.mean() < 0.5]
-    complete = ~np.any([own.gaps for own in columns], axis=0)
+    columns = [column for column in columns if column.gaps.mean() < 0.5]
+    complete = ~np.any([column.gaps for column in columns], axis=0)
     if len(columns) < 3 or complete.sum() < 2 * len(columns) + SPARE_ROWS:
         return
-    values = _standardised([own.take(complete) for own in columns])
+    values = _standardised([column.take(complete) for column in columns])
     products = values @ values.T / complete.sum()
     factor = np.linalg.cholesky(products + 1e-9 * np.eye(len(columns)))
     is_derived = factor.diagonal() ** 2 < ROUNDING
     for place in np.flatnonzero(is_derived & (products.diagonal() > 0.5)):
         earlier = np.flatnonzero(~is_derived[:place])
-        weights = np.linalg.lstsq(products[np.ix_(earlier, earlier)], products[earlier, place])[0]
+        weights = least_squares(values[earlier].T, values[place])
         sources = [columns[source].name for source in earlier[np.abs(weights) > LEAST_WEIGHT]]
         yield Derived(columns[place].name, sources)
 
 
 def _standardised(columns: list[Column]) -> np.ndarray:
-    values = np.ma.masked_invalid([own.values for own in columns])
+    values = np.ma.masked_invalid([column.values for column in columns])
     values = values / np.abs(values).max(axis=1, keepdims=True)  # or squares could overflow
     return (
         (values - values.mean(axis=1, keepdims=True)) / values.std(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ EXACT_OVER_NEAR = 3.0
 
 def find_duplicates(table: Table) -> Ties | None:
     rng = np.random.default_rng(0)
-    parts = [rng.integers(2**62, size=table.rows + 1)[own.places()] for own in table.columns]
+    parts = [rng.integers(2**62, size=table.rows + 1)[column.places()] for column in table.columns]
     hashes = np.sum(parts, axis=0)
     _, blocks, counts = np.unique(hashes, return_inverse=True, return_counts=True)
     copies = table.rows - len(counts)

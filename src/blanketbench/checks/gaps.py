@@ -12,21 +12,25 @@ FEWEST_GAPS, LEVEL = 10, 1e-3
 def find_predicted_gaps(table: Table) -> list[TableWarning]:
     """One warning for each column that best predicts some others' gaps."""
     gapped = [
-        own for own in table.columns if FEWEST_GAPS <= own.gaps.sum() <= table.rows - FEWEST_GAPS
+        column
+        for column in table.columns
+        if FEWEST_GAPS <= column.gaps.sum() <= table.rows - FEWEST_GAPS
     ]
     if not gapped:
         return []
     gaps = np.array([column.gaps for column in gapped], np.float32)
     p_values = np.ones((len(table.columns), len(gapped)))
-    for own, column, states in zip(p_values, table.columns, table.bins.codes, strict=True):
+    for by_gaps, column, states in zip(p_values, table.columns, table.bins.codes, strict=True):
         seen = np.unique(states[~column.gaps])
         is_state = ((states == seen[:, None]) & ~column.gaps).astype(np.float32)
         if len(seen) > 1:
-            own[:] = chdtrc(len(seen) - 1, _g_statistic(is_state @ gaps.T, is_state.sum(axis=1)))
+            by_gaps[:] = chdtrc(
+                len(seen) - 1, _g_statistic(is_state @ gaps.T, is_state.sum(axis=1))
+            )
     predicted: dict[str, list[str]] = {}
-    for column, own in zip(gapped, p_values.T, strict=True):
-        if own.min() < LEVEL / p_values.size:
-            predicted.setdefault(table.names[own.argmin()], []).append(column.name)
+    for column, by_gaps in zip(gapped, p_values.T, strict=True):
+        if by_gaps.min() < LEVEL / p_values.size:
+            predicted.setdefault(table.names[by_gaps.argmin()], []).append(column.name)
     return [
         TableWarning(
             "gaps",

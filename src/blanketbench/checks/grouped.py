@@ -10,6 +10,7 @@ from scipy.special import fdtrc
 from blanketbench.checks.warning import TableWarning, Ties, flag, rank_scores, some_of
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Scale, Table
+from blanketbench.models.regression import residuals
 
 FEWEST_GROUPS = 15  # with fewer values, a column in use is an ordinary cause
 LEVEL, LEAST_SHARE, LEAST_SHARE_IN_USE = 1e-4, 0.05, 0.15
@@ -54,7 +55,7 @@ def find_groups(table: Table, aside: Mapping[str, pd.Series]) -> Ties | None:
 
 
 def _keys(table: Table, aside: Mapping[str, pd.Series]) -> Iterator[Key]:
-    keys = [Key(name, _numbered(pd.factorize(own)[0]), False) for name, own in aside.items()]
+    keys = [Key(name, _numbered(pd.factorize(cells)[0]), False) for name, cells in aside.items()]
     for column in table.columns:
         if len(column.levels) >= FEWEST_GROUPS and (column.levels % 1 == 0).all():
             keys.append(
@@ -71,11 +72,13 @@ def _numbered(codes: np.ndarray) -> np.ndarray:
 def _less_categories(scores: np.ndarray, table: Table, key: Key, step: int = 1) -> np.ndarray:
     """A few categories, such as the species, may be all that a group's rows have in common."""
     inputs, room = [np.ones(table.rows)], (key.groups.max() + 1) // GROUPS_A_TERM
-    for column in (own for own in table.columns if own.is_category and own.name != key.name):
+    for column in (
+        column for column in table.columns if column.is_category and column.name != key.name
+    ):
         if len(inputs) + len(column.levels) - 2 <= min(room, MOST_TERMS):
             inputs += [column.values == level for level in column.levels[1:]]
-    scores, is_category = scores[::step], [[own.is_category] for own in table.columns[::step]]
-    left = scores - np.linalg.lstsq(np.transpose(inputs), scores.T)[0].T @ inputs
+    scores, is_category = scores[::step], [[column.is_category] for column in table.columns[::step]]
+    left = residuals(np.transpose(inputs), scores.T).T
     return np.where(is_category, scores, left / (left.std(axis=1, keepdims=True) + 0.01))
 
 
@@ -88,7 +91,7 @@ def _shares_between(scores: np.ndarray, key: Key) -> np.ndarray:
         waves = min(SMOOTH_WAVES, len(sizes) // 3)
         middles = ((sizes.cumsum() - sizes / 2) / rows)[key.groups]
         smooth = np.cos(np.pi * middles * np.arange(waves + 1)[:, None])
-        between = between - np.linalg.lstsq(smooth.T, between.T)[0].T @ smooth
+        between = residuals(smooth.T, between.T).T
         freedom -= waves
     noise = np.sum(within**2, axis=1) / (rows - len(sizes)) + 1e-12
     spread = np.sum(between**2, axis=1) / freedom

@@ -33,7 +33,9 @@ def _is_code(value: float) -> bool:
 def _is_apart(code: float, count: int, rest: np.ndarray) -> bool:
     """`rest` are the other values, nearest first. Their far end may be a code too."""
     nearest = rest[0]
-    farthest = next((own for own in rest[:0:-1] if abs(own) < 10 or not _is_code(own)), nearest)
+    farthest = next(
+        (value for value in rest[:0:-1] if abs(value) < 10 or not _is_code(value)), nearest
+    )
     distance, span = abs(code - nearest), abs(farthest - nearest)
     if abs(code) < 10:  # a count or a score could be that by chance
         is_whole = (rest % 1 == 0).all()

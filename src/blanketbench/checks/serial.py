@@ -23,10 +23,10 @@ def find_series(
     scores, in_file = rank_scores(table.columns), np.arange(table.rows)
     groups = np.zeros(table.rows, int) if groups is None else groups
     within = less_group_means(scores, groups)
-    for name, own in times.items():
-        order = np.lexsort([own, groups])
+    for name, moments in times.items():
+        order = np.lexsort([moments, groups])
         # Rows of one date keep the file's order, which may be a sorting.
-        if np.mean(np.diff(own[order]) != 0) > 0.5 and _persist(within[:, order]).sum() >= 2:
+        if np.mean(np.diff(moments[order]) != 0) > 0.5 and _persist(within[:, order]).sum() >= 2:
             return _ties(table, within[:, order], order, name)
     order = np.lexsort([in_file, groups])
     if _persist(within[:, order]).sum() >= 2:
@@ -53,7 +53,9 @@ def _less_sorting(table: Table, scores: np.ndarray, groups: np.ndarray) -> np.nd
     starts = np.diff(groups, prepend=groups[0] - 1) != 0
     left = list(table.columns)
     for _ in range(MOST_SORT_KEYS):
-        key = next((own for own in left if _is_sorted(own.places(), own.scale, starts)), None)
+        key = next(
+            (column for column in left if _is_sorted(column.places(), column.scale, starts)), None
+        )
         if key is None:
             break
         left.remove(key)
@@ -81,7 +83,7 @@ def _less_lines(scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
     along, left = less_group_means(rows[None], pieces)[0], less_group_means(scores, pieces)
     sizes = np.bincount(pieces, along**2) + 1e-9
     return np.array(
-        [own - along * (np.bincount(pieces, own * along) / sizes)[pieces] for own in left]
+        [series - along * (np.bincount(pieces, series * along) / sizes)[pieces] for series in left]
     )
 
 
@@ -98,7 +100,7 @@ def _ties(table: Table, series: np.ndarray, order: np.ndarray, time: str | None)
     inflation = np.maximum(1 + 2 * correlations @ correlations.T, (1 + both) / (1 - both))
     inflation += rows * CONFOUNDING**2 * both**2
 
-    names = [name for name, own in zip(table.names, persists, strict=True) if own]
+    names = [name for name, column_name in zip(table.names, persists, strict=True) if column_name]
     cure = flag("time", time) if time else "--time COLUMN, or --group COLUMN if they are visits,"
     message = (
         f"Each row resembles the one before it in {some_of(names)}. Series that drift look linked "

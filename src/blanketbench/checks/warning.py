@@ -32,7 +32,7 @@ class Ties(NamedTuple):
 
 
 def warning_table(warnings: Sequence[TableWarning]) -> pd.DataFrame:
-    rows = [(own.kind, ", ".join(own.columns), own.message) for own in warnings]
+    rows = [(warning.kind, ", ".join(warning.columns), warning.message) for warning in warnings]
     return pd.DataFrame(rows, columns=TableWarning._fields)
 
 
@@ -47,7 +47,7 @@ def flag(name: str, *values: str) -> str:
 def rank_scores(columns: Sequence[Column]) -> np.ndarray:
     """`[column, row]`, standardised, with 0 in a gap. A category counts as its commonest level."""
     scores = np.zeros((len(columns), len(columns[0].values)))
-    for own, column in zip(scores, columns, strict=True):
+    for score, column in zip(scores, columns, strict=True):
         known = ~column.gaps
         places, counts = np.unique(column.values[known], return_inverse=True, return_counts=True)[
             1:
@@ -59,5 +59,5 @@ def rank_scores(columns: Sequence[Column]) -> np.ndarray:
                 if is_unordered
                 else (counts.cumsum() - counts / 2)[places]
             )
-            own[known] = (ranks - ranks.mean()) / ranks.std()
+            score[known] = (ranks - ranks.mean()) / ranks.std()
     return scores

@@ -12,5 +12,5 @@ def main(options: argparse.Namespace) -> None:
     read = read_table(options.table, Reading(**reading_of(options)))
     read.columns.to_csv(sys.stdout.buffer, sep="\t", index=False, lineterminator="\n")
     sys.stdout.flush()
-    warnings = [f"Warning: {own.message}" for own in read.warnings]
+    warnings = [f"Warning: {warning.message}" for warning in read.warnings]
     print(*read.notes, *warnings, read.extent, sep="\n", file=sys.stderr)

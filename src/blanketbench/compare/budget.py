@@ -74,8 +74,8 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
     skipped = []
     for kind, limits in widths.items():
         if kind not in given:
-            settings[kind] = [own for own, most in limits.items() if columns <= most]
-            skipped += [own for own, most in limits.items() if columns > most]
+            settings[kind] = [learner for learner, most in limits.items() if columns <= most]
+            skipped += [learner for learner, most in limits.items() if columns > most]
     settings |= given
     effort = f"{settings['folds']} folds and {settings['probes']} planted columns"
     notes = [f"The {name} budget used {effort}."]

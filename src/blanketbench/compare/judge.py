@@ -26,16 +26,16 @@ class Judge:
             gain.given_parents[~train] = self._mean_gain(fold, dag.T)
             gain.given_blanket[~train] = self._mean_gain(fold, blankets(dag))
         if self.inflation > 1:  # so that every standard error widens
-            for own in gain:
-                own += (own - own.mean()) * (np.sqrt(self.inflation) - 1)
+            for by_row in gain:
+                by_row += (by_row - by_row.mean()) * (np.sqrt(self.inflation) - 1)
         return gain
 
     def _mean_gain(self, fold: int, inputs: np.ndarray) -> np.ndarray | float:
         gains = (
-            self._log_density(fold, child, tuple(np.flatnonzero(own).tolist()))
+            self._log_density(fold, child, tuple(np.flatnonzero(parents).tolist()))
             - self._log_density(fold, child, ())
-            for child, own in enumerate(inputs)
-            if own.any()
+            for child, parents in enumerate(inputs)
+            if parents.any()
         )
         return sum(gains, 0.0) / len(inputs)
 
@@ -44,6 +44,8 @@ class Judge:
         seen = model.codings[child].codes >= 0
         if not (train & seen).any():
             return np.zeros(np.sum(~train))
-        fit = model.fit(child, model.fitting(child, inputs), np.tile(train & seen, model.copies))
-        by_copy = fit.log_density(model.design.codes[child]).reshape(model.copies, -1)
-        return (by_copy.mean(axis=0) * seen)[~train]
+        fit = model.fit(
+            child, model.fitting(child, inputs), np.tile(train & seen, model.imputations)
+        )
+        by_imputation = fit.log_density(model.design.codes[child]).reshape(model.imputations, -1)
+        return (by_imputation.mean(axis=0) * seen)[~train]

@@ -5,13 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.case import Case
+from blanketbench.posterior.posterior import Twins
 from blanketbench.scenarios.even_probes import continuous_probes, discrete_probes
 from blanketbench.scenarios.probes import Probes, make_folds
-
-
-class Twins(NamedTuple):
-    twin_dags: np.ndarray = np.empty(0)  # [twin, parent, child]
-    twin_donors: np.ndarray = np.empty(0)  # [twin, column, row], for `Table.recombined`
 
 
 class Plan(NamedTuple):

@@ -46,19 +46,19 @@ def score_learners(
     posterior = fit_posterior(case, proposals, derive_rng(seed, "consensus"))
     agreement = _agreement([learned.graph for learned in done.values()], posterior.draws)
     judge = Judge(posterior.family_model(), plan.trains, case.dependence.usual_inflation)
-    gains = {name: judge.gain_over_empty(own.fold_graphs) for name, own in done.items()}
+    gains = {name: judge.gain_over_empty(learned.fold_graphs) for name, learned in done.items()}
     trials = {
         name: Trial(
-            agreement=own_agreement,
+            agreement=with_draws,
             gain=gains[name],
-            fold_graphs=own.fold_graphs,
-            records=_records(own, plan),
+            fold_graphs=learned.fold_graphs,
+            records=_records(learned, plan),
             probe_parents=plan.probes.parents.shape[1],
-            twin_f1=_twin_f1(own, plan),
+            twin_f1=_twin_f1(learned, plan),
             resamples=resamples,
             seed=derive_seed(seed, "bootstrap"),
         )
-        for (name, own), own_agreement in zip(done.items(), agreement, strict=True)
+        for (name, learned), with_draws in zip(done.items(), agreement, strict=True)
     }
     choice = recommend(
         {name: trials[name].agreement for name in voters},

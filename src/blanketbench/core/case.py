@@ -19,7 +19,9 @@ class Dependence(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Dependence":
         by_row = {name: getattr(self, name) for name in ("blocks", "groups", "steps")}
-        return self._replace(**{name: own[rows] for name, own in by_row.items() if own is not None})
+        return self._replace(
+            **{name: ties[rows] for name, ties in by_row.items() if ties is not None}
+        )
 
     @property
     def usual_inflation(self) -> float:

@@ -11,5 +11,5 @@ def standardise(values: np.ndarray) -> np.ndarray:
 def less_group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """`values[series, row]`."""
     sizes = np.maximum(np.bincount(groups), 1)
-    centred = [own - (np.bincount(groups, own) / sizes)[groups] for own in values]
+    centred = [series - (np.bincount(groups, series) / sizes)[groups] for series in values]
     return np.reshape(centred, np.shape(values))

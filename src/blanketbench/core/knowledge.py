@@ -52,7 +52,7 @@ class Knowledge(NamedTuple):
         permitted[np.ix_(among(self.last), ~among(self.last))] = False
         for name, origin, _ in self.given:
             permitted[index[name]] = permitted[index[origin]] | among([origin]) if origin else True
-        permitted[:, among([own.name for own in self.given])] = False
+        permitted[:, among([given_column.name for given_column in self.given])] = False
         for parent, child in self.required:
             required[index[parent], index[child]] = True
         return permitted, required

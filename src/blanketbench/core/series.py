@@ -32,7 +32,7 @@ def lagged(table: Table, steps: np.ndarray, lags: int, calendar: list[Column]) -
     if calendar:
         parts.append(Table.from_columns(calendar))
         given += [Given(column.name) for column in calendar]
-    names = [*table.names, *(own.name for own in given)]
+    names = [*table.names, *(given_column.name for given_column in given)]
     if clashes := set(table.names).intersection(names[len(table.names) :]):
         raise InputError(f"--time makes its own column {min(clashes)!r}: --exclude or rename yours")
     columns = [column for part in parts for column in part.columns]

@@ -103,7 +103,7 @@ class Table:
     def from_arrays(cls, names: list[str], values: np.ndarray, scale: Scale, bins: int = 3) -> Self:
         """`values[column, row]`, all on one scale."""
         pairs = zip(names, values.astype(float), strict=True)
-        return cls.from_columns([Column(name, scale, own) for name, own in pairs], bins)
+        return cls.from_columns([Column(name, scale, cells) for name, cells in pairs], bins)
 
     @property
     def names(self) -> list[str]:
@@ -127,8 +127,8 @@ class Table:
 
     @property
     def origins(self) -> list[Origin]:
-        own = self.names[: len(self.columns) - len(self.given)]
-        return [Origin(name, 0) for name in own] + [Origin(g.origin, g.lag) for g in self.given]
+        present = self.names[: len(self.columns) - len(self.given)]
+        return [Origin(name, 0) for name in present] + [Origin(g.origin, g.lag) for g in self.given]
 
     @property
     def is_continuous(self) -> bool:
@@ -150,7 +150,7 @@ class Table:
 
     def recombined(self, donors: np.ndarray) -> Self:
         """Each cell comes from the row `donors[column, row]` of its own column."""
-        columns = [column.take(own) for column, own in zip(self.columns, donors, strict=True)]
+        columns = [column.take(donor) for column, donor in zip(self.columns, donors, strict=True)]
         codes = np.take_along_axis(self.bins.codes, donors, axis=1)
         return replace(self, columns=columns, bins=replace(self.bins, codes=codes))
 

@@ -24,7 +24,7 @@ from blanketbench.effects.intervals import Estimate, spanning
 from blanketbench.effects.results import Caveat, result_table
 from blanketbench.effects.sample import Sample, contrasts_of
 from blanketbench.models.coding import unordered_columns
-from blanketbench.posterior.consensus import SUREST
+from blanketbench.models.constants import SUREST
 from blanketbench.posterior.posterior import Posterior
 
 MOST_SETS = 12  # the commonest adjustment sets stand for the rest
@@ -66,7 +66,9 @@ class AllCauses:
     def tabulate(self, exposure: str | None, users: nx.DiGraph | None) -> pd.DataFrame:
         """Every cause but the exposure, the sure ones with the plainest effects first."""
         others = (cause for cause in self.causes if self.names[cause.column] != exposure)
-        table = result_table("effects", [row for own in others for row in self._rows(own, users)])
+        table = result_table(
+            "effects", [row for cause in others for row in self._rows(cause, users)]
+        )
         plainness = (table["effect"].abs() / (table["high"] - table["low"] + 1e-300)).astype(float)
         merits = {
             "is_cause": table["is_cause"].astype(float).clip(upper=OPEN[1]).round(6),
@@ -120,10 +122,10 @@ class AllCauses:
 
     def _rows(self, cause: Cause, users: nx.DiGraph | None) -> Iterator[dict[str, Any]]:
         sets = list(self._adjustments(cause))
-        counts = Counter(own for own in sets if own is not None)
+        counts = Counter(adjusted for adjusted in sets if adjusted is not None)
         share, common = counts.total() / len(sets), dict(counts.most_common(MOST_SETS))
         weights = np.array(list(common.values())) / max(sum(common.values()), 1)
-        pathless = [dag for dag, own in zip(self.dags, sets, strict=True) if own is None]
+        pathless = [dag for dag, adjusted in zip(self.dags, sets, strict=True) if adjusted is None]
         consulted = pathless[:: len(pathless) // CONSULTED + 1]
         is_bounded = share < OPEN[1] and self.permitted[cause.place, self.outcome]
         bounding = self._bounding_set(cause, consulted) if is_bounded else ()
@@ -232,7 +234,9 @@ class AllCauses:
 def _mixture(parts: list[Estimate], weights: np.ndarray) -> Estimate:
     """Normal `parts`, and no effect with the weight that is left."""
     spreads = ((part.high - part.low) / (2 * 1.96) * NORMAL_POINTS for part in parts)
-    points = np.concatenate([[0], *(p.effect + own for p, own in zip(parts, spreads, strict=True))])
+    points = np.concatenate(
+        [[0], *(p.effect + spread for p, spread in zip(parts, spreads, strict=True))]
+    )
     masses = np.r_[
         max(1 - weights.sum(), 0), np.repeat(weights / len(NORMAL_POINTS), len(NORMAL_POINTS))
     ]

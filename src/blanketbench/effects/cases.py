@@ -67,15 +67,15 @@ def _shifts(fit: Fit, every: Sequence[int], doubtful: Sequence[int]) -> dict[int
     blocks = [np.hstack(table.terms([column])) for column in doubtful]
     held = with_intercept(scores.within(np.hstack(scores.held)))
     cause, terms, outcome = (
-        residuals(held, scores.within(own))
-        for own in (scores.cause, np.hstack(blocks), scores.outcome[:, None])
+        residuals(held, scores.within(term))
+        for term in (scores.cause, np.hstack(blocks), scores.outcome[:, None])
     )
     slopes = least_squares(np.hstack([terms, cause]), outcome[:, 0], ridge=1e-3)[: terms.shape[1]]
     errors = np.array([estimate.error for estimate in fit.estimates])[:, None] + 1e-300
     by_term = least_squares(cause, terms) * slopes * (scores.unit or 1) / errors
     owners = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-    by_contrast = [np.bincount(owners, own, len(blocks)) for own in by_term]
-    most_moved = max(by_contrast, key=lambda own: np.abs(own).sum())
+    by_contrast = [np.bincount(owners, terms, len(blocks)) for terms in by_term]
+    most_moved = max(by_contrast, key=lambda total: np.abs(total).sum())
     return dict(zip(doubtful, most_moved.tolist(), strict=True))
 
 

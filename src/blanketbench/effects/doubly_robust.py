@@ -34,8 +34,8 @@ def fit_models(
     outcome, is_at = sample.outcome[table.rows], exposure == levels[:, None]
     strata = np.arange(len(levels)) @ is_at * 2 + outcome * sample.is_binary
     splits = list(make_splits(strata, _clusters(table), imputations, rng))
-    own_terms = partial(_indicators, levels) if len(levels) else sample.basis(cause)
-    expected = _outcome_model(own_terms, exposure, covariates, outcome, splits)
+    exposure_terms = partial(_indicators, levels) if len(levels) else sample.basis(cause)
+    expected = _outcome_model(exposure_terms, exposure, covariates, outcome, splits)
     if len(levels):
         by_level = np.array([expected(np.full(len(outcome), level)) for level in levels])
         propensity = _propensity(is_at, covariates, splits)
@@ -59,22 +59,22 @@ def _indicators(levels: np.ndarray, exposure: np.ndarray) -> Terms:
 
 
 def _outcome_model(
-    own_terms: ExposureTerms,
+    exposure_terms: ExposureTerms,
     exposure: np.ndarray,
     covariates: Terms,
     outcome: np.ndarray,
     splits: list[list[Fold]],
 ) -> Callable[[np.ndarray], np.ndarray]:
     """One model for all levels, so that a small one borrows from the others."""
-    free = own_terms(exposure).straight.shape[1]
+    free = exposure_terms(exposure).straight.shape[1]
     varies = free * covariates.straight.shape[1] <= MOST_PRODUCTS
 
     def terms_at(values: np.ndarray) -> Terms:
-        own = own_terms(values)
-        products = [term[:, None] * covariates.straight for term in own.straight.T if varies]
+        terms = exposure_terms(values)
+        products = [term[:, None] * covariates.straight for term in terms.straight.T if varies]
         return Terms(
-            np.hstack([own.straight, covariates.straight]),
-            np.hstack([own.curves, covariates.curves, *products]),
+            np.hstack([terms.straight, covariates.straight]),
+            np.hstack([terms.curves, covariates.curves, *products]),
         )
 
     model = CrossFit(terms_at(exposure), outcome, splits, free)
@@ -83,6 +83,8 @@ def _outcome_model(
 
 def _propensity(is_at: np.ndarray, covariates: Terms, splits: list[list[Fold]]) -> np.ndarray:
     modelled = is_at[1:] if len(is_at) == 2 else is_at
-    chances = [CrossFit(covariates, own * 1.0, splits).predict(covariates) for own in modelled]
+    chances = [
+        CrossFit(covariates, is_level * 1.0, splits).predict(covariates) for is_level in modelled
+    ]
     every = np.maximum([1 - chances[0], *chances] if len(is_at) == 2 else chances, LEAST_PROPENSITY)
     return every / every.sum(axis=0)

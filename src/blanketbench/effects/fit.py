@@ -65,7 +65,7 @@ class Fit:
         return pool([scores.moments(chosen) for scores in self.scores], self.clusters)
 
     def contrast(self, pooled: Pooled) -> list[Estimate]:
-        return [pooled.estimate(place) for place in range(len(pooled.values))]
+        return pooled.estimates()
 
     def level_mean(self, level: int) -> Estimate:
         """The outcome's mean, were every row at that level. A regression gives only contrasts."""

@@ -38,7 +38,7 @@ def imputations(
     chain.run(sweeps)
     while True:
         chain.run(sweeps)
-        yield [own.values[donors] for own, donors in zip(columns, chain.donors, strict=True)]
+        yield [column.values[donors] for column, donors in zip(columns, chain.donors, strict=True)]
 
 
 class _Equation(NamedTuple):
@@ -87,7 +87,7 @@ class _Chain:
     def _plain_curves(self, curved: int, follower: int) -> np.ndarray:
         """Judged on seen cells alone. On drawn ones, a chance curve would confirm itself."""
         seen = ~(self.gaps[curved] | self.gaps[follower])
-        straight, curves = (own[seen] for own in self.terms[curved])
+        straight, curves = (terms[seen] for terms in self.terms[curved])
         both = np.hstack([curves, self.terms[follower].straight[seen]])
         curves, left = np.hsplit(residuals(with_intercept(straight), both), [curves.shape[1]])
         return np.any((curves.T @ left) ** 2 > PLAIN_Z**2 * ((curves**2).T @ left**2) + 1e-6, 1)

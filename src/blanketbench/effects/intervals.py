@@ -42,6 +42,9 @@ class Pooled(NamedTuple):
     def estimate(self, quantity: int) -> Estimate:
         return self.combination(np.eye(len(self.values))[quantity])
 
+    def estimates(self) -> list[Estimate]:
+        return list(map(self.estimate, range(len(self.values))))
+
     def combination(self, signs: np.ndarray) -> Estimate:
         """Student's interval, with Satterthwaite's degrees of freedom."""
         parts = signs**2 * self.covariance.diagonal() + 1e-150
@@ -68,7 +71,7 @@ class Pooled(NamedTuple):
 
     def risk_ratio(self, level: int) -> Estimate:
         risks = self.risk(level), self.risk(0)
-        one, other = (Estimate(*np.log(np.maximum(own[:3], 1e-12))) for own in risks)
+        one, other = (Estimate(*np.log(np.maximum(risk[:3], 1e-12))) for risk in risks)
         ratio, low, high = np.exp(_difference(one, other, self._correlation(level))[:3])
         if not risks[1].effect:
             return Estimate(np.nan, low, np.inf)
@@ -81,20 +84,23 @@ class Pooled(NamedTuple):
 
 def pool(imputed: Sequence[Moments], clusters: np.ndarray | None = None) -> Pooled:
     """By Rubin's rules, so that the gaps' doubt is in the interval."""
-    values, count = np.array([own.values for own in imputed]), len(imputed)
-    within = np.mean([_covariance(own, clusters) for own in imputed], axis=0)
+    values, count = np.array([moments.values for moments in imputed]), len(imputed)
+    within = np.mean([_covariance(moments, clusters) for moments in imputed], axis=0)
     between = np.atleast_2d(np.cov(values.T)) * (1 + 1 / count) if count > 1 else 0 * within
     lost = between.diagonal() / (within + between + 1e-300).diagonal()
     freedom = max(count - 1, 1) / np.maximum(lost, 1e-3) ** 2
     if clusters is not None:
         freedom = 1 / (1 / freedom + 1 / max(len(np.unique(clusters)) - 1, 1))
-    rows = np.mean([own.rows for own in imputed], axis=0)
+    rows = np.mean([moments.rows for moments in imputed], axis=0)
     return Pooled(values.mean(axis=0), within + between, rows, freedom)
 
 
 def spanning(estimates: Sequence[Estimate]) -> Estimate:
     """The first one, with an interval that holds them all."""
-    low, high = min(own.low for own in estimates), max(own.high for own in estimates)
+    low, high = (
+        min(estimate.low for estimate in estimates),
+        max(estimate.high for estimate in estimates),
+    )
     return estimates[0]._replace(low=low, high=high)
 
 
@@ -112,7 +118,7 @@ def _covariance(moments: Moments, clusters: np.ndarray | None) -> np.ndarray:
     covariance = moments.influence @ moments.influence.T
     least = np.maximum(covariance.diagonal(), moments.least_variance)
     if clusters is not None:
-        sums = np.array([np.bincount(clusters, own) for own in moments.influence])
+        sums = np.array([np.bincount(clusters, by_row) for by_row in moments.influence])
         count = len(np.unique(clusters))
         covariance = sums @ sums.T * count / max(count - 1, 1)
     # Few or lopsided clusters can look less noisy than single rows, which is never believed.

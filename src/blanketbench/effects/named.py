@@ -117,10 +117,10 @@ class _Analysis:
     def _row(self, contrast: int, lag: int) -> dict[str, Any]:
         fit = self.fit(self.leading.adjusted, lag) if lag else self.leading
         fits = [fit, *(case.fit for case in self.cases if not lag)]
-        estimate = spanning([own.estimates[contrast] for own in fits])
+        estimate = spanning([fit.estimates[contrast] for fit in fits])
         if self.overlap:  # a guess for some rows must not look surer than it is
             estimate = spanning([estimate, self.overlap.answerable[contrast]])
-        ratio = spanning([own.ratio(contrast) for own in fits])
+        ratio = spanning([fit.ratio(contrast) for fit in fits])
         unadjusted = Fit(self.sample, fit.target, ()).estimates[contrast]
         has_levels = len(self.target.contrasts.levels) > 0
         row = {

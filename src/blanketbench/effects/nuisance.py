@@ -101,7 +101,7 @@ class CrossFit:
                 lassos[place] = _logistic(inputs[fold.train], target[fold.train], chosen)
         starts = [lasso(inputs) for lasso in lassos]
         trees, count = _boost(inputs[:, :width], target, folds, starts, self.is_binary)
-        return [_FoldModel(*own, count) for own in zip(ridges, lassos, trees, strict=True)]
+        return [_FoldModel(*parts, count) for parts in zip(ridges, lassos, trees, strict=True)]
 
     def _candidates(self, terms: Terms) -> np.ndarray:
         """`[row, regression]`, averaged over the splits."""
@@ -159,8 +159,8 @@ class _Moments(NamedTuple):
 
 def _training_moments(inputs: np.ndarray, target: np.ndarray, folds: list[Fold]) -> list[_Moments]:
     held_out = [np.column_stack([inputs[fold.test], target[fold.test]]) for fold in folds]
-    sums = np.array([own.sum(axis=0) for own in held_out])
-    products = np.array([own.T @ own for own in held_out])
+    sums = np.array([part.sum(axis=0) for part in held_out])
+    products = np.array([part.T @ part for part in held_out])
     moments = []
     for place, fold in enumerate(folds):
         others = np.arange(len(folds)) != place

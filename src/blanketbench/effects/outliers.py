@@ -8,8 +8,10 @@ from blanketbench.checks.warning import TableWarning
 from blanketbench.core.words import some
 from blanketbench.effects.cases import LabelledCase
 from blanketbench.effects.fit import Fit
-from blanketbench.effects.intervals import Estimate
+from blanketbench.effects.intervals import Estimate, pool
+from blanketbench.effects.standardisation import regression_scores
 from blanketbench.effects.terms import fences
+from blanketbench.models.regression import Link
 
 # In standard errors without the cells: how far they move the estimate, or its own error.
 SUSPECTED, CARRYING = 1.5, 2.0
@@ -30,11 +32,17 @@ def find_outliers(fit: Fit, numbers: np.ndarray, lines: np.ndarray) -> Outliers 
     if not extreme:
         return None
     # One regression is enough to clear most tables.
-    plain = Fit(sample, fit.target, fit.adjusted, most_imputations=1)
+    cause, levels = fit.target.cause, fit.target.contrasts.levels
+    plain = regression_scores(fit.tables[0], cause, fit.adjusted, levels, fit.outcome)
+    plain = plain._replace(link=Link.IDENTITY)
+
+    def plainly_without(rows: np.ndarray) -> list[Estimate]:
+        return pool([plain.moments(~rows[fit.rows])]).estimates()
+
+    with_all = plainly_without(np.zeros_like(fit.rows))
 
     def is_suspect(rows: np.ndarray) -> bool:
-        without = plain.contrast(plain.pooled_in(~rows[fit.rows]))
-        return _carry(plain.estimates, without, SUSPECTED)
+        return _carry(with_all, plainly_without(rows), SUSPECTED)
 
     if not is_suspect(np.any(list(extreme.values()), axis=0)):
         return None

@@ -35,7 +35,7 @@ def balance_table(fit: Fit) -> pd.DataFrame:
             if isinstance(scores, LevelScores | SlopeScores)
         ]
         if imbalances and imbalances[0].size:
-            before, after = (max(own, key=abs) for own in np.mean(imbalances, axis=0))
+            before, after = (max(gaps, key=abs) for gaps in np.mean(imbalances, axis=0))
             rows.append({"column": fit.sample.table.names[place], "before": before, "after": after})
     return result_table("balance", sorted(rows, key=lambda row: -abs(row["before"])))
 
@@ -45,8 +45,10 @@ def _imbalance(
 ) -> np.ndarray:
     """`[before or after, term]`"""
     if isinstance(scores, SlopeScores):
-        centred = [own - own.mean(axis=0) for own in (terms, exposure, scores.surprise)]
-        scaled, *exposures = (own / (np.linalg.norm(own, axis=0) + 1e-12) for own in centred)
+        centred = [values - values.mean(axis=0) for values in (terms, exposure, scores.surprise)]
+        scaled, *exposures = (
+            values / (np.linalg.norm(values, axis=0) + 1e-12) for values in centred
+        )
         return np.array(exposures) @ scaled
 
     def means(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -55,7 +57,7 @@ def _imbalance(
     variances = means(scores.is_at, terms**2) - means(scores.is_at, terms) ** 2
     spread = np.sqrt(np.maximum((variances[1:] + variances[0]) / 2, 1e-6))
     by_level = (means(weights, terms) for weights in (scores.is_at, scores.weights))
-    return np.array([((own[1:] - own[0]) / spread).ravel() for own in by_level])
+    return np.array([((means[1:] - means[0]) / spread).ravel() for means in by_level])
 
 
 def propensity_histogram(fit: Fit) -> pd.DataFrame:

@@ -109,4 +109,4 @@ class Completion(NamedTuple):
         if self.filling and len(self.filling[place]):
             return self.sample.basis(place)(self.column(place).values)
         known = self.sample.known_terms(place)
-        return known if self.rows.all() else Terms(*(own[self.rows] for own in known))
+        return known if self.rows.all() else Terms(*(terms[self.rows] for terms in known))

@@ -52,7 +52,7 @@ class RegressionScores(NamedTuple):
         fewer = self._replace(
             outcome=self.outcome[chosen],
             cause=self.cause[chosen],
-            held=Terms(*(own[chosen] for own in self.held)),
+            held=Terms(*(terms[chosen] for terms in self.held)),
             groups=None if self.groups is None else self.groups[chosen],
         )
         found, influence = _Regression(fewer).moments(), np.zeros(self.cause.shape).T

@@ -76,8 +76,8 @@ def terms_of(column: Column) -> Terms:
 def _orthonormalising(terms: np.ndarray) -> np.ndarray:
     """The matrix that makes them orthonormal, in order, and drops those that add nothing."""
     gram, kept = terms.T @ terms / len(terms), list[np.ndarray]()
-    for own in np.eye(len(gram)):
-        left = own - sum((earlier @ gram @ own) * earlier for earlier in kept)
-        if (size := left @ gram @ left) > DEPENDENT * (own @ gram @ own):
+    for unit in np.eye(len(gram)):
+        left = unit - sum((earlier @ gram @ unit) * earlier for earlier in kept)
+        if (size := left @ gram @ left) > DEPENDENT * (unit @ gram @ unit):
             kept.append(left / np.sqrt(size))
     return np.transpose(kept)

@@ -38,7 +38,10 @@ class Catalogue:
 
     def __init__(self, config: dict[str, Any]) -> None:
         self.sweeps = {
-            name: [_entry(own_name, own, config) for own_name, own in sweep(name, given).items()]
+            name: [
+                _entry(variant_name, given_options, config)
+                for variant_name, given_options in sweep(name, given).items()
+            ]
             for name, given in config["learners"].items()
         }
         self.sweeps[CONSENSUS.name] = [CONSENSUS]
@@ -96,10 +99,10 @@ def sweep(name: str, given: dict[str, Any], where: str = "learners") -> dict[str
 def _entry(name: str, options: dict[str, Any], config: dict[str, Any]) -> Entry:
     if sum(kind in options for kind in KINDS) != 1:
         raise InputError(f"config: learners.{name}: give one of method, function and command")
-    return _built_in(name, options, config) if "method" in options else _own(name, options)
+    return _built_in(name, options, config) if "method" in options else _users(name, options)
 
 
-def _own(name: str, options: dict[str, Any]) -> Entry:
+def _users(name: str, options: dict[str, Any]) -> Entry:
     continuous = options.pop("continuous", False)
     view = View.NUMBERS if continuous else View.BINS
     if options.pop("as-is", False):

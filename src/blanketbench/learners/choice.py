@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     built_in: list[str]
     in_files: dict[str, dict[str, str]]  # entries for the config's catalogue
     in_memory: dict[str, Entry]
-    own: list[str]  # the names of both, in the order given
+    users: list[str]  # the names of both, in the order given
 
 
 def choose_learners(given: Iterable[Any]) -> Choice:
@@ -42,7 +42,7 @@ def choose_learners(given: Iterable[Any]) -> Choice:
         else:
             name = _free_name(getattr(one, "__name__", type(one).__name__), choice)
             choice.in_memory[name] = Entry(name, "", pickled=_pickled(one, name))
-        choice.own.append(name)
+        choice.users.append(name)
     return choice
 
 
@@ -70,6 +70,6 @@ def _pickled(learner: Any, name: str) -> bytes:
 def _free_name(wanted: str, choice: Choice) -> str:
     name = re.sub(r"\W", "-", wanted, flags=re.ASCII).lstrip("_-") or "learner"
     name = "lambda" if wanted == "<lambda>" else name
-    while name.lower() in {*TAKEN, *choice.built_in, *map(str.lower, choice.own)}:
+    while name.lower() in {*TAKEN, *choice.built_in, *map(str.lower, choice.users)}:
         name = f"my-{name}"
     return name

@@ -34,7 +34,7 @@ def guided(
     values, nodes = frame.to_numpy(float), frame.shape[1]
     permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
     permitted &= candidate_skeleton(rank_columns(values, ranker, seed), candidates)
-    codings = code_columns([Column("", Scale.REAL, own) for own in values.T])
+    codings = code_columns([Column("", Scale.REAL, column) for column in values.T])
     codes, penalty = np.array([coding.codes for coding in codings]), np.log(nodes) / 2
     model = FamilyModel(codings, codes, np.ones((nodes, nodes)), CURVED)
 

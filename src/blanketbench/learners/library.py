@@ -57,7 +57,7 @@ def _refuse_huge_tables(codes: np.ndarray, required: np.ndarray, names: list[str
 def independent_numbers(frame: pd.DataFrame) -> pd.DataFrame:
     """Standardised, less each column that is constant or a weighted sum of earlier ones."""
     values = standardise(frame.to_numpy(float))
-    own_part = np.zeros(values.shape[1])
+    unshared = np.zeros(values.shape[1])
     diagonal = np.diagonal(np.linalg.qr(values, mode="r"))
-    own_part[: len(diagonal)] = np.abs(diagonal) / np.sqrt(len(values))
-    return pd.DataFrame(values, columns=frame.columns).loc[:, own_part > COLLINEAR]
+    unshared[: len(diagonal)] = np.abs(diagonal) / np.sqrt(len(values))
+    return pd.DataFrame(values, columns=frame.columns).loc[:, unshared > COLLINEAR]

@@ -27,8 +27,8 @@ def rule_outcomes(
     """For one case. Controls count in hindsight, but only `recommended` may choose one.
 
     A rule that ties gets the mean of the tied learners, and a learner that failed has an F1 of 0.
-    `elsewhere` is each learner's true F1 on other samples of the same network and size. It is what
-    a perfect probe would tell, so its regret is the floor for all of them.
+    `elsewhere` is each learner's true F1 on other samples of the same network and size. It is about
+    what a perfect probe would tell, so its regret is a yardstick for them all.
     """
     scores = scores.set_index("learner")
     truth = scores["blanket_f1"].fillna(0)
@@ -77,8 +77,8 @@ def reliabilities(
     directions: list[np.ndarray], truths: list[np.ndarray]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Of links and of arrows, over several cases."""
-    links = [np.triu(own + own.T) for own in directions]
-    joined = [own | own.T for own in truths]
+    links = [np.triu(direction + direction.T) for direction in directions]
+    joined = [truth | truth.T for truth in truths]
     return reliability(_flat(links), _flat(joined)), reliability(_flat(directions), _flat(truths))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from blanketbench.core.centring import standardise
 from blanketbench.core.graph import arrows
+from blanketbench.models.regression import residuals
 
 
 def sortability(statistic: np.ndarray, graph: np.ndarray) -> float:
@@ -25,7 +26,7 @@ def explained_variance(values: np.ndarray) -> np.ndarray:
     shares = []
     for index, target in enumerate(centred.T):
         others = np.delete(centred, index, axis=1)
-        residual = target - others @ np.linalg.lstsq(others, target, rcond=1e-10)[0]
+        residual = residuals(others, target)
         shares.append(1 - residual @ residual / (target @ target))
     return np.array(shares)
 
@@ -41,6 +42,6 @@ def giveaways(values: np.ndarray, graph: np.ndarray) -> dict[str, float]:
     }
     directed = arrows(graph)
     return {
-        f"{name}_sortability": sortability(own, directed) if directed.any() else np.nan
-        for name, own in statistics.items()
+        f"{name}_sortability": sortability(statistic, directed) if directed.any() else np.nan
+        for name, statistic in statistics.items()
     }

@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from blanketbench.models.constants import BEARABLE_MISFIT, CURVED_SHARE, PLAINLY_CURVED
 from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, STRAIGHT, FamilyModel
+from blanketbench.models.regression import residuals, with_intercept
 
-CURVED_SHARE, PLAINLY_CURVED = 0.3, 3.0  # of the families; nats
-BEARABLE_MISFIT = 40.0  # nats in a typical family, at which the evidence is halved
 SPREAD_TERMS = 3
 
 
 def adapted(model: FamilyModel, dag: np.ndarray) -> FamilyModel:
-    families = {c: np.flatnonzero(own).tolist() for c, own in enumerate(dag.T) if own.any()}
+    families = {
+        c: np.flatnonzero(parents).tolist() for c, parents in enumerate(dag.T) if parents.any()
+    }
     shape = CURVED if _curved_share(model, families) > CURVED_SHARE else MOSTLY_STRAIGHT
-    inflation = model.temperature * (1 + _misfit(model, families) / BEARABLE_MISFIT)
-    return model.variant(inflation, shape)
+    temperature = model.temperature * (1 + _misfit(model, families) / BEARABLE_MISFIT)
+    return model.variant(temperature, shape)
 
 
 def _curved_share(model: FamilyModel, families: dict[int, list[int]]) -> float:
@@ -33,8 +35,7 @@ def _misfit(model: FamilyModel, families: dict[int, list[int]]) -> float:
         if design.has_density[child]:
             sizes = np.abs(model.fit(child, parents, every_row).residuals(design.codes[child])[0])
             terms = [design.terms[design.first[p] : design.first[p + 1]] for p in parents]
-            inputs = np.vstack([every_row, *(own[:SPREAD_TERMS] for own in terms)]).astype(float)
-            slopes = np.linalg.lstsq(inputs @ inputs.T, inputs @ sizes)[0]
-            left = (np.var(sizes - slopes @ inputs) + 1e-6) / (np.var(sizes) + 1e-6)
-            misfits.append(-model.rows / 2 * np.log(left) - len(inputs))
+            inputs = with_intercept(*(block[:SPREAD_TERMS].T for block in terms))
+            left = (np.var(residuals(inputs, sizes)) + 1e-6) / (np.var(sizes) + 1e-6)
+            misfits.append(-model.rows / 2 * np.log(left) - inputs.shape[1])
     return max(0.0, float(np.median(misfits)))

@@ -9,18 +9,23 @@ from scipy.special import ndtr, ndtri
 
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.table import Column, Scale
+from blanketbench.models.constants import (
+    CLEAR_GAIN,
+    DOMINANT_SHARE,
+    FEW_TIES,
+    NEAR_NORMAL,
+    NEARLY_EXACT,
+    NEIGHBOURS,
+    OUTLYING,
+    PLAIN_SHARE,
+    ROWS_A_LEVEL,
+    UNORDERED_GAIN,
+    UNORDERED_SHARE,
+    WAVES,
+)
+from blanketbench.models.regression import residuals
 
 SCORES, PLAIN = 0, 1  # among a column's scales; a positive one's logarithm comes third
-PLAIN_SHARE = 0.25  # if so many skewed columns are straighter as they are, all are left so
-OUTLYING, NEARLY_EXACT = 0.85, 1e-3  # a correlation with normal scores; a share of variance
-WAVES = 7
-NEAR_NORMAL = 8.0  # rows × (1 − r²) against normal scores; a normal sample's is 2 to 4
-NEIGHBOURS = 6  # the columns that judge a column's scale
-CLEAR_GAIN = 4.0  # nats by which a scale must beat normal scores, which no outlier can sway
-DOMINANT_SHARE = 0.7  # with so many rows on one level, a rating is nothing like a normal variable
-UNORDERED_GAIN, UNORDERED_SHARE = 15.0, 0.25
-FEW_TIES = 0.02  # the chance that two rows tie, under which a column has a density
-ROWS_A_LEVEL = 5  # a table with fewer rows for each level pools the rarest
 DEPENDENT = 1e-4  # of a term's size; what is left after the earlier terms is then rounding
 
 
@@ -78,9 +83,9 @@ class Levels:
         root, kept = np.sqrt(self.shares), np.ones((1, len(self.shares)))
         stacked = np.vstack([kept, terms])[: len(root)] * root
         rotation, triangle = np.linalg.qr(stacked.T)
-        own = triangle.diagonal()
-        is_new = np.abs(own) > DEPENDENT * np.linalg.norm(stacked, axis=1)
-        return ((rotation * np.sign(own)).T / root)[is_new][1:]
+        diagonal = triangle.diagonal()
+        is_new = np.abs(diagonal) > DEPENDENT * np.linalg.norm(stacked, axis=1)
+        return ((rotation * np.sign(diagonal)).T / root)[is_new][1:]
 
     @cached_property
     def as_category(self) -> Coding:
@@ -116,8 +121,8 @@ def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]
     owners = np.repeat(np.arange(len(every)), list(map(len, first_guess)))
     numbers = [
         column
-        for column, own in enumerate(every)
-        if own.is_ordered and not _acts_unordered(own, terms, owners != column)
+        for column, levels in enumerate(every)
+        if levels.is_ordered and not _acts_unordered(levels, terms, owners != column)
     ]
     choices = {}
     for column in (column for column in numbers if len(every[column].scales) > 1):
@@ -134,8 +139,8 @@ def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]
         choices |= {column: PLAIN for column in dense if not every[column].has_outliers}
     chosen = dict.fromkeys(numbers, SCORES) | choices
     return [
-        own.as_number(chosen[column], curves) if column in chosen else own.as_category
-        for column, own in enumerate(every)
+        levels.as_number(chosen[column], curves) if column in chosen else levels.as_category
+        for column, levels in enumerate(every)
     ]
 
 
@@ -164,8 +169,8 @@ def _acts_unordered(levels: Levels, terms: np.ndarray, others: np.ndarray) -> bo
         return False
     if levels.shares.max() > DOMINANT_SHARE:
         return True
-    own = levels.orthonormal(np.vstack([levels.scales[0], np.eye(len(levels.values))]))
-    gains = (levels.by_row(own) @ terms.T)[:, others] ** 2 / (2 * levels.counts.sum())
+    basis = levels.orthonormal(np.vstack([levels.scales[0], np.eye(len(levels.values))]))
+    gains = (levels.by_row(basis) @ terms.T)[:, others] ** 2 / (2 * levels.counts.sum())
     straight, bent = gains[0].max(initial=0), gains[1:].sum(axis=0).max(initial=0)
     return bent > max(UNORDERED_GAIN, UNORDERED_SHARE * straight)
 
@@ -173,10 +178,8 @@ def _acts_unordered(levels: Levels, terms: np.ndarray, others: np.ndarray) -> bo
 def _best_scale(levels: Levels, inputs: np.ndarray) -> int:
     """The one that `inputs` predict best, by a straight line."""
     known = levels.codes >= 0
-    inputs, targets = inputs[:, known], levels.scales[:, levels.codes[known]]
-    gram = inputs @ inputs.T + 1e-6 * np.eye(len(inputs))
-    residuals = targets - np.linalg.solve(gram, inputs @ targets.T).T @ inputs
-    unexplained = residuals.var(axis=1) + 1e-12
+    targets = levels.scales[:, levels.codes[known]]
+    unexplained = residuals(inputs[:, known].T, targets.T).var(axis=0) + 1e-12
     if levels.has_outliers and unexplained[PLAIN] > NEARLY_EXACT:
         unexplained[PLAIN] = np.inf
     gains = -known.sum() / 2 * np.log(unexplained)

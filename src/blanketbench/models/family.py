@@ -8,26 +8,34 @@ import numpy as np
 
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.models.coding import Coding
+from blanketbench.models.constants import (
+    CURVE_PENALTY,
+    CURVED_PRODUCT_COST,
+    FEWEST_ROWS,
+    MOST_TERMS,
+    PRODUCT_COST,
+    ROWS_A_TERM,
+    SMOOTH_UP_TO,
+)
 from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
 from blanketbench.models.kernels.terms import Design
 from blanketbench.models.prior import occam_costs
 from blanketbench.models.smooth import SmoothModel
 
-FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
-MOST_TERMS, ROWS_A_TERM = 100, 4  # in one family
-SMOOTH_UP_TO = 600  # rows; with more, single terms find the curves as well, and sooner
 _NO_CHANCES = np.empty((0, 0))
 
 
 class Shape(NamedTuple):
     """How readily families are taken to be curved. The costs are in nats."""
 
-    fee: float
+    curve_penalty: float
     product_cost: float
 
 
-STRAIGHT, MOSTLY_STRAIGHT, CURVED = Shape(np.inf, np.inf), Shape(3.0, 3.5), Shape(0.0, 2.5)
+STRAIGHT = Shape(np.inf, np.inf)
+MOSTLY_STRAIGHT = Shape(CURVE_PENALTY, PRODUCT_COST)
+CURVED = Shape(0.0, CURVED_PRODUCT_COST)
 
 
 class NumberFit(NamedTuple):
@@ -75,16 +83,16 @@ class FamilyModel:
         self,
         codings: list[Coding],
         codes: np.ndarray,
-        inflation: np.ndarray,
+        temperature: np.ndarray,
         shape: Shape = MOSTLY_STRAIGHT,
     ) -> None:
-        """`inflation[a, b]` is how much gaps or dependent rows overstate a link's evidence."""
-        usual = float(np.median(inflation[np.triu_indices(len(codes), 1)]))
+        """`temperature[a, b]` is what the log likelihood of a link is divided by."""
+        usual = float(np.median(temperature[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
-        self.temperature, self.inflation = inflation, inflation / usual
+        self.temperature, self.relative_temperature = temperature, temperature / usual
         self.shape = shape
-        self.copies = codes.shape[1] // len(codings[0].codes)
+        self.imputations = codes.shape[1] // len(codings[0].codes)
         self.widths = [coding.straight for coding in codings]
         self.most_terms = int(np.clip(self.rows // ROWS_A_TERM, 3, MOST_TERMS))
         self.weights = np.full(codes.shape[1], self.rows / codes.shape[1])
@@ -96,11 +104,11 @@ class FamilyModel:
             codes=np.array(codes, np.int32, order="C"),
             states=np.array([_states(coding) for coding in codings]),
             has_density=np.array([coding.has_density for coding in codings]),
-            fee=shape.fee,
+            curve_penalty=shape.curve_penalty,
             product_cost=shape.product_cost,
         )
-        for column, own in enumerate(codes):
-            self.set_codes(column, slice(None), own)
+        for column, row_codes in enumerate(codes):
+            self.set_codes(column, slice(None), row_codes)
         self._residual = np.empty(codes.shape[1])
         self._smooth = None
         if shape == CURVED and self.rows <= SMOOTH_UP_TO:
@@ -113,10 +121,10 @@ class FamilyModel:
 
     def prior_costs(self, odds: float) -> np.ndarray:
         """What each edge costs beyond its evidence, given the log odds against one."""
-        return (self.occam + odds) * self.inflation - self.occam
+        return (self.occam + odds) * self.relative_temperature - self.occam
 
-    def variant(self, inflation: np.ndarray, shape: Shape) -> "FamilyModel":
-        return FamilyModel(self.codings, self.design.codes, inflation, shape)
+    def variant(self, temperature: np.ndarray, shape: Shape) -> "FamilyModel":
+        return FamilyModel(self.codings, self.design.codes, temperature, shape)
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         """`values[series, row]`, counted from where this model counts its terms."""
@@ -150,8 +158,8 @@ class FamilyModel:
         values = coding.basis[0].astype(np.float32)[self.design.codes[child]]
         return NumberFit(coding, values - self._residual, variance)
 
-    def hints(self, child: int, parents: Sequence[int]) -> np.ndarray:
-        """Roughly what each column would add to the family, with all its curves."""
+    def score_gains(self, child: int, parents: Sequence[int]) -> np.ndarray:
+        """What each column would add to the family, with all its curves, by a score test."""
         design, fit = self.design, self.fit(child, parents, np.ones(len(self.weights), bool))
         residuals = fit.residuals(design.codes[child]).astype(np.float32)
         gains = np.sum((design.terms @ residuals.T) ** 2, axis=1) * self.weights[0]
@@ -173,7 +181,7 @@ class FamilyModel:
         """As many of `parents` as fit, the strongest first."""
         if self.fits(parents):
             return parents
-        merits = self.hints(child, ()) - self.occam[child]
+        merits = self.score_gains(child, ()) - self.occam[child]
         ranked = np.array(sorted(parents, key=lambda parent: -merits[parent]))
         return ranked[self.design.straight[ranked].cumsum() <= self.most_terms].tolist()
 

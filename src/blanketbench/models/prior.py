@@ -6,10 +6,13 @@ Both are the same in either direction, so equivalent graphs cost the same.
 import numpy as np
 
 from blanketbench.models.coding import Coding
-
-WEAK_Z = 3.75, 6.5  # the z-scores of the edges that are weak, and yet surely found
-IMAGINED_WEAK_EDGES = 1.0
-LEAST_ODDS = 0.0
+from blanketbench.models.constants import (
+    IMAGINED_ABSENT_EDGES,
+    IMAGINED_WEAK_EDGES,
+    TYPICAL_CHI_SQUARE,
+    TYPICAL_R_SQUARED,
+    WEAK_Z,
+)
 
 
 def occam_costs(codings: list[Coding], rows: float) -> np.ndarray:
@@ -33,14 +36,17 @@ def edge_odds(log_bayes_factors: np.ndarray, columns: int, rows: float) -> float
     occam = np.log1p(_typical_strength(rows)) / 2
     low, high = (z**2 / 2 - occam for z in WEAK_Z)
     weak = np.sum((log_bayes_factors > low) & (log_bayes_factors < high)) + IMAGINED_WEAK_EDGES
-    absent = max(columns * (columns - 1) / 2 - np.sum(log_bayes_factors > low), 0) + 10
+    absent = (
+        max(columns * (columns - 1) / 2 - np.sum(log_bayes_factors > low), 0)
+        + IMAGINED_ABSENT_EDGES
+    )
     density = weak / (2 * (WEAK_Z[1] - WEAK_Z[0]))
-    return max(LEAST_ODDS, float(np.log(absent / (density * np.sqrt(2 * np.pi))) - occam))
+    return max(0.0, float(np.log(absent / (density * np.sqrt(2 * np.pi))) - occam))
 
 
 def _typical_strength(rows: float) -> float:
     """A modest edge's χ²."""
-    return 20 + 0.04 * rows
+    return TYPICAL_CHI_SQUARE + TYPICAL_R_SQUARED * rows
 
 
 def _information(coding: Coding) -> float:

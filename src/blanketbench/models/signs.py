@@ -3,6 +3,7 @@
 import numpy as np
 
 from blanketbench.models.family import FamilyModel
+from blanketbench.models.regression import residuals
 
 CLEAR_TREND = 2.0  # nats: a z-score of 2
 TREND_SHARE = 0.25  # of the edge's evidence; with less, the relation is mostly a bend
@@ -20,7 +21,7 @@ def signs_and_strengths(model: FamilyModel, dag: np.ndarray) -> tuple[np.ndarray
         ends = model.centred(np.array(ranks))
         others = [other for other in np.flatnonzero(dag[:, child]).tolist() if other != parent]
         held = np.vstack([np.ones(ends.shape[1]), *map(model.straight_terms, others)])
-        ends -= np.linalg.lstsq(held @ held.T, held @ ends.T)[0].T @ held
+        ends = residuals(held.T, ends.T).T
         products = ends @ ends.T
         correlation = products[0, 1] / (np.sqrt(products[0, 0] * products[1, 1]) + 1e-9)
         trend = -model.rows / 2 * np.log1p(-min(correlation**2, 1 - 1e-9))

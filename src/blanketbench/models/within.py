@@ -11,6 +11,7 @@ import numpy as np
 from blanketbench.core.centring import less_group_means
 from blanketbench.models.coding import Coding
 from blanketbench.models.family import MOSTLY_STRAIGHT, CategoryFit, FamilyModel, NumberFit, Shape
+from blanketbench.models.regression import residuals
 
 LEAST_CHANCE, RIDGE = 1e-3, 1e-6
 
@@ -20,17 +21,17 @@ class WithinModel(FamilyModel):
         self,
         codings: list[Coding],
         codes: np.ndarray,
-        inflation: np.ndarray,
+        temperature: np.ndarray,
         groups: np.ndarray,
         shape: Shape = MOSTLY_STRAIGHT,
     ) -> None:
         self.groups = groups
-        copies = np.arange(codes.shape[1] // len(groups))[:, None]
-        self._stacked_groups = (groups + copies * (groups.max() + 1)).ravel()
-        super().__init__(codings, codes, inflation, shape)
+        imputations = np.arange(codes.shape[1] // len(groups))[:, None]
+        self._stacked_groups = (groups + imputations * (groups.max() + 1)).ravel()
+        super().__init__(codings, codes, temperature, shape)
 
-    def variant(self, inflation: np.ndarray, shape: Shape) -> "WithinModel":
-        return WithinModel(self.codings, self.design.codes, inflation, self.groups, shape)
+    def variant(self, temperature: np.ndarray, shape: Shape) -> "WithinModel":
+        return WithinModel(self.codings, self.design.codes, temperature, self.groups, shape)
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         return less_group_means(values, self._stacked_groups)
@@ -63,5 +64,4 @@ class WithinModel(FamilyModel):
         self, targets: np.ndarray, parents: Sequence[int], weights: np.ndarray
     ) -> np.ndarray:
         inputs = np.vstack([np.ones(len(weights)), *map(self.straight_terms, parents)])
-        gram = (inputs * weights) @ inputs.T + RIDGE * np.eye(len(inputs))
-        return targets - np.linalg.solve(gram, (inputs * weights) @ targets.T).T @ inputs
+        return residuals(inputs.T, targets.T, weights).T

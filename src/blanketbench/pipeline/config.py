@@ -23,12 +23,12 @@ def resolve_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[st
     defaults, schema = _defaults_and_schema(project)
     # Through JSON, so that every key is a string and no two entries share an object.
     defaults, given = json.loads(json.dumps([defaults, given], default=str))
-    own = given.get("learners")
-    for name, entry in own.items() if isinstance(own, dict) else ():
+    chosen = given.get("learners")
+    for name, entry in chosen.items() if isinstance(chosen, dict) else ():
         if isinstance(entry, dict) and entry.keys() & {"function", "command"}:
             defaults["learners"].pop(name, None)  # a user's learner may have a built-in's name
-    own = given.get("scenarios")
-    for name in own if isinstance(own, dict) else ():
+    chosen = given.get("scenarios")
+    for name in chosen if isinstance(chosen, dict) else ():
         defaults["scenarios"].pop(name, None)  # or it would inherit settings that it never named
     config = _typed(_merge(defaults, given), schema)
     error = best_match(Draft202012Validator(schema).iter_errors(config))
@@ -48,7 +48,9 @@ def _defaults_and_schema(project: Path) -> tuple[dict[str, Any], dict[str, Any]]
     for name, option in OPTIONS.items():
         options[name] = _or_a_list({"description": option.words, **option.schema})
     settings = schema["properties"]["scenarios"]["additionalProperties"]["properties"]
-    settings |= {key: _or_a_list(own) for key, own in settings.items() if key not in FILE_KEYS}
+    settings |= {
+        key: _or_a_list(setting) for key, setting in settings.items() if key not in FILE_KEYS
+    }
     for study in defaults.keys() - schema["properties"].keys():
         types = {key: {"type": JSON_TYPES[type(value)]} for key, value in defaults[study].items()}
         schema["properties"][study] = {"additionalProperties": False, "properties": types}

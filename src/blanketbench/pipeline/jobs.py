@@ -39,11 +39,14 @@ class Steps:
 
         # One string of sorted JSON: reordered keys change nothing, and swapped values do.
         def job(wildcards: Any) -> str:
-            own = job_of(wildcards)
-            code = code_fingerprint(f"blanketbench.studies.{step}", *own.plugins)
-            files = [file_fingerprint(str(path)) for path in (*own.sources.values(), *own.watched)]
-            record = {"step": step, "settings": own.settings, "code": code, "content": files}
-            return json.dumps(record | {"state": own.state}, sort_keys=True)
+            described = job_of(wildcards)
+            code = code_fingerprint(f"blanketbench.studies.{step}", *described.plugins)
+            files = [
+                file_fingerprint(str(path))
+                for path in (*described.sources.values(), *described.watched)
+            ]
+            record = {"step": step, "settings": described.settings, "code": code, "content": files}
+            return json.dumps(record | {"state": described.state}, sort_keys=True)
 
         # Snakemake does not track a function that takes `input`, so moving a folder reruns nothing.
         def files(wildcards: Any, input: Any, output: Any) -> str:

@@ -12,11 +12,11 @@ PACKAGED = ("config/config.yaml", "config/quick.yaml", "config/misleading.yaml",
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:
     """A packaged config or profile may be named as in the checkout, unless this folder has one."""
-    own = [
+    ours = [
         *("--snakefile", str(PROJECT / "workflow" / "Snakefile")),
         *("--workflow-profile", str(PROJECT / "profiles" / "default")),
     ]
-    return [sys.executable, "-m", "snakemake", *own, *map(_located, arguments)]
+    return [sys.executable, "-m", "snakemake", *ours, *map(_located, arguments)]
 
 
 def snakemake_environment() -> dict[str, str]:

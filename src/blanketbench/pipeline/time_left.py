@@ -5,6 +5,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from threading import Thread
@@ -28,7 +29,7 @@ def share_left(jobs: Sequence[Work]) -> float | None:
             costs[kind[:length]].append(seconds or 0)
     if len(costs[()]) <= TELLING_SHARE * len(jobs):
         return None
-    means = {kind: fmean(own) for kind, own in costs.items()}
+    means = {kind: fmean(seconds) for kind, seconds in costs.items()}
     waiting = [job.kind for job in jobs if job.seconds is None]
     alike = (next(k[:n] for n in range(len(k), -1, -1) if k[:n] in means) for k in waiting)
     return sum(means[kind] for kind in alike) / sum(costs[()])
@@ -50,12 +51,13 @@ def show_time_left(dag: Any) -> None:
 
 
 def _work(job: Any, is_finished: bool) -> Work:
-    keys = [own for name, own in job.wildcards.items() if name not in SAME_WORK]
+    keys = [value for name, value in job.wildcards.items() if name not in SAME_WORK]
     log = Path(job.log[0])
     seconds = _logged_seconds(log) if is_finished and log.exists() else None
     return Work((job.rule.name, *keys), seconds)
 
 
+@cache  # a finished job's log does not change
 def _logged_seconds(log: Path) -> float:
     found = re.findall(r"^finished: ([\d.]+)", log.read_text(errors="replace"), re.M)
     return float(found[-1]) if found else 0.0

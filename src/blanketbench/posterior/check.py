@@ -8,9 +8,9 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2
 
 from blanketbench.models.family import FamilyModel
+from blanketbench.models.independence import IndependenceTest
 from blanketbench.posterior.posterior import Consensus, Posterior
 
 LEVEL = 0.02  # the chance that a true graph is accused of any missing edge
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     source: int
     target: int
     finding: str
-    log_p: float
+    log_p: float  # for a reversed edge, the log Bayes factor for it as it was drawn
     given: tuple[int, ...]
 
 
@@ -33,35 +33,37 @@ def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
     checker = _Checker(posterior.family_model(), posterior.consensus, users.copy())
     names = posterior.case.table.names
     changes = [*checker.turn_reversed(), *checker.add_missing()]
-    changed = {frozenset(own[:2]) for own in changes}
+    changed = {frozenset(change[:2]) for change in changes}
     kept = [e for e in users.edges if frozenset(e) not in changed and max(e) < len(names)]
     findings = [*changes, *map(checker.weigh, kept)]
     findings.sort(
-        key=lambda own: (
-            GRAVITY.index(own.finding),
-            -own.log_p if own.finding == "unsupported" else own.log_p,
+        key=lambda finding: (
+            GRAVITY.index(finding.finding),
+            -finding.log_p if finding.finding == "unsupported" else finding.log_p,
         )
     )
     rows = [
         (
-            names[own.source],
-            names[own.target],
-            own.finding,
-            np.exp(own.log_p),
-            ", ".join(names[n] for n in own.given),
+            names[finding.source],
+            names[finding.target],
+            finding.finding,
+            np.nan if finding.finding == "reversed" else np.exp(finding.log_p),
+            ", ".join(names[n] for n in finding.given),
+            np.exp(min(-finding.log_p, 700)) if finding.finding == "reversed" else np.nan,
         )
-        for own in findings
+        for finding in findings
     ]
-    return pd.DataFrame(rows, columns=["source", "target", "finding", "p_value", "given"])
+    return pd.DataFrame(
+        rows, columns=["source", "target", "finding", "p_value", "given", "bayes_factor"]
+    )
 
 
 class _Checker:
     def __init__(self, model: FamilyModel, consensus: Consensus, graph: nx.DiGraph) -> None:
-        self.model, self.consensus, self.graph = model, consensus, graph
+        self.consensus, self.graph = consensus, graph
         self.measured = sorted(node for node in graph if node < len(model.codings))
-        self._residuals = cache(self._residuals)  # type: ignore[method-assign]
-        self._evidence = cache(self._evidence)  # type: ignore[method-assign]
-        self._log_p = cache(self._log_p)  # type: ignore[method-assign]
+        test = IndependenceTest(model)
+        self._evidence, self._log_p, self._gain = test.evidence, cache(test.log_p), test.gain
 
     def turn_reversed(self) -> Iterator[Finding]:
         """Only where the consensus is sure, and the user's own graph then fits better too."""
@@ -86,15 +88,17 @@ class _Checker:
         tests = self._implied()
         allowance = np.log(max(len(tests), 1))
         while failed := sorted(
-            (own for own in tests if own.log_p + allowance < np.log(LEVEL)),
-            key=lambda own: own.log_p,
+            (test for test in tests if test.log_p + allowance < np.log(LEVEL)),
+            key=lambda test: test.log_p,
         ):
             # Its relatives fail nearly as badly as the true pair does, but explain less.
-            options = (own for test in failed[:MOST_CONTENDERS] for own in self._directions(test))
+            options = (
+                option for test in failed[:MOST_CONTENDERS] for option in self._directions(test)
+            )
             worst = max(options, key=self._merit)
             self.graph.add_edge(worst.source, worst.target)
             yield worst._replace(log_p=worst.log_p + allowance)
-            tests = self._implied({frozenset(own[:2]) for own in failed})
+            tests = self._implied({frozenset(test[:2]) for test in failed})
 
     def weigh(self, edge: tuple[int, int]) -> Finding:
         self.graph.remove_edge(*edge)
@@ -112,7 +116,9 @@ class _Checker:
         self.graph.add_edge(target, source)
 
     def _parents(self, node: int) -> tuple[int, ...]:
-        return tuple(sorted(own for own in self.graph.pred[node] if own <= self.measured[-1]))
+        return tuple(
+            sorted(parent for parent in self.graph.pred[node] if parent <= self.measured[-1])
+        )
 
     def _implied(self, among: set[frozenset[int]] | None = None) -> list[Finding]:
         rank = {
@@ -143,35 +149,5 @@ class _Checker:
             yield test._replace(source=test.target, target=test.source)
 
     def _merit(self, edge: Finding) -> float:
-        parents = self._parents(edge.target)
-        joined = tuple(sorted([*parents, edge.source]))
-        gain = self._evidence(edge.target, joined) - self._evidence(edge.target, parents)
+        gain = self._gain(edge.target, edge.source, self._parents(edge.target))
         return gain + self.consensus.direction[edge.source, edge.target]
-
-    def _evidence(self, child: int, parents: tuple[int, ...]) -> float:
-        return self.model.evidence(child, self.model.fitting(child, parents))
-
-    def _residuals(self, column: int, given: tuple[int, ...]) -> np.ndarray:
-        model = self.model
-        fit = model.fit(column, model.fitting(column, given), np.ones(len(model.weights), bool))
-        return fit.residuals(model.design.codes[column])[: max(model.widths[column], 1)]
-
-    def _log_p(self, one: int, other: int, given: tuple[int, ...]) -> float:
-        """By the covariance of residuals (Shah and Peters, 2020), which holds if either fit does;
-        or by a Bayes factor, which also sees a pure curve."""
-        left, right = (self._residuals(end, given) for end in (one, other))
-        products = (left[:, None] * right).reshape(-1, left.shape[1])
-        # A rare level's own products say too little of their spread, so a few rows' worth is added.
-        spread = (
-            products @ products.T + 5 * np.kron(left @ left.T, right @ right.T) / left.shape[1] ** 2
-        )
-        sums, overstated = products.sum(axis=1), self.model.inflation[one, other]
-        statistic = sums @ np.linalg.pinv(spread, hermitian=True) @ sums * self.model.weights[0]
-        by_covariance = max(
-            chi2.logsf(statistic / overstated, len(sums)), -statistic / overstated / 2 - 50
-        )
-        gains = [
-            self._evidence(child, tuple(sorted([*given, parent]))) - self._evidence(child, given)
-            for child, parent in [(one, other), (other, one)]
-        ]
-        return float(min(by_covariance + np.log(1.1), np.log(11) - min(gains) / overstated, 0))

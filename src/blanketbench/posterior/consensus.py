@@ -7,10 +7,9 @@ import numpy as np
 from blanketbench.core.case import Case
 from blanketbench.core.equivalence import to_cpdag
 from blanketbench.core.graph import arrows, reachable, skeleton
+from blanketbench.models.constants import SETTLED, SUREST
 from blanketbench.posterior.posterior import Consensus, Draws
 
-SUREST = 0.99  # no model is right enough for more
-SETTLED = 0.7  # an arrow needs this share of its link's confidence
 SignsAndStrengths = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]  # of a DAG's links
 
 

@@ -4,14 +4,13 @@ A hidden cause makes a search add edges, but never omit one. So start from the s
 the edges that some set of columns explains, find the colliders, and apply FCI's rules.
 """
 
-from functools import cache
 from itertools import combinations
 
 import numpy as np
-from scipy.special import chdtrc
 
 from blanketbench.core.graph import Graph, Mark, skeleton
-from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.models.family import FamilyModel
+from blanketbench.models.independence import IndependenceTest
 from blanketbench.posterior.pag_rules import apply_rules
 from blanketbench.posterior.posterior import Posterior
 
@@ -24,8 +23,7 @@ Given = frozenset[int]
 def learn_pag(posterior: Posterior) -> Graph:
     case, dag = posterior.case, posterior.consensus.dag
     permitted, required = case.constraints
-    search = OrderSearch(posterior.family_model(), permitted, required, np.random.default_rng(0))
-    tests = _Tests(search, dag)
+    tests = _Tests(posterior.family_model(), dag)
     linked = skeleton(dag)
     for parent, child in np.argwhere(dag & ~required).tolist():
         if tests.find_separator(parent, child):
@@ -49,10 +47,9 @@ def learn_pag(posterior: Posterior) -> Graph:
 
 
 class _Tests:
-    def __init__(self, search: OrderSearch, dag: np.ndarray) -> None:
-        self.search, self.model, self.dag, self.linked = search, search.model, dag, skeleton(dag)
+    def __init__(self, model: FamilyModel, dag: np.ndarray) -> None:
+        self.test, self.dag, self.linked = IndependenceTest(model), dag, skeleton(dag)
         self.separators: dict[Given, Given] = {}
-        self._gains = cache(self._gains)  # type: ignore[method-assign]
 
     def find_separator(self, one: int, other: int) -> bool:
         """A search adds a needless edge to undo the harm of a collider that it holds fixed.
@@ -62,8 +59,12 @@ class _Tests:
         shared = np.flatnonzero(self.linked[one] & self.linked[other]).tolist()
         if not shared:
             return False
-        dropped = [own for n in range(1, MOST_DROPPED + 1) for own in combinations(shared, n)]
-        sets = [self._parents(one, other).difference(own) for own in dropped]
+        dropped = [
+            dropped_set
+            for n in range(1, MOST_DROPPED + 1)
+            for dropped_set in combinations(shared, n)
+        ]
+        sets = [self._parents(one, other).difference(left_out) for left_out in dropped]
         best = max(sets, key=lambda given: self._p(one, other, given))
         if self._p(one, other, best) < INDEPENDENT or self._evidence(one, other, best) > 0:
             return False
@@ -74,7 +75,7 @@ class _Tests:
         """Whether the middle column links the two, or separates them; None if that is unclear."""
         usual = self.separators.get(frozenset([one, other]), self._parents(one, other))
         with_it, without = (
-            self._p(one, other, own) for own in (usual | {middle}, usual - {middle})
+            self._p(one, other, held) for held in (usual | {middle}, usual - {middle})
         )
         best, worst = max(with_it, without), min(with_it, without)
         return without > with_it if worst < CLEAR_RATIO * best and best > INDEPENDENT / 10 else None
@@ -86,16 +87,10 @@ class _Tests:
         }
 
     def _p(self, one: int, other: int, given: Given) -> float:
-        if not self.model.fits(list(given)):
+        if not self.test.model.fits(list(given)):
             return 0.0
-        gain = max(self._gains(one, given)[other], self._gains(other, given)[one])
-        freedom = max(self.model.widths[one] * self.model.widths[other], 1)
-        return float(chdtrc(freedom, 2 * max(gain, 0) / self.model.inflation[one, other]))
-
-    def _gains(self, column: int, given: Given) -> np.ndarray:
-        return self.search.column_gains(column, np.array(sorted(given), int))
+        return float(np.exp(self.test.log_p(one, other, tuple(sorted(given)))))
 
     def _evidence(self, one: int, other: int, given: Given) -> float:
-        held, model = sorted(given), self.model
-        pairs = [(one, other), (other, one)]
-        return max(model.evidence(a, [*held, b]) - model.evidence(a, held) for a, b in pairs)
+        held = tuple(sorted(given))
+        return max(self.test.gain(one, other, held), self.test.gain(other, one, held))

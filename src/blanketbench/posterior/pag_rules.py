@@ -26,7 +26,7 @@ def apply_rules(marks: np.ndarray, passes: set[Triple], is_collider: ColliderTes
 class _Rules:
     def __init__(self, marks: np.ndarray, passes: set[Triple], is_collider: ColliderTest) -> None:
         self.marks, self.passes, self.is_collider = marks, passes, is_collider
-        self.near = [np.flatnonzero(own).tolist() for own in marks]
+        self.near = [np.flatnonzero(row).tolist() for row in marks]
 
     def apply_once(self) -> bool:
         marks, before = self.marks, self.marks.copy()

@@ -6,7 +6,14 @@ Every column is then a probe, with children and spouses, and as strong as the ta
 import numpy as np
 
 from blanketbench.core.graph import topological_order
-from blanketbench.models.family import FamilyModel, Shape
+from blanketbench.models.family import FamilyModel
+from blanketbench.posterior.posterior import Posterior, Twins
+
+
+def draw_twins(posterior: Posterior, count: int, rng: np.random.Generator) -> Twins:
+    """Each has another draw's graph. One for all would favour the learner most like its finder."""
+    model, dags = posterior.family_model(), posterior.draws.matrices(count)
+    return Twins(dags, np.array([draw_donors(model, dag, rng) for dag in dags]))
 
 
 def draw_donors(model: FamilyModel, dag: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -15,8 +22,9 @@ def draw_donors(model: FamilyModel, dag: np.ndarray, rng: np.random.Generator) -
     Each family is fitted to the table's rows, and then drawn for the twin's, which stand beside.
     """
     design, rows = model.design, len(model.codings[0].codes)
-    shape = Shape(design.fee, design.product_cost)
-    both = FamilyModel(model.codings, np.tile(design.codes[:, :rows], 2), model.inflation, shape)
+    both = FamilyModel(
+        model.codings, np.tile(design.codes[:, :rows], 2), model.relative_temperature, model.shape
+    )
     weights, twin_rows = np.repeat([2.0, 0.0], rows), np.arange(rows, 2 * rows)
     donors = np.tile(np.arange(rows), (len(dag), 1))
     for child in topological_order(dag).tolist():

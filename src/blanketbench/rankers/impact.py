@@ -39,8 +39,8 @@ class Ranker(NamedTuple):
         matrix = np.zeros((variables, variables))
         for target in targets:
             others = np.arange(variables) != target
-            own_seed = derive_seed(seed, target)
-            matrix[target, others] = self.rank(values[:, others], values[:, target], own_seed)
+            target_seed = derive_seed(seed, target)
+            matrix[target, others] = self.rank(values[:, others], values[:, target], target_seed)
         return matrix
 
     def build(self, seed: int) -> Regressor:

@@ -9,6 +9,7 @@ import pyarrow.compute
 
 from blanketbench.core.errors import InputError
 from blanketbench.reading.options import Reading
+from blanketbench.reading.sources.grid import is_numbers
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "*", "."}
 MISSING |= {"#n/a", "#nv", "#name?", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#spill!"}
@@ -49,6 +50,8 @@ def missing_cells(text: pd.Series, words: set[str]) -> pd.Series:
 def plain_numbers(text: pd.Series) -> np.ndarray | None:
     """Most columns hold only small whole numbers, or plain ones with a decimal point that could be
     nothing else. Those need none of the questions below."""
+    if is_numbers(text):
+        return np.where(np.isfinite(text), text, np.nan)
     cells = pyarrow.array(text.array)
 
     def matches(pattern: str) -> pyarrow.Array:

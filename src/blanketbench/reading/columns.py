@@ -12,6 +12,7 @@ from blanketbench.core.errors import InputError
 from blanketbench.reading import cells
 from blanketbench.reading.identifiers import ID_NAME, numbered_as_code, written_as_code
 from blanketbench.reading.options import Reading
+from blanketbench.reading.sources.grid import as_text
 
 USED = ("categorical", "continuous")
 MOST_CATEGORIES, FEWEST_VALUES = 50, 20
@@ -40,14 +41,15 @@ class Facts(NamedTuple):
 def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> list[Judged]:
     written = dict(table.items())
     facts = facts._replace(declared=set(facts.declared) - set(reading.continuous))
-    as_text = {*facts.declared, *reading.categorical, *reading.exclude}
+    as_written = {*facts.declared, *reading.categorical, *reading.exclude}
     plain = {
         name: numbers
         for name, text in written.items()
-        if name not in as_text
+        if name not in as_written
         and reading.decimal != ","
         and (numbers := cells.plain_numbers(text)) is not None
     }
+    written |= {name: as_text(text) for name, text in written.items() if name not in plain}
     usual_words = cells.missing_words(reading)
     given_words = {"", *map(str.lower, reading.na)}  # a declared level may be called NA
     texts = {
@@ -57,7 +59,7 @@ def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> lis
         for name, text in written.items()
         if name not in plain
     }
-    marks = {"."} if any((own % 1 > 0).any() for own in plain.values()) else set()
+    marks = {"."} if any((numbers % 1 > 0).any() for numbers in plain.values()) else set()
     for text in texts.values():
         point, comma = cells.number_styles(text.dropna().head(2000))
         if (point | comma).sum() > len(point) / 2:
@@ -166,7 +168,8 @@ def _numbers(
 def _with_tick_boxes(columns: list[Judged], written: dict[str, pd.Series]) -> list[Judged]:
     """One word or nothing. It is a tick, or names its own column, or has others like it beside."""
     words = {}
-    for column in (own for own in columns if own.kind in ("constant", "empty")):
+    for column in (column for column in columns if column.kind in ("constant", "empty")):
+        written[column.name] = as_text(written[column.name])
         counts = written[column.name].value_counts()
         is_roomy = counts.get("", 0) >= len(column.values) / 10
         if len(counts) == 2 and is_roomy and column.values.count() >= FEWEST_TICKS:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.reading.cells import number_styles
-from blanketbench.reading.sources.grid import TEXT, check_size
+from blanketbench.reading.sources.grid import TEXT, check_size, is_numbers
 
 PLACEHOLDERS = ("response", "open-ended response")  # under a question that has no parts
 
@@ -57,5 +57,5 @@ def named(body: pd.DataFrame, given: list[str], notes: list[str]) -> pd.DataFram
         if name != base:
             notes.append(f"The name {base!r} is used again; column {position} is called {name!r}.")
         names.append(name)
-    texts = (pd.array(column.array, TEXT) for _, column in body.items())
+    texts = (c.array if is_numbers(c) else pd.array(c.array, TEXT) for _, c in body.items())
     return pd.DataFrame(dict(zip(names, texts, strict=True)), body.index, copy=False)

@@ -29,14 +29,16 @@ class Found(NamedTuple):
 
 def find_table(grid: Grid, reading: Reading) -> Found:
     cells = grid.cells.loc[(reading.skip_rows or 0) + 1 :]
-    if len(cells) < FEW_ROWS:  # as one block, since a column costs pandas much however short
-        cells = pd.DataFrame(cells.to_numpy(object, na_value=np.nan), cells.index, dtype=object)
     notes: list[str] = []
-    filled = cells.fillna("").ne("").to_numpy(bool)
-    if not filled.any():
+    if cells.empty:
         raise InputError("the table is empty")
     if grid.names:
         return Found(headers.named(cells, grid.names, notes), notes, not grid.names[0].strip())
+    if len(cells) < FEW_ROWS:  # as one block, since a column costs pandas much however short
+        cells = pd.DataFrame(cells.to_numpy(object, na_value=np.nan), cells.index, dtype=object)
+    filled = cells.fillna("").ne("").to_numpy(bool)
+    if not filled.any():
+        raise InputError("the table is empty")
     used = filled.any(axis=1)
     blanks = cells.index[~used & (np.arange(len(used)) < np.flatnonzero(used)[-1])]
     if len(blanks):

@@ -8,6 +8,7 @@ import pandas as pd
 from blanketbench.core.errors import InputError
 from blanketbench.reading.columns import USED, Judged
 from blanketbench.reading.options import MOST_COLUMNS
+from blanketbench.reading.sources.grid import as_text
 
 SMALLEST_MATRIX, MOST_SLACK = 3, 4  # rows or columns of names, sizes and means around it
 _COUNT_NAME = re.compile(
@@ -22,7 +23,7 @@ def refuse_matrix(cells: pd.DataFrame) -> None:
         or len(cells) > 2 * cells.shape[1] + 10 * MOST_SLACK
     ):
         return
-    texts = cells.fillna("").to_numpy(object)
+    texts = cells.apply(as_text).fillna("").to_numpy(object)
     texts = texts[(texts != "").any(axis=1)]
     flat = pd.Series(texts.ravel()).str.replace(",", ".").str.rstrip("*")
     numbers = pd.to_numeric(flat, errors="coerce").to_numpy(float).reshape(texts.shape)
@@ -48,13 +49,17 @@ def _is_covariance(square: np.ndarray) -> bool:
 
 def refuse_frequencies(columns: list[Judged], kept: list[str]) -> None:
     """Each combination of categories stands once, beside a count. `kept` were typed by the user."""
-    used = [own for own in columns if own.kind in USED or _COUNT_NAME.fullmatch(own.name)]
-    for counts in (own for own in used if _COUNT_NAME.fullmatch(own.name) and own.name not in kept):
-        others = [own for own in used if own is not counts]
+    used = [
+        column for column in columns if column.kind in USED or _COUNT_NAME.fullmatch(column.name)
+    ]
+    for counts in (
+        column for column in used if _COUNT_NAME.fullmatch(column.name) and column.name not in kept
+    ):
+        others = [column for column in used if column is not counts]
         values = counts.values.dropna()
         is_tally = values.dtype.kind == "f" and (values % 1 == 0).all() and values.min() >= 0
-        if is_tally and others and all(own.kind == "categorical" for own in others):
-            combinations = pd.DataFrame({own.name: own.values for own in others})
+        if is_tally and others and all(column.kind == "categorical" for column in others):
+            combinations = pd.DataFrame({column.name: column.values for column in others})
             possible = np.prod(combinations.nunique().to_numpy(float))
             # Observations in so few combinations would have repeated one.
             if not combinations.duplicated().any() and len(combinations) ** 2 > 3 * possible:

@@ -63,7 +63,9 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         raise InputError("the table has only one column: if that is wrong, give --separator")
     reading = _with_names_of(reading, list(text))
     declared = {text.columns[place]: levels for place, levels in grid.categories.items()}
-    orders = {name: own.levels for name, own in declared.items() if own.ordered} | {**reading.order}
+    orders = {name: category.levels for name, category in declared.items() if category.ordered} | {
+        **reading.order
+    }
     keys = _spelt_keys(keys, list(text))
     excluding = reading._replace(exclude=[*reading.exclude, *filter(None, (keys.time, keys.group))])
     facts = Facts(
@@ -81,11 +83,15 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
     judged = [_after_dropping(column, kept_rows) for column in judged]
     used = _usable(judged)
     states = {column.name: _states(column, binned_rows, reading.bins) for column in used}
-    sentinels = {own.name: _sentinels(own, reading) for own in used}
-    used = [own._replace(values=_without(own.values, sentinels[own.name])) for own in used]
-    columns = [_typed(own, states[own.name], orders.get(own.name), reading) for own in used]
-    codes = np.array([own.codes for own in states.values()], np.int32)
-    bins = Bins(codes, [own.labels for own in states.values()], binned_rows)
+    sentinels = {column.name: _sentinels(column, reading) for column in used}
+    used = [
+        column._replace(values=_without(column.values, sentinels[column.name])) for column in used
+    ]
+    columns = [
+        _typed(column, states[column.name], orders.get(column.name), reading) for column in used
+    ]
+    codes = np.array([binned.codes for binned in states.values()], np.int32)
+    bins = Bins(codes, [binned.labels for binned in states.values()], binned_rows)
     table = Table(columns, bins).take(kept_rows)
     derived = find_derived(table)
     return ReadTable(
@@ -97,7 +103,9 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
             *sentinel_warnings(sentinels),
             *derived_warnings(derived),
         ],
-        aside={own.name: own.values[kept_rows] for own in judged if own.kind in TELLING},
+        aside={
+            column.name: column.values[kept_rows] for column in judged if column.kind in TELLING
+        },
         keys=keys,
         orders=orders,
         numbers=np.flatnonzero(kept_rows) + 1,
@@ -106,7 +114,7 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
 
 
 def _spoilt_warnings(judged: list[Judged]) -> Iterator[TableWarning]:
-    for column in (own for own in judged if own.is_spoilt):
+    for column in (column for column in judged if column.is_spoilt):
         message = f"{column.name!r} is {column.note}. Without it, what it drives may look linked."
         yield TableWarning("unreadable", [column.name], message)
 
@@ -160,9 +168,9 @@ def _usable(columns: list[Judged]) -> list[Judged]:
         raise InputError("every value in the table is missing")
     if len(used) < 2:
         aside = [
-            f"{own.name!r} ({own.note if own.is_spoilt else own.kind})"
-            for own in columns
-            if own.kind not in USED
+            f"{column.name!r} ({column.note if column.is_spoilt else column.kind})"
+            for column in columns
+            if column.kind not in USED
         ]
         raise InputError(
             f"a graph needs two usable columns, and these are set aside: {', '.join(aside[:10])}; "
@@ -233,18 +241,18 @@ def _describe(
     for column in judged:
         notes, scale = [column.note], ""
         states = len(labels[column.name]) if column.name in labels else column.values.nunique()
-        if own := typed.get(column.name):
-            scale = own.scale.value
+        if typed_column := typed.get(column.name):
+            scale = typed_column.scale.value
             if column.kind == "continuous":
                 notes.append("binned: " + ", ".join(labels[column.name]))
-            if own.scale == Scale.ORDINAL and own.labels:
-                notes.append("in order: " + " < ".join(own.labels.values()))
+            if typed_column.scale == Scale.ORDINAL and typed_column.labels:
+                notes.append("in order: " + " < ".join(typed_column.labels.values()))
             exact = column.values if column.kind == "continuous" else pd.factorize(column.values)[0]
             original = first_seen.setdefault(hash(np.asarray(exact).tobytes()), column.name)
             if original != column.name:
                 notes.append(f"duplicate of {original!r}")
             else:
-                notes += [own.words for own in derived if own.name == column.name]
+                notes += [copy.words for copy in derived if copy.name == column.name]
             for code in sentinels[column.name]:
                 notes.append(f"{code:.10g} looks like a code for missing (--na {code:.10g})")
         gaps, note = int(pd.isna(column.values.array).sum()), "; ".join(filter(None, notes))

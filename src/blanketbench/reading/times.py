@@ -95,7 +95,7 @@ def _seconds(cells: pd.Series, **how: object) -> np.ndarray:
 def _more_regular(one: np.ndarray, other: np.ndarray, name: str) -> np.ndarray:
     if np.isnan(one).any() or np.array_equal(one, other):
         return one
-    spans = [np.ptp(steps_of(Times(np.unique(own), True))) for own in (one, other)]
+    spans = [np.ptp(steps_of(Times(np.unique(reading), True))) for reading in (one, other)]
     if spans[0] == spans[1] or min(spans) > 1.2 * len(np.unique(one)):
         raise InputError(
             f"--time: column {name!r} could have the day or the month first: write its dates as "

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from blanketbench.checks.warning import flag
 from blanketbench.core.words import counted, listed, some
 from blanketbench.effects.results import Caveat
@@ -55,7 +57,7 @@ def edits(answers: Answers) -> list[str]:
         f"Consider adding {name}: it may drive both {listed(answers.omitted[name])}."
         for name in answers.left_out
     ]
-    found = [f"{EDITS[own['finding']].format(**own)} ({_p(own['p_value'])})." for own in faults]
+    found = [f"{EDITS[fault['finding']].format(**fault)} ({_evidence(fault)})." for fault in faults]
     return omissions + found
 
 
@@ -91,5 +93,7 @@ def _effect(row: Any) -> str:
     return f"{row.cause} ({row.contrast}{when}): {size(row)}, {chance}. {row.note}".strip()
 
 
-def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.2g}"
+def _evidence(fault: dict[str, Any]) -> str:
+    if pd.notna(odds := fault["bayes_factor"]):
+        return f"a Bayes factor of {odds:.0f}" if odds < 1000 else "a Bayes factor over 1,000"
+    return "p < 0.001" if fault["p_value"] < 0.001 else f"p = {fault['p_value']:.2g}"

@@ -37,12 +37,12 @@ def within_table_limit(dag: np.ndarray, states: list[int], confidence: np.ndarra
 
 
 def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[list[str]]) -> str:
-    variables, states = identifiers(names), [identifiers(own) for own in labels]
+    variables, states = identifiers(names), [identifiers(names) for names in labels]
     lines = ["network consensus {", "}"]
-    for name, own in zip(variables, states, strict=True):
+    for name, node_states in zip(variables, states, strict=True):
         lines += [
             f"variable {name} {{",
-            f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};",
+            f"  type discrete [ {len(node_states)} ] {{ {', '.join(node_states)} }};",
             "}",
         ]
     for child, column in enumerate(dag.T):
@@ -70,7 +70,7 @@ def name_key(table: Table) -> pd.DataFrame:
     names, labels = table.names, table.bins.labels
     rows = [
         (name, state, variable, plain)
-        for name, variable, own in zip(names, identifiers(names), labels, strict=True)
-        for state, plain in zip(own, identifiers(own), strict=True)
+        for name, variable, node_states in zip(names, identifiers(names), labels, strict=True)
+        for state, plain in zip(node_states, identifiers(node_states), strict=True)
     ]
     return pd.DataFrame(rows, columns=["column", "state", "bif_variable", "bif_state"])

@@ -28,11 +28,11 @@ MEANINGS = {
 
 def pair_rows(table: Table, listed: np.ndarray, **facts: np.ndarray) -> pd.DataFrame:
     """Under the user's own names, so an earlier value is a `lag` and the calendar is left out."""
-    names, lags = (np.array(own) for own in zip(*table.origins, strict=True))
+    names, lags = (np.array(part) for part in zip(*table.origins, strict=True))
     listed = listed & (names != "")[:, None] & (names != "") & (lags == 0)
     sources, targets = np.nonzero(listed)
     ends = {"source": names[sources].astype(object), "target": names[targets].astype(object)}
-    return pd.DataFrame(ends | {name: own[listed] for name, own in facts.items()}).assign(
+    return pd.DataFrame(ends | {name: fact[listed] for name, fact in facts.items()}).assign(
         lag=lags[sources]
     )
 

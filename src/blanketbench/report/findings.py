@@ -80,7 +80,11 @@ class Findings(NamedTuple):
     @property
     def voters(self) -> list[str]:
         """The learners that looked at the data, and gave a graph."""
-        return [own.name for own in self.entries if not own.is_control and self.runs[own.name].ok]
+        return [
+            entry.name
+            for entry in self.entries
+            if not entry.is_control and self.runs[entry.name].ok
+        ]
 
     def graph_of(self, learner: str) -> Graph:
         """A learner that failed has no edges; its status is in the scores."""

@@ -39,7 +39,7 @@ def placed_copy(graph: pygraphviz.AGraph) -> pygraphviz.AGraph:
 
 
 @contextmanager
-def own_fonts() -> Iterator[None]:
+def bundled_fonts() -> Iterator[None]:
     """Graphviz's wheel would use the system's fonts, which may be absent; matplotlib's never are.
 
     It also complains of any newer font settings that the system has, so it is kept quiet.

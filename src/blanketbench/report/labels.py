@@ -23,7 +23,10 @@ def short_names(names: list[str]) -> list[str]:
         )
     short = [shortened.get(name, name) for name in names]
     counts = Counter(short)
-    return [own if counts[own] == 1 else f"{own} (column {n})" for n, own in enumerate(short, 1)]
+    return [
+        short_name if counts[short_name] == 1 else f"{short_name} (column {n})"
+        for n, short_name in enumerate(short, 1)
+    ]
 
 
 def _shared(words: list[str], others: list[str]) -> int:

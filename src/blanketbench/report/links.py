@@ -65,7 +65,7 @@ def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
     table, found = findings.case.table, findings.posterior.consensus
     required, origins, lead = findings.case.constraints[1], table.origins, graphs[0]
     places = {name: place for place, name in enumerate(table.present.names)}
-    joined = np.any([found.confidence >= LEAST_SHOWN, *(own.marks for own in graphs)], axis=0)
+    joined = np.any([found.confidence >= LEAST_SHOWN, *(graph.marks for graph in graphs)], axis=0)
     links = []
     for first, last in np.argwhere(np.triu(joined, 1)).tolist():
         heads = lead.marks[first, last] == Mark.ARROW, lead.marks[last, first] == Mark.ARROW

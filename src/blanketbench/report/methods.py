@@ -63,7 +63,7 @@ TIES = {"serial": "serially dependent", "grouped": "clustered", "duplicates": "d
 
 def methods_text(findings: Findings) -> str:
     paragraph = re.sub(r"([\\`*_\[\]<>&|$~])", r"\\\1", methods_paragraph(findings))
-    cited = "\n".join(f"- {own}" for own in references(findings))
+    cited = "\n".join(f"- {reference}" for reference in references(findings))
     return f"# Methods\n\n{paragraph}\n\n## References\n\n{cited}\n"
 
 
@@ -74,12 +74,14 @@ def methods_paragraph(findings: Findings) -> str:
 
 def references(findings: Findings) -> list[str]:
     paragraph = methods_paragraph(findings)
-    return sorted((own for cited, own in REFERENCES.items() if cited in paragraph), key=str.lower)
+    return sorted(
+        (reference for cited, reference in REFERENCES.items() if cited in paragraph), key=str.lower
+    )
 
 
 def _data(findings: Findings) -> Iterator[str]:
     whole, settings = findings.case.table, findings.settings
-    table, counts = whole.present, Counter(own.scale for own in whole.present.columns)
+    table, counts = whole.present, Counter(column.scale for column in whole.present.columns)
     kinds = listed(
         f"{counts[scale]} {words}" for scale, words in SCALE_WORDS.items() if counts[scale]
     )
@@ -88,7 +90,10 @@ def _data(findings: Findings) -> Iterator[str]:
     if table.rows < findings.available_rows:
         which = "the latest" if whole.given else "a random"
         yield f"The graph was learnt from {which} {table.rows:,} of them."
-    policy, gaps = settings["reading"].get("missing"), sum(own.gaps.sum() for own in table.columns)
+    policy, gaps = (
+        settings["reading"].get("missing"),
+        sum(column.gaps.sum() for column in table.columns),
+    )
     if policy == "drop":
         yield "Incomplete observations were excluded."
     elif policy == "category":
@@ -103,7 +108,7 @@ def _data(findings: Findings) -> Iterator[str]:
     if whole.given:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
-    if ties := [TIES[own.kind] for own in findings.warnings if own.kind in TIES]:
+    if ties := [TIES[warning.kind] for warning in findings.warnings if warning.kind in TIES]:
         yield f"Observations appeared {listed(ties)}, and the evidence was discounted accordingly."
 
 

@@ -8,7 +8,7 @@ import pygraphviz
 from blanketbench.core.graph import Mark
 from blanketbench.report.exports import DOT_ESCAPES
 from blanketbench.report.findings import Findings
-from blanketbench.report.graphviz import FONT, new_graph, own_fonts, placed_copy
+from blanketbench.report.graphviz import FONT, bundled_fonts, new_graph, placed_copy
 from blanketbench.report.labels import box_lines
 from blanketbench.report.links import Link, leading_links
 
@@ -22,7 +22,7 @@ KEY = [
 HIDDEN_KEY = "Circle: cannot tell. Two arrowheads: an unmeasured common cause."
 
 
-def own_past(links: list[Link], node: int) -> list[str]:
+def self_lags(links: list[Link], node: int) -> list[str]:
     """A series' edges to itself are a line in its box, since loops would crowd the picture."""
     lags = sorted(link.lag for link in links if link.origin == link.target == node)
     return [f"↻ lag {', '.join(map(str, lags))}"] if lags else []
@@ -33,7 +33,7 @@ class Picture:
         self.findings = findings
 
     def render(self, kind: str) -> bytes:
-        with own_fonts():
+        with bundled_fonts():
             graph = placed_copy(self._laid_out)
             longest = max(map(float, graph.graph_attr["bb"].split(","))) / POINTS_AN_INCH
             dots = min(DOTS_AN_INCH, MOST_DOTS / longest) if kind == "png" else POINTS_AN_INCH
@@ -55,7 +55,7 @@ class Picture:
         graph.edge_attr.update(fontname=FONT, fontsize=8, dir="both", arrowsize=0.7)
         for node, lines in enumerate(box_lines(names)):
             label = "\\n".join(
-                line.translate(DOT_ESCAPES) for line in lines + own_past(links, node)
+                line.translate(DOT_ESCAPES) for line in lines + self_lags(links, node)
             )
             outlines = 2 if names[node] in (question.outcome, question.exposure) else 1
             # The spaces keep a name such as <b> from being taken for markup.

@@ -38,7 +38,7 @@ class Summary(NamedTuple):
     advice: list[Section]
 
     def __str__(self) -> str:
-        parts = [*(f"Warning: {own}" for own in self.warnings), self.headline]
+        parts = [*(f"Warning: {warning}" for warning in self.warnings), self.headline]
         for title, lines in self.findings + self.advice:
             parts.append("\n".join([title, *(f"- {line}" for line in lines)]))
         return "\n\n".join(parts)
@@ -69,7 +69,7 @@ def summarise(findings: Findings) -> Summary:
         Section("How far to trust this", list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
     ]
-    return Summary([own.message for own in findings.warnings], headline, sections, advice)
+    return Summary([warning.message for warning in findings.warnings], headline, sections, advice)
 
 
 def _links_headline(findings: Findings, links: list[Link]) -> str:
@@ -143,7 +143,7 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
     if not findings.advice.beats_empty:
         yield "Check how the table was read, with `blanketbench inspect`, or gather more rows."
     else:
-        entry = next(own for own in findings.entries if own.name == findings.recommended)
+        entry = next(entry for entry in findings.entries if entry.name == findings.recommended)
         tied = scores.loc[scores["tied"], "learner"].tolist()
         level = f" It cannot be told from {listed(tied)}." if tied else ""
         yield (

@@ -30,7 +30,9 @@ class Sample(NamedTuple):
     @classmethod
     def of_numbers(cls, values: np.ndarray, truth: np.ndarray) -> "Sample":
         """`values[row, column]`."""
-        return cls([Column(f"x{n}", Scale.REAL, own) for n, own in enumerate(values.T)], truth)
+        return cls(
+            [Column(f"x{n}", Scale.REAL, column) for n, column in enumerate(values.T)], truth
+        )
 
     def as_case(self, bins: int = 3) -> Case:
         table = Table.from_columns(self.columns, bins)
@@ -82,18 +84,22 @@ def _from_random_graph(scenario: Scenario, rows: int, rng: np.random.Generator) 
 def _from_dag(dag: np.ndarray, scenario: Scenario, rows: int, rng: np.random.Generator) -> Sample:
     if scenario.mechanism == "discrete":
         codes = sample(network_on(dag, DISCRETE_STRENGTH, rng), rows, rng).astype(float)
-        return Sample([Column(f"x{n}", Scale.NOMINAL, own) for n, own in enumerate(codes)], dag)
+        return Sample(
+            [Column(f"x{n}", Scale.NOMINAL, column) for n, column in enumerate(codes)], dag
+        )
     drawn: list[Variable] = []
     for child, scale in enumerate(_scales(scenario, len(dag), rng)):
         parents = [drawn[parent] for parent in np.flatnonzero(dag[:, child])]
         drawn.append(draw_variable(scale, parents, scenario.mechanism, scenario.noise, rows, rng))
-    return Sample([Column(f"x{n}", own.scale, own.values) for n, own in enumerate(drawn)], dag)
+    return Sample(
+        [Column(f"x{n}", variable.scale, variable.values) for n, variable in enumerate(drawn)], dag
+    )
 
 
 def _scales(scenario: Scenario, count: int, rng: np.random.Generator) -> list[Scale]:
     scales = [Scale.ORDINAL if scenario.mechanism == "ratings" else Scale.REAL] * count
     if scenario.mechanism == "mixed":
-        scales = [Scale(own) for own in rng.choice(list(MIXTURE), count, p=[*MIXTURE.values()])]
+        scales = [Scale(scale) for scale in rng.choice(list(MIXTURE), count, p=[*MIXTURE.values()])]
     for node in rng.permutation(count)[: scenario.categories]:
         scales[node] = Scale.NOMINAL
     return scales

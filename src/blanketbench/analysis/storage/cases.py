@@ -26,7 +26,7 @@ def read_case(path: Path, knowledge: Mapping[str, Any] | None = None) -> Case:
         """`prepare` has checked the names, and has said which of them it ignores."""
         if isinstance(stated, str):
             return next(iter(matching(stated, names)), None)
-        return [own for own in map(spelt, stated) if own is not None]
+        return [spelling for spelling in map(spelt, stated) if spelling is not None]
 
     known = {kind: spelt(stated) for kind, stated in (knowledge or {}).items()}
     return case._replace(knowledge=Knowledge(**known))
@@ -55,7 +55,7 @@ def case_arrays(case: Case) -> dict[str, Any]:
     if case.has_hidden:
         arrays["has_hidden"] = True
     return arrays | {
-        name: own for name, own in case.dependence._asdict().items() if own is not None
+        name: array for name, array in case.dependence._asdict().items() if array is not None
     }
 
 
@@ -72,7 +72,9 @@ def case_of(stored: Mapping[str, np.ndarray]) -> Case:
         )
     ]
     bins = Bins(stored["codes"], words["states"], stored["binned_rows"])
-    given = tuple(Given(*own) for own in json.loads(str(stored.get("given", "[]"))))
+    given = tuple(
+        Given(*stored_column) for stored_column in json.loads(str(stored.get("given", "[]")))
+    )
     dependence = Dependence(*map(stored.get, Dependence._fields))
     return Case(Table(columns, bins, given), truth, Knowledge(), dependence, "has_hidden" in stored)
 

@@ -16,7 +16,9 @@ def write_description(description: Description, labels: list[list[str]], path: P
 
 def read_description(path: Path) -> Description:
     stored = json.loads(path.read_bytes())
-    warnings = [TableWarning(*own) for own in stored.get("warnings", [])]  # format 1 has none
+    warnings = [
+        TableWarning(*warning) for warning in stored.get("warnings", [])
+    ]  # format 1 has none
     return Description(
         stored["title"],
         stored["notes"],

@@ -156,8 +156,8 @@ def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) 
     herd.mother[np.uint64(slot)], herd.father[np.uint64(slot)] = mother, father
     for word in range(words):
         crossed[word] = random_word(herd.random)
-        own, his, hers = slot * words + word, father * words + word, mother * words + word
-        lanes.blend_keys(herd.keys, own * 64, crossed[word], his * 64, hers * 64)
+        child, his, hers = slot * words + word, father * words + word, mother * words + word
+        lanes.blend_keys(herd.keys, child * 64, crossed[word], his * 64, hers * 64)
     for word in range(words):
         pairs = lanes.repeat(crossed[word])
         for node in range(0, shape.padded, LANES):
@@ -224,9 +224,9 @@ def _inherit(herd: Population, shape: Shape, slot: int) -> None:
         for node in range(block * 64, min(block * 64 + 64, shape.padded), LANES):
             unlike_mother = unlike_father = lanes.repeat(0)
             for word in range(shape.words):
-                own = _cell(shape, slot, word, node)
-                allowed = lanes.load(allowed_sets, own) & lanes.load(skeleton, own)
-                lanes.store(allowed_sets, own, allowed)
+                child = _cell(shape, slot, word, node)
+                allowed = lanes.load(allowed_sets, child) & lanes.load(skeleton, child)
+                lanes.store(allowed_sets, child, allowed)
                 hers, his = _cell(shape, mother, word, node), _cell(shape, father, word, node)
                 unlike_mother |= (allowed & lanes.load(consulted, hers)) ^ lanes.load(chosen, hers)
                 unlike_father |= (allowed & lanes.load(consulted, his)) ^ lanes.load(chosen, his)
@@ -243,9 +243,9 @@ def _inherit(herd: Population, shape: Shape, slot: int) -> None:
 
 
 @inlined
-def _copy(array: np.ndarray, own: int, hers: int, his: int, take_his: Any) -> Any:
+def _copy(array: np.ndarray, child: int, hers: int, his: int, take_his: Any) -> Any:
     values = lanes.select_nonzero(take_his, lanes.load(array, his), lanes.load(array, hers))
-    lanes.store(array, own, values)
+    lanes.store(array, child, values)
     return values
 
 
@@ -277,16 +277,16 @@ def _decode_all(
         walk_all(trie, walks, herd.allowed, shape.padded)
     for index in range(len(walks)):
         walk = walks[index]
-        own = _score_cell(shape, walk.slot, walk.position)
+        cell = _score_cell(shape, walk.slot, walk.position)
         if shape.words == 1 and walk.score != LOST:
-            chosen[own], consulted[own] = walk.consulted & walk.allowed, walk.consulted
+            chosen[cell], consulted[cell] = walk.consulted & walk.allowed, walk.consulted
             score = walk.score
         else:
             score = _decode(
                 counter, trie, herd, shape, np.int64(walk.slot), np.int64(walk.position)
             )
-        fitness[walk.slot] += score - scores[own]
-        scores[own] = score
+        fitness[walk.slot] += score - scores[cell]
+        scores[cell] = score
 
 
 @inlined

@@ -15,7 +15,7 @@ from blanketbench.models.coding import Coding
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.within import WithinModel
 
-MOST_COPIES, STACKED_ROWS = 4, 4000
+MOST_IMPUTATIONS, STACKED_ROWS = 4, 4000
 SEARCHES = 2
 HINTED_GAIN, MOST_HINTED = 2.5, 3  # a column that is nearly a neighbour helps to fill gaps too
 LEFT_OF_START, MOST_SWEEPS = 0.03, 8  # sweeps go on until so little of the first guess remains
@@ -25,7 +25,7 @@ def complete_model(
     codings: list[Coding],
     rng: np.random.Generator,
     inflation: np.ndarray | None = None,
-    most_copies: int = MOST_COPIES,
+    most_imputations: int = MOST_IMPUTATIONS,
     groups: np.ndarray | None = None,
 ) -> FamilyModel:
     """`inflation[a, b]` is how much dependent rows overstate the evidence for a link."""
@@ -35,12 +35,12 @@ def complete_model(
     inflation = np.ones((len(codes), len(codes))) if inflation is None else inflation
     if seen.all():
         return make(codings, codes, inflation)
-    copies = int(np.clip(STACKED_ROWS // codes.shape[1], 1, most_copies))
+    imputations = int(np.clip(STACKED_ROWS // codes.shape[1], 1, most_imputations))
     together = np.maximum(seen.astype(np.float32) @ seen.T.astype(np.float32), 1) / codes.shape[1]
-    inflation = inflation * (1 / together + (1 / together - 1) / copies)
-    codes, seen = np.tile(codes, copies), np.tile(seen, copies)
-    for own, known in zip(codes, seen, strict=True):
-        own[~known] = rng.choice(own[known], np.sum(~known))
+    inflation = inflation * (1 / together + (1 / together - 1) / imputations)
+    codes, seen = np.tile(codes, imputations), np.tile(seen, imputations)
+    for imputed, known in zip(codes, seen, strict=True):
+        imputed[~known] = rng.choice(imputed[known], np.sum(~known))
     model = make(codings, codes, inflation)
 
     missing = 1 - seen.mean(axis=1)

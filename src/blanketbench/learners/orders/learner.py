@@ -15,6 +15,6 @@ def search_orders(
     frame: pd.DataFrame, seed: int, restarts: int = 20, knowledge: Knowledge | None = None
 ) -> Edges:
     names, rng = list(frame.columns), np.random.default_rng(seed)
-    model = complete_model(code_columns(columns_of(frame), CURVES), rng, most_copies=2)
+    model = complete_model(code_columns(columns_of(frame), CURVES), rng, most_imputations=2)
     search = OrderSearch(model, *(knowledge or Knowledge()).matrices(names), rng)
     return to_edges(search.run(restarts)[0], names)

@@ -11,7 +11,7 @@ from blanketbench.models.family import FamilyModel
 from blanketbench.models.prior import edge_odds
 
 CURVES = 3  # of each column, the search may use so many
-CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
+QUICK_CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
 MOST_RESULTS = 4
 CACHED_GAINS, SLOTS_A_COLUMN = 2**25, 256
 
@@ -89,7 +89,7 @@ class OrderSearch:
         return [self.dag_of(state) for state in list(by_score.values())[:MOST_RESULTS]]
 
     def _full_score(self, dag: np.ndarray) -> float:
-        families = (np.flatnonzero(own).tolist() for own in dag.T)
+        families = (np.flatnonzero(parents).tolist() for parents in dag.T)
         fits = (self.model.evidence(child, parents) for child, parents in enumerate(families))
         return sum(fits) - self.model.prior_costs(self.odds)[dag].sum()
 
@@ -99,11 +99,13 @@ class OrderSearch:
         straight[self.required] = 0
         owners = self.blocks.column[self.columns :]
         curved = self.has_curve & self.permitted[owners] & with_curves
-        curve_costs = np.where(curved, CURVE_COST * self.model.inflation[owners], FORBIDDEN)
+        curve_costs = np.where(
+            curved, QUICK_CURVE_COST * self.model.relative_temperature[owners], FORBIDDEN
+        )
         self.scorer.costs[:] = np.vstack([straight, curve_costs]).T
 
     def descend_from(self, order: np.ndarray, families: np.ndarray) -> State:
-        order = lawful_order(order, self.required)
+        order = with_required_edges(order, self.required)
         state = State(order, 2 * np.argsort(order), families.copy(), np.empty(self.columns))
         descend(self.scorer, state, self.trial, self.rng.permutation(self.columns))
         return state
@@ -123,7 +125,7 @@ class OrderSearch:
     def column_gains(self, child: int, members: np.ndarray) -> np.ndarray:
         """From adding each column, with those of its curves that pay."""
         gains = self.gains(child, members).astype(float)
-        gains[self.columns :] = np.maximum(gains[self.columns :] - CURVE_COST, 0)
+        gains[self.columns :] = np.maximum(gains[self.columns :] - QUICK_CURVE_COST, 0)
         return np.bincount(self.blocks.column, gains)
 
     def _strengths(self, state: State) -> np.ndarray:
@@ -166,15 +168,15 @@ class OrderSearch:
         return order
 
 
-def lawful_order(order: np.ndarray, required: np.ndarray) -> np.ndarray:
+def with_required_edges(order: np.ndarray, required: np.ndarray) -> np.ndarray:
     """If need be, the ends of required edges are rearranged among their own places."""
     places = np.argsort(order)
     parents, children = np.nonzero(required)
     if (places[parents] < places[children]).all():
         return order.copy()
-    bound, lawful = (required | required.T).any(axis=0), topological_order(required)
+    bound, sorted_nodes = (required | required.T).any(axis=0), topological_order(required)
     order = order.copy()
-    order[bound[order]] = lawful[bound[lawful]]
+    order[bound[order]] = sorted_nodes[bound[sorted_nodes]]
     return order
 
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from blanketbench.core.compiled import entry_point_over_rows, over_rows
+from blanketbench.models.constants import CONCENTRATIONS
 from blanketbench.models.kernels.softmax import Softmax, fit_softmax
 from blanketbench.models.kernels.terms import (
     MOST_EXTRAS,
@@ -14,9 +15,6 @@ from blanketbench.models.kernels.terms import (
     most_promising,
     net_profit,
 )
-
-# Pseudo-counts for each row of a table: few suit a near-certain child, many a weak effect.
-CONCENTRATIONS = (0.25, 1.0, 4.0, 16.0, 64.0)
 
 
 @entry_point_over_rows

@@ -3,6 +3,7 @@
 import numpy as np
 
 from blanketbench.core.compiled import entry_point_over_rows, over_rows
+from blanketbench.models.constants import SHAPE_COST
 from blanketbench.models.kernels.terms import (
     MOST_EXTRAS,
     Design,
@@ -17,7 +18,6 @@ LEAST_VARIANCE = 1e-8  # of the child's own, so that an exact copy has a finite 
 MOST_MISSES = 2
 # Hyvärinen's (1998) weights, for skew and for tails, in an approximation of negentropy.
 SKEW_WEIGHT, TAIL_WEIGHT = 36 / (8 * 3**0.5 - 9), 24 / (16 * 3**0.5 - 27)
-SHAPE_COST = 6.0
 
 
 @entry_point_over_rows

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import over_rows
+from blanketbench.models.constants import LOGISTIC_RIDGE
 from blanketbench.models.kernels.terms import quick_exp
 
-RIDGE = 1 / 25  # keeps a slope finite where a parent decides the child outright
 SETTLED, MOST_SWEEPS, MOST_HALVINGS = 0.04, 30, 8
 LARGEST_LOG_ODDS = 30.0
 
@@ -50,10 +50,10 @@ def fit_softmax(model: Softmax, size: int) -> float:
                 slope = 0.0
                 for group in range(groups):
                     moved = log_odds[group] + length * change[group]
-                    own = quick_exp(min(max(moved, -LARGEST_LOG_ODDS), LARGEST_LOG_ODDS))
-                    expected = model.totals[group] * own / (own + rest[group])
+                    moved_odds = quick_exp(min(max(moved, -LARGEST_LOG_ODDS), LARGEST_LOG_ODDS))
+                    expected = model.totals[group] * moved_odds / (moved_odds + rest[group])
                     slope += (counts[group] - expected) * change[group]
-                    odds[group] = own
+                    odds[group] = moved_odds
                 if slope > -0.6 * ascent:
                     break
             for term in range(size):
@@ -77,7 +77,7 @@ def _log_likelihood(model: Softmax, size: int, sums: np.ndarray) -> float:
             elif model.counts[state, group] > 0:
                 total += model.counts[state, group] * np.log(model.odds[state, group] / sums[group])
         for term in range(1, size):
-            total -= RIDGE / 2 * model.slopes[state, term] ** 2
+            total -= LOGISTIC_RIDGE / 2 * model.slopes[state, term] ** 2
     return total + np.log(product)
 
 
@@ -114,7 +114,7 @@ def _derivatives(
         total = 0.0
         for group in range(len(misfit)):
             total += misfit[group] * inputs[term, group]
-        ridge = RIDGE if term else 0.0
+        ridge = LOGISTIC_RIDGE if term else 0.0
         gradient[term] = total - ridge * slopes[term]
         for other in range(term + 1):
             product = np.float32(0)

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import over_rows
+from blanketbench.models.constants import COST_OF_ORDER, COST_OF_OUTPUT, CURVE_COST, LEAK
 
 MOST_EXTRAS = 16
 FIRST_CURVES, PAIRED_TERMS, MOST_PAIRED_PARENTS = 4, 3, 8
-CURVE_COST, COST_OF_ORDER = 2.0, 0.2  # nats
-LEAK = 0.5
 PROMISING = 0.6  # of its cost, a term's score test must reach so much before it is fitted
 
 
@@ -22,7 +21,7 @@ class Design(NamedTuple):
     codes: np.ndarray  # [column, row]
     states: np.ndarray  # 0 for a column with too many values for a table
     has_density: np.ndarray
-    fee: float  # nats, paid once by a family that is not plainly additive and straight
+    curve_penalty: float  # nats, paid once by a family that is not plainly additive and straight
     product_cost: float  # of an interaction term
 
 
@@ -70,7 +69,7 @@ def list_extras(design: Design, parents: np.ndarray, fixed: int, outputs: int) -
     left, right = np.zeros(room, np.int64), np.zeros(room, np.int64)
     cost, is_basic = np.full(room, np.inf), np.zeros(room, np.bool_)
     leading = np.zeros((len(parents), PAIRED_TERMS), np.int64)  # each parent's first terms
-    more_outputs = (outputs - 1) * 1.5
+    more_outputs = (outputs - 1) * COST_OF_OUTPUT
     count, next_straight, next_curve = 0, 1, fixed
     for place, parent in enumerate(parents):
         for order in range(design.first[parent + 1] - design.first[parent]):
@@ -124,7 +123,7 @@ def net_profit(design: Design, profit: float, parents: int) -> float:
     A few terms never fit a curve exactly, and a false parent can mend what is left. So the more a
     family is curved, the more each parent must earn.
     """
-    return profit - design.fee - LEAK * np.sqrt(max(profit, 0.0)) * (parents - 1)
+    return profit - design.curve_penalty - LEAK * np.sqrt(max(profit, 0.0)) * (parents - 1)
 
 
 @over_rows

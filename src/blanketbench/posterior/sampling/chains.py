@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from blanketbench.core.graph import topological_order
-from blanketbench.learners.orders.search import OrderSearch, lawful_order
+from blanketbench.learners.orders.search import OrderSearch, with_required_edges
 from blanketbench.posterior.convergence import CHAINS
-from blanketbench.posterior.sampling.parent_sets import Pool
+from blanketbench.posterior.sampling.parent_sets import ParentSets
 from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 
 RESTARTS = 40
 ROUNDS = 5
-HOTTEST, EXPLORING_HEAT = 10.0, 2.0
+HIGHEST_TEMPERATURE, EXPLORING_TEMPERATURE = 10.0, 2.0
 # Small graphs can afford more of everything: each count is for 20 columns, with a floor.
 COOLING_SWEEPS, FEWEST_COOLING_SWEEPS = 24, 8
 DRAWS, FEWEST_DRAWS = 300, 100
@@ -27,40 +27,48 @@ def draw_dags(
     turnable = search.permitted & search.permitted.T & ~required
     found = search.run(RESTARTS)
     proposed = np.any([*found, *proposals], axis=0)
-    pool = Pool(search, proposed | proposed.T)
+    sets = ParentSets(search, proposed | proposed.T)
 
-    starts = sorted([*found, *proposals], key=lambda dag: -_score(pool, dag))[:CHAINS]
-    chains = [Chain(np.argsort(lawful_order(topological_order(dag), required))) for dag in starts]
+    starts = sorted([*found, *proposals], key=lambda dag: -_score(sets, dag))[:CHAINS]
+    chains = [
+        Chain(np.argsort(with_required_edges(topological_order(dag), required))) for dag in starts
+    ]
     chains = (chains * CHAINS)[:CHAINS]
     leaders = [np.argwhere(dag) for dag in starts]
     drawn = leaders
-    cooling = np.geomspace(HOTTEST, 1, _scaled(COOLING_SWEEPS, FEWEST_COOLING_SWEEPS, nodes))
+    cooling = np.geomspace(
+        HIGHEST_TEMPERATURE, 1, _scaled(COOLING_SWEEPS, FEWEST_COOLING_SWEEPS, nodes)
+    )
     for _ in range(ROUNDS):
         for edges in leaders[:2]:
-            pool.turn_edges(equivalent(edges, turnable, rng))
-            pool.climb(edges)
-        pool.grow([*drawn, *(equivalent(edges, turnable, rng) for edges in drawn)])
-        sampler = Sampler(pool.families(), rng)
-        # Heat can lose a good order as well as find one, so a cold chain runs beside each.
-        runs = [sampler.run(c, heats) for c in chains for heats in (cooling, np.ones(3))]
+            sets.turn_edges(equivalent(edges, turnable, rng))
+            sets.climb(edges)
+        sets.grow([*drawn, *(equivalent(edges, turnable, rng) for edges in drawn)])
+        sampler = Sampler(sets.families(), rng)
+        # Annealing can lose a good order as well as find one, so a cold chain runs beside each.
+        runs = [
+            sampler.run(c, temperatures) for c in chains for temperatures in (cooling, np.ones(3))
+        ]
         runs = sorted(runs, key=lambda run: -run[0].weight)[:CHAINS]
         chains = [chain for chain, _ in runs]
         leaders = [sampler.edges(draws[-1]) for _, draws in runs]
-        explorer = Sampler(sampler.families.heated(EXPLORING_HEAT), rng)
+        explorer = Sampler(sampler.families.tempered(EXPLORING_TEMPERATURE), rng)
         warm = [d for chain in chains for d in explorer.run(chain, np.ones(EXPLORING_DRAWS))[1]]
         drawn = leaders + [sampler.edges(draw) for draw in warm]
-        pool.learn_odds(leaders[0])
+        sets.learn_odds(leaders[0])
 
-    sampler = Sampler(pool.families(), rng)
+    sampler = Sampler(sets.families(), rng)
     each = np.ones(_scaled(DRAWS, FEWEST_DRAWS, nodes) // CHAINS)
     draws = np.vstack([sampler.run(chain, each)[1] for chain in chains])
     sampler.unbias(draws, UNBIASING_SWEEPS)
     return [equivalent(sampler.edges(draw), turnable, rng) for draw in draws]
 
 
-def _score(pool: Pool, dag: np.ndarray) -> float:
-    families = (pool.add(child, np.flatnonzero(own).tolist()) for child, own in enumerate(dag.T))
-    return sum(pool.score(child, family) for child, family in enumerate(families))
+def _score(sets: ParentSets, dag: np.ndarray) -> float:
+    families = (
+        sets.add(child, np.flatnonzero(parents).tolist()) for child, parents in enumerate(dag.T)
+    )
+    return sum(sets.score(child, family) for child, family in enumerate(families))
 
 
 def _scaled(count: int, fewest: int, nodes: int) -> int:

@@ -76,7 +76,7 @@ def _redraw(
 
 @called
 def _offer(
-    families: Families, walk: Walk, node: int, own_mark: int, random: np.ndarray
+    families: Families, walk: Walk, node: int, nodes_mark: int, random: np.ndarray
 ) -> tuple[Tally, Tally]:
     """The node's sets that avoid its partner's descendants, and those that do not."""
     free, tied = no_sets(), no_sets()
@@ -88,7 +88,7 @@ def _offer(
             marks |= walk.marks[families.parents[family, member]]
         if marks == 0:
             free = counting(free, families, family, uniform(random))
-        elif not marks & own_mark and tied.weight > NEGLIGIBLE_SHARE:
+        elif not marks & nodes_mark and tied.weight > NEGLIGIBLE_SHARE:
             tied = counting(tied, families, family, uniform(random))
     return free, tied
 

@@ -21,13 +21,15 @@ class Families(NamedTuple):
     takers_first: np.ndarray  # likewise, the children that have each node in any set
     takers: np.ndarray
 
-    def heated(self, heat: float) -> "Families":
-        return self._replace(scores=self.scores / heat, falls=self.falls ** (1 / heat))
+    def tempered(self, temperature: float) -> "Families":
+        return self._replace(
+            scores=self.scores / temperature, falls=self.falls ** (1 / temperature)
+        )
 
 
 def pack_families(scored: list[dict[tuple[int, ...], float]]) -> Families:
-    sets = [sorted(own.items(), key=lambda item: (-item[1], item[0])) for own in scored]
-    every = [family for own in sets for family, _ in own]
+    sets = [sorted(sets.items(), key=lambda item: (-item[1], item[0])) for sets in scored]
+    every = [family for adjusted in sets for family, _ in adjusted]
     sizes = np.array(list(map(len, every)))
     parents = np.zeros((len(every), max(1, sizes.max())), np.int32)
     is_member = np.arange(parents.shape[1]) < sizes[:, None]
@@ -35,7 +37,7 @@ def pack_families(scored: list[dict[tuple[int, ...], float]]) -> Families:
     takes = np.zeros((len(sets), len(sets)), bool)
     children = np.repeat(np.arange(len(sets)), list(map(len, sets)))
     takes[parents[is_member], np.repeat(children, sizes)] = True
-    scores = np.array([score for own in sets for _, score in own])
+    scores = np.array([score for adjusted in sets for _, score in adjusted])
     return Families(
         first=np.cumsum([0, *map(len, sets)]),
         parents=parents,

@@ -26,21 +26,21 @@ from blanketbench.posterior.sampling.families import (
 def sweep_orders(
     families: Families,
     places: np.ndarray,
-    heats: np.ndarray,
+    temperatures: np.ndarray,
     random: np.ndarray,
     weights: np.ndarray,
     chosen: np.ndarray,
 ) -> float:
-    """Move every node once at each heat, and after each sweep draw `chosen[sweep, node]`, a set
-    that fits the order. `weights` is scratch. Returns the last order's log weight."""
+    """Move every node once at each temperature, and after each sweep draw `chosen[sweep, node]`,
+    a set that fits the order. `weights` is scratch. Returns the last order's log weight."""
     nodes, total = len(places), 0.0
-    for sweep, heat in enumerate(heats):
+    for sweep, temperature in enumerate(temperatures):
         for node in range(nodes):
             home = places[node]
             for other in range(nodes):
                 places[other] -= places[other] > home
             _weigh_places(families, places, node, weights)
-            new = _pick(weights, heat, random)
+            new = _pick(weights, temperature, random)
             for other in range(nodes):
                 places[other] += places[other] >= new
             places[node] = new
@@ -95,14 +95,14 @@ def _draw_set(families: Families, places: np.ndarray, child: int, random: np.nda
 
 
 @called
-def _pick(weights: np.ndarray, heat: float, random: np.ndarray) -> int:
+def _pick(weights: np.ndarray, temperature: float, random: np.ndarray) -> int:
     best, total = -np.inf, 0.0
     for weight in weights:
         best = max(best, weight)
     previous, share = np.inf, 0.0
     for place, weight in enumerate(weights):
         if weight != previous:  # most neighbouring places weigh the same
-            previous, share = weight, np.exp((weight - best) / heat)
+            previous, share = weight, np.exp((weight - best) / temperature)
         total += share
         weights[place] = total
     target, place = uniform(random) * total, 0

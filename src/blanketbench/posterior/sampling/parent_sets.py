@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.models.constants import LINK_PENALTY
 from blanketbench.models.prior import edge_odds
 from blanketbench.posterior.sampling.families import Families, pack_families
 
@@ -13,20 +14,22 @@ Family = tuple[int, ...]  # parents, in order
 MOST_VARIED = 3  # of a child's sets in one round
 MOST_ADDED = 6  # parents that are tried beside one set
 WITHIN_REACH = 5.0  # nats short of paying for itself, by the quick score
-# Log odds. A link can be drawn in either direction, and so would count twice.
-CAUTION = 1.2
 HOPELESS = 7.0  # a set this far below one of its own subsets is as good as never drawn
 
 
-class Pool:
+class ParentSets:
     def __init__(self, search: OrderSearch, proposed: np.ndarray) -> None:
         """`proposed` are the pairs that any learner joined."""
         self.search, self.model, self.proposed = search, search.model, proposed
-        self.required = [frozenset(np.flatnonzero(own).tolist()) for own in search.required.T]
-        self.permitted = [frozenset(np.flatnonzero(own).tolist()) for own in search.permitted.T]
+        self.required = [
+            frozenset(np.flatnonzero(parents).tolist()) for parents in search.required.T
+        ]
+        self.permitted = [
+            frozenset(np.flatnonzero(parents).tolist()) for parents in search.permitted.T
+        ]
         self.evidence: list[dict[Family, float]] = [{} for _ in self.required]
         self.varied: list[set[Family]] = [set() for _ in self.required]
-        self.costs = self.model.prior_costs(search.odds + CAUTION)
+        self.costs = self.model.prior_costs(search.odds + LINK_PENALTY)
         for child in range(len(self.required)):
             self.add(child, ())
 
@@ -66,7 +69,7 @@ class Pool:
         for child, parents in enumerate(_parent_sets(edges, len(self.evidence))):
             family = self.add(child, parents)
             self._vary(child, family)
-            hints = self.model.hints(child, family)
+            hints = self.model.score_gains(child, family)
             hints[self.proposed[child]] += WITHIN_REACH
             for other in self._likeliest(child, family, hints):
                 self.add(child, [*family, other])
@@ -74,18 +77,20 @@ class Pool:
     def learn_odds(self, edges: np.ndarray) -> None:
         strengths = []
         for child, parents in enumerate(_parent_sets(edges, len(self.evidence))):
-            own = self.evidence[child]
+            evidence = self.evidence[child]
             for parent in parents - self.required[child]:
                 without = self.add(child, parents - {parent})
-                strengths.append(own[self.add(child, parents)] - own[without])
+                strengths.append(evidence[self.add(child, parents)] - evidence[without])
         odds = edge_odds(np.array(strengths), len(self.evidence), self.model.rows)
-        self.costs = self.model.prior_costs(odds + CAUTION)
+        self.costs = self.model.prior_costs(odds + LINK_PENALTY)
 
     def families(self) -> Families:
         kept = []
-        for child, own in enumerate(self.evidence):
+        for child, evidence in enumerate(self.evidence):
             costs = self.costs[child].tolist()
-            scores = {f: value - sum(costs[parent] for parent in f) for f, value in own.items()}
+            scores = {
+                f: value - sum(costs[parent] for parent in f) for f, value in evidence.items()
+            }
             kept.append({f: score for f, score in scores.items() if _has_hope(f, scores)})
         return pack_families(kept)
 

@@ -22,11 +22,11 @@ class Sampler:
     def __init__(self, families: Families, rng: np.random.Generator) -> None:
         self.families, self.nodes, self.rng = families, len(families.first) - 1, rng
 
-    def run(self, chain: Chain, heats: np.ndarray) -> tuple[Chain, np.ndarray]:
-        """One sweep and one draw at each heat."""
-        places, draws = chain.places.copy(), np.empty((len(heats), self.nodes), np.int64)
+    def run(self, chain: Chain, temperatures: np.ndarray) -> tuple[Chain, np.ndarray]:
+        """One sweep and one draw at each temperature."""
+        places, draws = chain.places.copy(), np.empty((len(temperatures), self.nodes), np.int64)
         scratch = np.empty(self.nodes)
-        weight = sweep_orders(self.families, places, heats, _seed(self.rng), scratch, draws)
+        weight = sweep_orders(self.families, places, temperatures, _seed(self.rng), scratch, draws)
         return Chain(places, weight), draws
 
     def unbias(self, draws: np.ndarray, sweeps: int) -> None:

@@ -59,7 +59,9 @@ def _spellings(drawn: Drawn, names: Names, flag: str, allow_unmeasured: bool) ->
     # Other programs allow only plain names, and each has its own way to make them.
     plain = [_plain(name) for name in names.columns]
     aliases = {
-        own: name for own, name in zip(plain, names.columns, strict=True) if plain.count(own) == 1
+        identifier: name
+        for identifier, name in zip(plain, names.columns, strict=True)
+        if plain.count(identifier) == 1
     }
     in_bif = dict(zip(identifiers(names.used), names.used, strict=True))
     spelt = {}

@@ -47,9 +47,11 @@ def from_networkx(graph: Any, columns: list[str]) -> Drawn:
     names = {}
     for node, facts in graph.nodes(data=True):
         options = [
-            str(own) for own in (node, facts.get("name"), facts.get("label")) if own is not None
+            str(spelling)
+            for spelling in (node, facts.get("name"), facts.get("label"))
+            if spelling is not None
         ]
-        names[node] = next((own for own in options if matching(own, columns)), options[-1])
+        names[node] = next((option for option in options if matching(option, columns)), options[-1])
     kind = "->" if graph.is_directed() else "--"
     edges = []
     for number, (source, target, facts) in enumerate(graph.edges(data=True), 1):
@@ -83,9 +85,13 @@ def _dot(text: str, columns: list[str]) -> Drawn:
         raise InputError("it is not valid DOT") from None
     names = {}
     for node in graph.nodes():
-        spellings = [own for own in (str(node), node.attr.get("label")) if own and own != "\\N"]
-        options = [html.unescape(own.replace("\\\\", "\\")) for own in spellings] or [""]
-        names[node] = next((own for own in options if matching(own, columns)), options[-1])
+        spellings = [
+            spelling
+            for spelling in (str(node), node.attr.get("label"))
+            if spelling and spelling != "\\N"
+        ]
+        options = [html.unescape(spelling.replace("\\\\", "\\")) for spelling in spellings] or [""]
+        names[node] = next((option for option in options if matching(option, columns)), options[-1])
     arrows = {"forward": "->", "back": "<-", "both": "<->", "none": "--"}
     edges = []
     for number, edge in enumerate(graph.edges(), 1):
@@ -102,7 +108,9 @@ def _bif(text: str) -> Drawn:
 
     network = parse_bif(text, "it")
     families = zip(network.names, network.parents, strict=True)
-    edges = [Stated(network.names[p], child, "->", child) for child, own in families for p in own]
+    edges = [
+        Stated(network.names[p], child, "->", child) for child, parents in families for p in parents
+    ]
     return Drawn(edges, network.names)
 
 
@@ -137,7 +145,9 @@ def _arrows(lines: dict[int, str], columns: list[str]) -> Drawn:
     nodes, edges = [], list[Stated]()
     for number, line in lines.items():
         parts = [part.strip(" \t;,") for part in _ARROW.split(line)]
-        parts[::2] = [own if matching(own, columns) else own.strip("\"'`") for own in parts[::2]]
+        parts[::2] = [
+            part if matching(part, columns) else part.strip("\"'`") for part in parts[::2]
+        ]
         if "" in parts and len(parts) > 1:
             raise InputError(f"line {number}: an arrow lacks a name at one end")
         if len(parts) == 1 and (edges or matching(parts[0], columns)):

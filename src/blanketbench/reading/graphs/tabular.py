@@ -6,7 +6,7 @@ import pandas as pd
 from blanketbench.core.drawn import Drawn, Stated
 from blanketbench.core.errors import InputError
 from blanketbench.reading.names import matching
-from blanketbench.reading.sources.grid import Grid
+from blanketbench.reading.sources.grid import Grid, as_text
 
 SOURCES = {"source", "from", "parent", "cause"}
 TARGETS = {"target", "to", "child", "effect"}
@@ -15,14 +15,16 @@ Rows = dict[int, list[str]]
 
 
 def parse_tabular(grid: Grid, columns: list[str]) -> Drawn:
-    rows = {line: list(row) for line, row in grid.cells.fillna("").iterrows() if any(row)}
+    rows = {
+        line: list(row) for line, row in grid.cells.apply(as_text).fillna("").iterrows() if any(row)
+    }
     rows = {0: grid.names} | rows if grid.names else rows
     known = {name.casefold() for name in columns}
     width = sum(map(any, zip(*rows.values(), strict=True)))
     for line, row in rows.items():
         cells = [" ".join(cell.casefold().split()) for cell in row]
         ends = [n for words in (SOURCES, TARGETS) for n, cell in enumerate(cells) if cell in words]
-        below = {number: own for number, own in rows.items() if number > line}
+        below = {number: row for number, row in rows.items() if number > line}
         if len(ends) == 2 and not {cells[end] for end in ends} <= known:
             return _edge_list(below, ends, cells)
         if known.intersection(cells):  # what came before was a title, or some other header

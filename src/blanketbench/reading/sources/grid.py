@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ class Categories(NamedTuple):
 
 
 class Grid(NamedTuple):
-    cells: pd.DataFrame  # stripped text by line number; NaN past the end of a short line
+    cells: pd.DataFrame  # by line number: stripped text, NaN past a short line's end; or numbers
     notes: list[str]
     names: list[str] | None = None  # where the format itself names the columns
     decimal: str | None = None  # where the format itself has numbers
@@ -57,8 +57,8 @@ def typed_grid(table: pd.DataFrame, note: str) -> Grid:
     columns = [column for _, column in table.items()]
     unreadable = [
         place
-        for place, own in enumerate(columns)
-        if own.dtype == object and any(isinstance(cell, NOT_CELLS) for cell in own)
+        for place, column in enumerate(columns)
+        if column.dtype == object and any(isinstance(cell, NOT_CELLS) for cell in column)
     ]
     for place in unreadable:
         columns[place] = columns[place].map(lambda _: "(data)", "ignore")
@@ -68,13 +68,27 @@ def typed_grid(table: pd.DataFrame, note: str) -> Grid:
         if isinstance(kind, pd.CategoricalDtype)
         and (kind.ordered or len(kind.categories) <= MOST_DECLARED)
     }
-    cells = _stripped(columns, range(1, len(table) + 1)).fillna("")
+    cells = pd.DataFrame(dict(enumerate(map(_typed_cells, columns))), range(1, len(table) + 1))
     return Grid(cells, [note], list(map(str, table)), ".", categories, unreadable)
+
+
+def _typed_cells(column: pd.Series) -> Any:
+    """Numbers stay numbers, but for large whole ones, which may spell a date or a code."""
+    is_plain = column.dtype == np.float64 or (column.dtype == np.int64 and column.abs().max() < 1e4)
+    return column.to_numpy() if is_plain else _texts(column).fillna("")
+
+
+def is_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "fi"
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    return pd.Series(_texts(column), column.index).fillna("") if is_numbers(column) else column
 
 
 def _stripped(columns: Iterable[Iterable[object]], lines: Sequence[int]) -> pd.DataFrame:
     return pd.DataFrame(
-        {place: _texts(own) for place, own in enumerate(columns)}, lines, copy=False
+        {place: _texts(column) for place, column in enumerate(columns)}, lines, copy=False
     )
 
 

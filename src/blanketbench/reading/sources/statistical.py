@@ -59,12 +59,14 @@ def read_labelled(path: Path, reading: Reading, kind: str, function: str) -> Gri
         if kind == "SAS" and (catalogue := next(filter(Path.is_file, catalogues), None)):
             formats = pyreadstat.read_sas7bcat(str(catalogue))[1].value_labels
             labels = {
-                name: formats[own]
-                for name, own in facts.variable_to_label.items()
-                if own in formats
+                name: formats[label_set]
+                for name, label_set in facts.variable_to_label.items()
+                if label_set in formats
             }
-    for name, own in labels.items():
-        table[name] = _with_labels(table[name], own, facts.variable_measure.get(name) == "ordinal")
+    for name, words in labels.items():
+        table[name] = _with_labels(
+            table[name], words, facts.variable_measure.get(name) == "ordinal"
+        )
     return typed_grid(table, f"Read as {kind}.")
 
 
@@ -99,14 +101,16 @@ def read_r(path: Path, reading: Reading) -> Grid:
             parsed, classes, default_encoding=reading.encoding or "utf-8"
         )
     objects = found if isinstance(found, dict) else {path.stem: found}
-    frames = {str(name): own for name, own in objects.items() if isinstance(own, pd.DataFrame)}
+    frames = {
+        str(name): frame for name, frame in objects.items() if isinstance(frame, pd.DataFrame)
+    }
     if not frames:
         raise InputError(f"{path.name} holds no data frame: save one, with as.data.frame()")
     if reading.sheet not in (None, *frames):
         raise InputError(
             f"there is no data frame {reading.sheet!r}; choose from {', '.join(frames)}"
         )
-    name = reading.sheet or max(frames, key=lambda own: frames[own].size)
+    name = reading.sheet or max(frames, key=lambda frame_name: frames[frame_name].size)
     among = f", the largest of {len(frames)} (--sheet overrules)" if len(frames) > 1 else ""
     return typed_grid(frames[name], f"Read R's data frame {name!r}{among}.")
 

@@ -24,12 +24,17 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
             known = ", ".join(book.sheet_names)
             raise InputError(f"there is no sheet {reading.sheet!r}; choose from {known}")
         visible = [
-            own.name for own in book.sheets_metadata if own.visible == SheetVisibleEnum.Visible
+            sheet_facts.name
+            for sheet_facts in book.sheets_metadata
+            if sheet_facts.visible == SheetVisibleEnum.Visible
         ]
         names = [reading.sheet] if reading.sheet else visible or book.sheet_names
         if path.suffix.lower() in (".xlsx", ".xlsm"):
             _refuse_stray_cells(path, names)
-        sheet = max(map(book.get_sheet_by_name, names), key=lambda own: own.height * own.width)
+        sheet = max(
+            map(book.get_sheet_by_name, names),
+            key=lambda candidate: candidate.height * candidate.width,
+        )
     except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise InputError(f"{path.name} is not a readable workbook: {error}") from None
     check_size(sheet.height, sheet.width, MARGIN)
@@ -47,12 +52,12 @@ def _refuse_stray_cells(path: Path, names: list[str]) -> None:
     """calamine takes memory for a sheet's whole rectangle, before we could look at its size."""
     with zipfile.ZipFile(path) as archive:
         relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        parts = {own.get("Id"): own.get("Target", "") for own in relations}
+        parts = {relation.get("Id"): relation.get("Target", "") for relation in relations}
         for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(
             ".//{*}sheet"
         ):
             if sheet.get("name") in names:
-                part = parts[next(own for key, own in sheet.items() if key.endswith("}id"))]
+                part = parts[next(value for key, value in sheet.items() if key.endswith("}id"))]
                 with archive.open(part[1:] if part.startswith("/") else f"xl/{part}") as stream:
                     stray = _stray_cell(stream)
                 if stray:

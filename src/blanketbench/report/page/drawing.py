@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygraphviz
 
-from blanketbench.report.graphviz import new_graph, own_fonts, placed_copy
+from blanketbench.report.graphviz import bundled_fonts, new_graph, placed_copy
 
 FONT_SIZE, LABEL_SIZE, LINE, POINTS_AN_INCH = 12, 10, 15, 72
 MOST_ROUTED = 1500  # boxes × further wires; with more, those run straight
@@ -43,7 +43,7 @@ class Drawing(NamedTuple):
 def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
     """Graphviz sees numbers and sizes only, so no name can be taken for its syntax."""
     sizes = [
-        (max(_width(line, FONT_SIZE) for line in own) + 16, LINE * len(own) + 9) for own in texts
+        (max(_width(line, FONT_SIZE) for line in text) + 16, LINE * len(text) + 9) for text in texts
     ]
     graph, program = new_graph(len(texts), sum(wire.shapes for wire in wires))
     graph.node_attr.update(label="", shape="box", fixedsize=True)
@@ -58,7 +58,7 @@ def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
                 else {}
             )
             graph.add_edge(wire.source, wire.target, key=key, id=key, **room)
-    with own_fonts():
+    with bundled_fonts():
         graph.layout(program)
         further = [(key, wire) for key, wire in enumerate(wires) if not wire.shapes]
         if further:
@@ -69,7 +69,7 @@ def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
             graph.graph_attr.update(splines=splines, esep="+3")
             graph.layout("nop2")
     boxes = [
-        Box(own, *_point(graph.get_node(n).attr["pos"]), *sizes[n]) for n, own in enumerate(texts)
+        Box(text, *_point(graph.get_node(n).attr["pos"]), *sizes[n]) for n, text in enumerate(texts)
     ]
     edges = sorted(graph.edges(keys=True), key=lambda edge: int(graph.get_edge(*edge).attr["id"]))
     routes = [_route(graph.get_edge(*edge)) for edge in edges]

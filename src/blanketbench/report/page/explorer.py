@@ -12,7 +12,7 @@ from blanketbench.report.findings import Findings
 from blanketbench.report.labels import box_lines, short_names
 from blanketbench.report.links import Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
-from blanketbench.report.pictures import own_past
+from blanketbench.report.pictures import self_lags
 
 PLOTTED_BINS, PLOTTED_LEVELS = 5, 7
 
@@ -93,8 +93,8 @@ def ends_in(graph: Graph, link: Link) -> str:
 
 
 def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
-    names, leading = findings.case.table.present.names, [own for own in links if own.is_in(lead)]
-    texts = [lines + own_past(leading, node) for node, lines in enumerate(box_lines(names))]
+    names, leading = findings.case.table.present.names, [link for link in links if link.is_in(lead)]
+    texts = [lines + self_lags(leading, node) for node, lines in enumerate(box_lines(names))]
     wires, strokes = [], []
     for number, link in enumerate(links):
         if link.origin != link.target:

@@ -68,7 +68,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         unfitted=(findings.posterior.consensus.dag ^ fitted_dag(findings)).sum(),
         methods=methods_paragraph(findings),
         references=references(findings),
-        downloads={Path(name).name: _address(name, own) for name, own in downloads.items()},
+        downloads={Path(name).name: _address(name, content) for name, content in downloads.items()},
         versions=installed_versions(),
         config=findings.config,
         checksum=hashlib.sha256(np.array([c.values for c in table.columns]).data).hexdigest(),

@@ -32,7 +32,7 @@ def read_batch(path: Path) -> Iterator[tuple[Keys, Case]]:
     stored = np.load(path)
     for number, keys in enumerate(json.loads(str(stored["keys"]))):
         prefix = f"{number}/"
-        own = {
+        arrays = {
             name.removeprefix(prefix): stored[name] for name in stored if name.startswith(prefix)
         }
-        yield Keys(*keys), case_of(own)
+        yield Keys(*keys), case_of(arrays)

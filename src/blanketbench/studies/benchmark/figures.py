@@ -20,8 +20,10 @@ def against_rows(summary: pd.DataFrame, sweeps: Sweeps) -> Figure:
     figure, learners = Figure(), [name for names in sweeps.values() for name in names]
     for axes, cell in _panels(summary, "rows", "skeleton F1", largest_only=False):
         for index, name in enumerate(learners):
-            own = cell[cell["learner"] == name]
-            axes.plot(own["rows"], own["skeleton_f1"], label=_label(name, summary), **series(index))
+            line = cell[cell["learner"] == name]
+            axes.plot(
+                line["rows"], line["skeleton_f1"], label=_label(name, summary), **series(index)
+            )
         axes.set_xscale("log")
         axes.set_xticks(sizes := cell["rows"].unique(), [f"{size:,.0f}" for size in sizes])
         axes.xaxis.set_minor_locator(NullLocator())
@@ -51,8 +53,8 @@ def _along_sweeps(
     (x, x_label), (y, y_label), figure = across, up, Figure()
     for axes, cell in _panels(summary, x_label, y_label, largest_only=True):
         for index, (name, variants) in enumerate(sweeps.items()):
-            own = cell[cell["learner"].isin(variants)]
-            axes.plot(own[x], own[y], label=_label(name, summary, variants), **series(index))
+            line = cell[cell["learner"].isin(variants)]
+            axes.plot(line[x], line[y], label=_label(name, summary, variants), **series(index))
         figure = axes.figure
     shared_legend(figure)
     return figure
@@ -76,9 +78,9 @@ def _panels(
 
 
 def _label(name: str, summary: pd.DataFrame, variants: list[str] | None = None) -> str:
-    own = summary[(summary["scenario"] == OVERALL) & summary["learner"].isin(variants or [name])]
-    failed = own["failed"].sum()
-    return f"{name} ({failed} of {own['runs'].sum()} runs failed)" if failed else name
+    rows = summary[(summary["scenario"] == OVERALL) & summary["learner"].isin(variants or [name])]
+    failed = rows["failed"].sum()
+    return f"{name} ({failed} of {rows['runs'].sum()} runs failed)" if failed else name
 
 
 FIGURES = {"rows": against_rows, "time": against_time, "edges": true_against_false}

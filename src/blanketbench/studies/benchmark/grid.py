@@ -15,7 +15,7 @@ def variants(config: dict[str, Any], name: str) -> list[Variant]:
     given = dict(config["scenarios"].get(name, {"network": name}))
     sizes = given.pop("variables", Scenario._field_defaults["variables"])
     return [
-        Variant(own_name, Scenario(**settings, variables=size))
-        for own_name, settings in sweep(name, given, "scenarios").items()
+        Variant(variant_name, Scenario(**settings, variables=size))
+        for variant_name, settings in sweep(name, given, "scenarios").items()
         for size in (sizes if isinstance(sizes, list) else [sizes])
     ]

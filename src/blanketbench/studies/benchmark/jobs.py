@@ -31,11 +31,11 @@ class BenchmarkJobs:
         return list(dict.fromkeys(paths))
 
     def tables(self, wildcards: Any) -> Job:
-        own = variants(self.config, wildcards.scenario)
-        files = {getattr(one.scenario, key) for one in own for key in ("bif", "table", "truth")}
+        swept = variants(self.config, wildcards.scenario)
+        files = {getattr(one.scenario, key) for one in swept for key in ("bif", "table", "truth")}
         settings = {
             "name": wildcards.scenario,
-            "variants": [{"name": one.name, "settings": one.scenario._asdict()} for one in own],
+            "variants": [{"name": one.name, "settings": one.scenario._asdict()} for one in swept],
             "sizes": self.study["rows"],
             "repeats": list(range(int(wildcards.first), int(wildcards.last) + 1)),
             "seed": self.config["seed"],

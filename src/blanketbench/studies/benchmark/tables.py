@@ -29,9 +29,11 @@ def summary_table(runs: pd.DataFrame, baseline: str) -> pd.DataFrame:
         suffixes=("", "_baseline"),
     )
     by_cell = paired.groupby([*CELL, "learner"], sort=False)
-    rows = [dict(zip([*CELL, "learner"], keys, strict=True)) | _means(own) for keys, own in by_cell]
-    for learner, own in paired.groupby("learner", sort=False):
-        rows.append({"scenario": OVERALL, "learner": learner} | _means(own))
+    rows = [
+        dict(zip([*CELL, "learner"], keys, strict=True)) | _means(cell) for keys, cell in by_cell
+    ]
+    for learner, by_learner in paired.groupby("learner", sort=False):
+        rows.append({"scenario": OVERALL, "learner": learner} | _means(by_learner))
     return pd.DataFrame(rows).astype({"variables": "Int64", "rows": "Int64"})
 
 
@@ -74,8 +76,10 @@ def _with_interval(mean: float, low: float, high: float) -> str:
 def gather(scores: list[Path], giveaways: list[Path], accuracy: Path, sortability: Path) -> None:
     runs = in_grid_order(_joined(scores))
     write_tsv(runs, accuracy, 4)
-    for (learner, status), own in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
-        print(f"Warning: {learner} failed {len(own)} runs ({status}): {own['detail'].iloc[0]}")
+    for (learner, status), failed in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
+        print(
+            f"Warning: {learner} failed {len(failed)} runs ({status}): {failed['detail'].iloc[0]}"
+        )
     means = _joined(giveaways).drop(columns="repeat").groupby(CELL, sort=False).mean()
     write_tsv(means.reset_index(), sortability, 3)
 

@@ -80,10 +80,10 @@ def accuracies(
     """`runs` lists every learner's on the first case, then on the next."""
     rows = []
     truths = zip(keys, (np.load(case)["truth"] for case in cases), strict=True)
-    for ((own, truth), learner), path in zip(product(truths, learners), runs, strict=True):
+    for ((keys_of_case, truth), learner), path in zip(product(truths, learners), runs, strict=True):
         result = read_runs(path)
         graph = result.graph if result.ok else np.zeros_like(truth)
-        row = own | {"variables": len(truth), "learner": learner, "status": result.status}
+        row = keys_of_case | {"variables": len(truth), "learner": learner, "status": result.status}
         rows.append(row | measure_accuracy(graph, truth) | {"seconds": result.seconds})
     measured = pd.DataFrame(rows)
     write_tsv(measured[[*SYSTEM, "learner", "status", *ACCURACY]], instances, 4)

@@ -26,12 +26,12 @@ class MBRJobs:
 
     def dataset(self, wildcards: Any) -> Job:
         given = self.config["datasets"][wildcards.dataset]
-        own = self.index.get(str(given["uci"]))
-        if not own:
+        known = self.index.get(str(given["uci"]))
+        if not known:
             return Job({"uci": given["uci"], "download": True, "sha256": given.get("sha256")})
         settings = {"uci": given["uci"], "download": self.config["download"]}
-        settings |= {"sha256": own["sha256"], "target": own["target"]}
-        return Job(settings, {"copy": self.copies / own["file"]})
+        settings |= {"sha256": known["sha256"], "target": known["target"]}
+        return Job(settings, {"copy": self.copies / known["file"]})
 
     def binning(self, wildcards: Any) -> Job:
         return Job({"bins": self.config["datasets"][wildcards.dataset].get("bins", 3)})

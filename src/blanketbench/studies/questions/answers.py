@@ -61,5 +61,5 @@ def _learners(rows: pd.DataFrame) -> str:
 
 def write(tables: list[Path], answers: Path) -> None:
     found = findings(tables[0].parent)
-    parts = [f"## {question}\n\n{own.evidence}\n" for question, own in found.items()]
+    parts = [f"## {question}\n\n{finding.evidence}\n" for question, finding in found.items()]
     answers.write_text("\n".join(parts), encoding="utf-8")

@@ -17,10 +17,10 @@ def _by_dependence(rows: pd.DataFrame) -> Figure:
     figure, grid = panels(1, 2, sharex=True, sharey=True)
     labels = {"retrieved": "Chance of retrieval", "recall": "Share of the parents found"}
     for axes, (measure, label) in zip(grid[0], labels.items(), strict=True):
-        for index, (name, own) in enumerate(rows.groupby("dataset", sort=False)):
-            look, across = series(index), own["dependence"]
-            axes.plot(across, own[measure], label=name, **look)
-            axes.vlines(across, own[f"{measure}_low"], own[f"{measure}_high"], look["color"])
+        for index, (name, bands) in enumerate(rows.groupby("dataset", sort=False)):
+            look, across = series(index), bands["dependence"]
+            axes.plot(across, bands[measure], label=name, **look)
+            axes.vlines(across, bands[f"{measure}_low"], bands[f"{measure}_high"], look["color"])
         axes.set(xlabel="Cramér's V between the parents", title=label, ylim=(0, 1.03))
     shared_legend(figure)
     return figure
@@ -31,8 +31,8 @@ def _areas(rows: pd.DataFrame) -> Figure:
     datasets, names = rows.groupby("dataset", sort=False), rows.iloc[:, 1].unique()
     figure, grid = panels(1, len(datasets), 2.4, 0.5 + 0.3 * len(names), sharex=True, sharey=True)
     places = -np.arange(len(names))
-    for axes, (name, own) in zip(grid[0], datasets, strict=True):
-        axes.plot(own["auc"], places, linestyle="", **series(0))
-        axes.hlines(places, own["auc_low"], own["auc_high"], series(0)["color"])
+    for axes, (name, areas) in zip(grid[0], datasets, strict=True):
+        axes.plot(areas["auc"], places, linestyle="", **series(0))
+        axes.hlines(places, areas["auc_low"], areas["auc_high"], series(0)["color"])
         axes.set(title=name, xlabel="Area under the curve", yticks=places, yticklabels=names)
     return figure

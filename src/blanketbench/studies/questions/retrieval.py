@@ -30,7 +30,7 @@ def record(
     runs = learn_probed(function, frame, probes, range(len(probes.alpha)), every_row, 0, 1, seed)
     for index, graphs in enumerate(runs):
         parents, position = probes.parents[index], probes.position[index]
-        row = keys | {name: own[0] for name, own in retrieve(graphs, probes, index).items()}
+        row = keys | {name: column[0] for name, column in retrieve(graphs, probes, index).items()}
         row["dependence"] = cramers_v(*codes[parents])
         for name, likeness in similarities(graphs[0], parents + (parents >= position)).items():
             rows.append(row | {"distance": name, "score": retrieval_score(likeness, position)})

@@ -22,8 +22,8 @@ def tabulate(
     every, keys = read_all(records), ["dataset", "learner", "distance"]
     areas = pd.DataFrame(
         {
-            key: auc_samples(own, "score", resamples, seed)
-            for key, own in every.groupby(keys, sort=False)
+            key: auc_samples(records, "score", resamples, seed)
+            for key, records in every.groupby(keys, sort=False)
         }
     ).T.rename_axis(keys)
     usual = every[every["distance"] == HOLNESS]
@@ -39,8 +39,8 @@ def _compared(areas: pd.DataFrame) -> pd.DataFrame:
     """Each row's area, and its lead over the first row of its dataset."""
     leads = areas - areas.groupby("dataset").transform("first")
     rows = [
-        named_interval("auc", own) | named_interval("less_first", lead)
-        for own, lead in zip(areas.to_numpy(), leads.to_numpy(), strict=True)
+        named_interval("auc", samples) | named_interval("less_first", lead)
+        for samples, lead in zip(areas.to_numpy(), leads.to_numpy(), strict=True)
     ]
     return pd.DataFrame(rows, areas.index).reset_index()
 
@@ -50,9 +50,9 @@ def _by_dependence(records: pd.DataFrame, resamples: int, seed: int) -> pd.DataF
     measures = ["dependence", "score", "recall"]
     probes = records[records["strength"] == 1].groupby(["dataset", "probe"], sort=False)[measures]
     means, rows = probes.mean().reset_index(), []
-    for dataset, own in means.groupby("dataset", sort=False):
-        bands = pd.cut(own["dependence"], BANDS, include_lowest=True)
-        for _, band in own.groupby(bands, observed=True):
+    for dataset, of_dataset in means.groupby("dataset", sort=False):
+        bands = pd.cut(of_dataset["dependence"], BANDS, include_lowest=True)
+        for _, band in of_dataset.groupby(bands, observed=True):
             rows.append(
                 {"dataset": dataset, "dependence": band["dependence"].mean(), "probes": len(band)}
                 | named_interval("retrieved", mean_samples(band["score"], resamples, seed))

@@ -62,7 +62,7 @@ def _lr_needs_lines(run: Run) -> Finding:
         _cells(run, "system == 'gp'", "GP systems", ["lr"]),
         _lead_on_gp(run, "rf", "lr"),
     )
-    on_lines, on_curves = (own["mean", "lr"].mean() for own in (linear, curved))
+    on_lines, on_curves = (rows["mean", "lr"].mean() for rows in (linear, curved))
     return Finding(
         by_count([on_lines > on_curves + BETWEEN_SYSTEMS, behind[1] > 0]),
         f"Its NDCG is {on_lines:.2f} on noisy linear systems, and {on_curves:.2f} on GP systems, "

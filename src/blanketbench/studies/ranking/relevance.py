@@ -15,6 +15,6 @@ def rank(
     stored = np.load(system)
     targets = np.flatnonzero(stored["graph"].any(axis=0)).tolist()
     label = f"{ranker['regressor'].rpartition('.')[2]} on {keys['variables']} variables"
-    own_seed = derive_seed(seed, "rank", *sorted(keys.items()))
+    system_seed = derive_seed(seed, "rank", *sorted(keys.items()))
     shown = with_progress(targets, len(targets), label)
-    np.save(relevance, Ranker(**ranker).rank_all(stored["values"], shown, own_seed))
+    np.save(relevance, Ranker(**ranker).rank_all(stored["values"], shown, system_seed))

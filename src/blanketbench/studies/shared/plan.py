@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 
 from blanketbench.analysis.storage.cases import read_case
-from blanketbench.compare.plan import Plan, Twins, make_plan
+from blanketbench.compare.plan import Plan, make_plan
+from blanketbench.posterior.posterior import Twins
 from blanketbench.scenarios.probes import Probes
 
 

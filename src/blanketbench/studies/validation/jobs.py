@@ -22,8 +22,8 @@ class ValidationJobs:
         return f"results/validation/networks/{kind}/{wildcards.network}.json"
 
     def bif(self, wildcards: Any) -> Job:
-        own = self.networks.get(wildcards.network)
-        path = Path(own["bif"]) if own else bundled_networks(".bif.gz")[wildcards.network]
+        network = self.networks.get(wildcards.network)
+        path = Path(network["bif"]) if network else bundled_networks(".bif.gz")[wildcards.network]
         return Job(sources={"bif": path})
 
     def random_network(self, wildcards: Any) -> Job:

@@ -51,7 +51,9 @@ def tabulate(
 def _elsewhere(case: Path, true_f1: dict[Path, pd.Series]) -> pd.Series | None:
     """The mean over the case's other repeats."""
     others = [
-        own for path, own in true_f1.items() if path.parents[1] == case.parents[1] and path != case
+        f1_elsewhere
+        for path, f1_elsewhere in true_f1.items()
+        if path.parents[1] == case.parents[1] and path != case
     ]
     return pd.concat(others, axis=1).mean(axis=1) if others else None
 

@@ -16,15 +16,15 @@ function make(tag, ...children) {
 // The marks that a link is drawn with now, and how it differs from the other graph.
 function lookOf(number) {
   const link = facts.links[number];
-  const own = facts.graphs[shown.value][number];
+  const ends = facts.graphs[shown.value][number];
   if (against.value) {
     const other = facts.graphs[against.value][number];
-    return { ends: own || other, change: own === other ? "same" : !other ? "extra" : !own ? "lacking" : "turned" };
+    return { ends: ends || other, change: ends === other ? "same" : !other ? "extra" : !ends ? "lacking" : "turned" };
   }
   const isSureEnough = link.confidence * 100 >= threshold.value - 1e-9;
   const isDoubtful = shown.value === "consensus" && link.confidence <= 0.5 && link.confidence >= 0.05;
   const plain = link.lag ? "tail arrow" : "tail tail";
-  return { ends: isSureEnough ? own || (isDoubtful ? plain : "") : "", change: "" };
+  return { ends: isSureEnough ? ends || (isDoubtful ? plain : "") : "", change: "" };
 }
 
 function linkName(number, ends) {
