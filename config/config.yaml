@@ -53,6 +53,7 @@ scenarios: # pgmpy's networks need no entry. Your own: mine: {table: data.csv, t
   series: {graph: erdos-renyi, variables: 10, lags: 2}
   visits: {graph: erdos-renyi, variables: 10, visits: 10}
   hidden: {graph: erdos-renyi, hidden: 5}
+  messy: {graph: erdos-renyi, variables: 12, mechanism: mixed, factors: 2, weak: 0.08, uneven: 0.25, reliability: 0.8}
 
 # Studies.
 

@@ -91,6 +91,12 @@ properties:
         categories: {description: Columns that are categories whatever the mechanism, type: integer, minimum: 0}
         lags: {description: Makes a time series whose edges have up to this lag, type: integer, minimum: 0, maximum: 20}
         hidden: {description: Causes of two columns each that the table lacks, type: integer, minimum: 0, maximum: 1000}
+        factors: {description: Hidden causes of about half the columns each, type: integer, minimum: 0, maximum: 100}
+        weak: {description: Typical weight of the edges that the graph lacks, type: number, minimum: 0, maximum: 1}
+        uneven: {description: How much the size of the noise follows the parents, type: number, minimum: 0, maximum: 2}
+        reliability: {description: Share of a real column's variance that is no error of reading, type: number, exclusiveMinimum: 0, maximum: 1}
+        floor: {description: Share of values that a third of the real columns read as their least, type: number, minimum: 0, maximum: 0.9}
+        selection: {description: How much being sampled follows a row's values, type: number, minimum: 0}
         visits: {description: Rows in a group with its own level of each real column, type: integer, minimum: 1}
         skew: {description: Deviation of a real column's logarithm, type: number, minimum: 0, maximum: 5}
         gaps: {description: Share of cells that are blank, type: number, minimum: 0, maximum: 0.9}

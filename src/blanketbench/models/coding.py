@@ -17,7 +17,6 @@ from blanketbench.models.constants import (
     NEARLY_EXACT,
     NEIGHBOURS,
     OUTLYING,
-    PLAIN_SHARE,
     ROWS_A_LEVEL,
     UNORDERED_GAIN,
     UNORDERED_SHARE,
@@ -133,10 +132,6 @@ def code_columns(columns: list[Column], curves: int = WAVES + 1) -> list[Coding]
             for n in nearest
         ]
         choices[column] = _best_scale(every[column], np.vstack([np.ones(terms.shape[1]), *inputs]))
-    # Skewed noise leaves plain values straight, but only an effect shows that, not a first cause.
-    dense = [column for column in choices if every[column].has_density]
-    if dense and np.mean([choices[column] == PLAIN for column in dense]) >= PLAIN_SHARE:
-        choices |= {column: PLAIN for column in dense if not every[column].has_outliers}
     chosen = dict.fromkeys(numbers, SCORES) | choices
     return [
         levels.as_number(chosen[column], curves) if column in chosen else levels.as_category

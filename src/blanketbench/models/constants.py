@@ -4,7 +4,6 @@
 NEAR_NORMAL = 8.0  # rows × (1 − r²) against normal scores; a normal sample's is 2 to 4
 NEIGHBOURS = 6  # the columns that judge a column's scale: about one Markov blanket
 CLEAR_GAIN = 4.0  # by which a scale must beat normal scores, which no outlier can sway
-PLAIN_SHARE = 0.25  # if so many skewed columns are straighter as they are, all are left so
 OUTLYING = 0.85  # a plain scale that correlates less with normal scores is ruled by a few rows
 NEARLY_EXACT = 1e-3  # of the variance left; such a scale is kept even so, as in a sum
 DOMINANT_SHARE = 0.7  # with so many rows on one level, a rating is nothing like a normal variable

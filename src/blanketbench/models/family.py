@@ -169,9 +169,11 @@ class FamilyModel:
         gains[is_curve] = np.maximum(gains[is_curve] - len(residuals), 0)
         return np.bincount(owners, gains, len(self.codings))
 
+    def terms_of(self, column: int) -> np.ndarray:
+        return self.design.terms[self.design.first[column] : self.design.first[column + 1]]
+
     def straight_terms(self, column: int) -> np.ndarray:
-        start = self.design.first[column]
-        return self.design.terms[start : start + self.widths[column]]
+        return self.terms_of(column)[: self.widths[column]]
 
     def fits(self, parents: Sequence[int]) -> bool:
         """Whether the rows can bear so many terms."""

@@ -61,6 +61,17 @@ class Consensus(NamedTuple):
     strength: np.ndarray  # of each link, as a partial correlation
 
 
+class Signs(NamedTuple):
+    """Of misfit. Each is about 0 in a table that was drawn from a sparse graph."""
+
+    weak_sides: float  # the share of links that are a triangle's weak side
+    proxies: float  # or that a misread third column would explain
+    borderline: float  # pairs that are neither linked nor apart, despite many rows
+    leftover: float  # dependence between columns that have no link
+    uneven_noise: float
+    spikes: float
+
+
 class ModelState(NamedTuple):
     """With the table, this is the whole family model."""
 

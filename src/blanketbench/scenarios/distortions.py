@@ -22,6 +22,35 @@ def skewed(columns: list[Column], skew: float, rng: np.random.Generator) -> list
     return [bend(column) if column.scale == Scale.REAL else column for column in columns]
 
 
+def misread(columns: list[Column], reliability: float, rng: np.random.Generator) -> list[Column]:
+    """Each real column is read with an error, which its children never saw."""
+
+    def blur(column: Column) -> Column:
+        error = np.sqrt(1 / reliability - 1) * rng.standard_normal(len(column.values))
+        return replace(column, values=standardise(column.values) + error)
+
+    return [blur(column) if column.scale == Scale.REAL else column for column in columns]
+
+
+def floored(columns: list[Column], share: float, rng: np.random.Generator) -> list[Column]:
+    """As with earnings of 0, or a limit of detection."""
+
+    def cut(column: Column) -> Column:
+        return replace(column, values=np.maximum(column.values, np.quantile(column.values, share)))
+
+    return [cut(c) if c.scale == Scale.REAL and rng.random() < 1 / 3 else c for c in columns]
+
+
+def selected(
+    columns: list[Column], count: int, strength: float, rng: np.random.Generator
+) -> list[Column]:
+    """So many rows, which are likelier to be kept the higher they are on a third of the columns."""
+    deciding = rng.permutation(len(columns))[: max(2, len(columns) // 3)]
+    appeal = standardise(np.sum([standardise(columns[n].places()) for n in deciding], axis=0))
+    kept = np.sort(np.argsort(strength * appeal + rng.standard_normal(len(appeal)))[-count:])
+    return [column.take(kept) for column in columns]
+
+
 def with_gaps(
     columns: list[Column], share: float, cause: str, rng: np.random.Generator
 ) -> list[Column]:

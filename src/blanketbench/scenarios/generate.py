@@ -11,15 +11,22 @@ from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import lagged
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.scenarios.dependent import with_levels
-from blanketbench.scenarios.distortions import skewed, with_gaps
+from blanketbench.scenarios.distortions import floored, misread, selected, skewed, with_gaps
 from blanketbench.scenarios.scenario import Scenario
 from blanketbench.scenarios.sources import Sample, Source, source_of
 
 
 def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:
     """A seed fixes the graph whatever the rows. `source` saves reading a file again."""
-    columns, truth = (source or source_of(scenario))(rows, derive_rng(seed, "sample"))
+    offered = 2 * rows if scenario.selection else rows
+    columns, truth = (source or source_of(scenario))(offered, derive_rng(seed, "sample"))
     rng = derive_rng(seed, "distortions")
+    if scenario.selection:
+        columns = selected(columns, rows, scenario.selection, rng)
+    if scenario.reliability < 1:
+        columns = misread(columns, scenario.reliability, rng)
+    if scenario.floor:
+        columns = floored(columns, scenario.floor, rng)
     order = rng.permutation(len(columns))
     columns, truth = [columns[node] for node in order], truth[..., order, :][..., order]
     groups = np.arange(len(columns[0].values)) // scenario.visits

@@ -18,9 +18,15 @@ class Scenario(NamedTuple):
     categories: int = 0
     lags: int = 0
     hidden: int = 0
+    factors: int = 0  # hidden causes of about half the columns each
+    weak: float = 0  # the size of the edges that the graph lacks
+    uneven: float = 0  # how much the size of the noise follows the parents
     # For any source.
     visits: int = 1
     skew: float = 0
+    reliability: float = 1  # the share of a real column's variance that is no error of reading
+    floor: float = 0  # the share of values that a third of the real columns read as their least
+    selection: float = 0  # how much a row's chance of being sampled follows its values
     gaps: float = 0
     gap_cause: str = "random"
     bins: int = 3

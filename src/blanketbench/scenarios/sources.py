@@ -17,7 +17,7 @@ from blanketbench.scenarios.gaussian_networks import sample_gaussian
 from blanketbench.scenarios.graphs import GRAPHS
 from blanketbench.scenarios.networks import network_on, sample
 from blanketbench.scenarios.scenario import Scenario
-from blanketbench.scenarios.variables import Variable, draw_variable
+from blanketbench.scenarios.variables import Variable, draw_variable, signed_weights
 
 MIXTURE = {Scale.REAL: 0.4, Scale.COUNT: 0.15, Scale.BINARY: 0.25, Scale.NOMINAL: 0.2}
 DISCRETE_STRENGTH = 1.5
@@ -88,9 +88,15 @@ def _from_dag(dag: np.ndarray, scenario: Scenario, rows: int, rng: np.random.Gen
             [Column(f"x{n}", Scale.NOMINAL, column) for n, column in enumerate(codes)], dag
         )
     drawn: list[Variable] = []
+    factors = rng.standard_normal((rows, scenario.factors))
     for child, scale in enumerate(_scales(scenario, len(dag), rng)):
         parents = [drawn[parent] for parent in np.flatnonzero(dag[:, child])]
-        drawn.append(draw_variable(scale, parents, scenario.mechanism, scenario.noise, rows, rng))
+        loadings = signed_weights(scenario.factors, rng) * rng.integers(2, size=scenario.factors)
+        background = factors @ loadings
+        for earlier in drawn if scenario.weak else ():
+            background += rng.laplace(0, scenario.weak) * earlier.as_input(rng)
+        settings = scenario.mechanism, scenario.noise, rows, rng, background, scenario.uneven
+        drawn.append(draw_variable(scale, parents, *settings))
     return Sample(
         [Column(f"x{n}", variable.scale, variable.values) for n, variable in enumerate(drawn)], dag
     )

@@ -43,12 +43,16 @@ def draw_variable(
     noise: str,
     rows: int,
     rng: np.random.Generator,
+    background: np.ndarray | float = 0.0,
+    uneven: float = 0.0,
 ) -> Variable:
+    """`background` is what causes that are not in the graph add to the parents' signal."""
+
     def signal() -> np.ndarray:
         if not parents:
-            return np.zeros(rows)
+            return np.zeros(rows) + background
         inputs = np.column_stack([parent.as_input(rng) for parent in parents])
-        return _SIGNALS.get(mechanism, _weighted_sum)(inputs, rng)
+        return _SIGNALS.get(mechanism, _weighted_sum)(inputs, rng) + background
 
     values: np.ndarray
     if scale == Scale.NOMINAL:
@@ -59,7 +63,8 @@ def draw_variable(
     elif scale == Scale.COUNT:
         values = rng.poisson(np.exp(rng.uniform(0.3, 2) + np.clip(signal() / 2, -4, 4)))
     else:
-        values = standardise(signal() + NOISES[noise](rng, rows))
+        mean = signal()
+        values = standardise(mean + np.exp(uneven * standardise(mean)) * NOISES[noise](rng, rows))
     if scale == Scale.ORDINAL:
         shares = rng.dirichlet(np.full(RATING_LEVELS, 6))
         values = 1 + np.searchsorted(ndtri(shares.cumsum()[:-1]), values)

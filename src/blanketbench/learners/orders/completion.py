@@ -5,6 +5,7 @@ Buuren, 2007), which hold if gaps depend only on what is seen. Several completio
 side in one model, and together weigh what the observed cells are worth.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,6 @@ from blanketbench.models.within import WithinModel
 
 MOST_IMPUTATIONS, STACKED_ROWS = 4, 4000
 SEARCHES = 2
-HINTED_GAIN, MOST_HINTED = 2.5, 3  # a column that is nearly a neighbour helps to fill gaps too
 LEFT_OF_START, MOST_SWEEPS = 0.03, 8  # sweeps go on until so little of the first guess remains
 
 
@@ -55,15 +55,9 @@ def complete_model(
     return model
 
 
-def _predictors(model: FamilyModel, rng: np.random.Generator) -> list[list[int]]:
+def _predictors(model: FamilyModel, rng: np.random.Generator) -> list[Sequence[int]]:
     columns = len(model.codings)
     anything = ~np.eye(columns, dtype=bool)
     search = OrderSearch(model, anything, np.zeros_like(anything), rng)
-    predictors = []
-    for column, blanket in enumerate(blankets(search.run(restarts=2)[0])):
-        members = np.array(model.fitting(column, np.flatnonzero(blanket).tolist()), int)
-        hints = search.column_gains(column, members) - model.occam[column] + model.occam.min()
-        hints[[column, *members]] = 0
-        hinted = np.argsort(-hints, kind="stable")[:MOST_HINTED]
-        predictors.append([*members.tolist(), *hinted[hints[hinted] > HINTED_GAIN].tolist()])
-    return predictors
+    members = enumerate(blankets(search.run(restarts=2)[0]))
+    return [model.fitting(column, np.flatnonzero(is_in).tolist()) for column, is_in in members]

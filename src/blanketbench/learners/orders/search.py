@@ -116,11 +116,13 @@ class OrderSearch:
         dag[self.blocks.column[state.families[children, places + 1]], children] = True
         return dag
 
-    def gains(self, child: int, members: np.ndarray) -> np.ndarray:
-        """The change in log likelihood from toggling each block."""
+    def fit_and_gains(self, child: int, members: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log likelihood, and its change from toggling each block."""
         gains, members = np.empty(len(self.blocks.column), np.float32), members.astype(np.int32)
-        toggling_gains(self.blocks, child, members, self.scorer.scratch, gains)
-        return gains
+        return toggling_gains(self.blocks, child, members, self.scorer.scratch, gains), gains
+
+    def gains(self, child: int, members: np.ndarray) -> np.ndarray:
+        return self.fit_and_gains(child, members)[1]
 
     def column_gains(self, child: int, members: np.ndarray) -> np.ndarray:
         """From adding each column, with those of its curves that pay."""

@@ -12,11 +12,11 @@ from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 
 RESTARTS = 40
 ROUNDS = 5
-HIGHEST_TEMPERATURE, EXPLORING_TEMPERATURE = 10.0, 2.0
+HIGHEST_TEMPERATURE = 10.0
 # Small graphs can afford more of everything: each count is for 20 columns, with a floor.
 COOLING_SWEEPS, FEWEST_COOLING_SWEEPS = 24, 8
 DRAWS, FEWEST_DRAWS = 300, 100
-EXPLORING_DRAWS, UNBIASING_SWEEPS = 5, 3
+UNBIASING_SWEEPS = 3
 
 
 def draw_dags(
@@ -52,10 +52,7 @@ def draw_dags(
         runs = sorted(runs, key=lambda run: -run[0].weight)[:CHAINS]
         chains = [chain for chain, _ in runs]
         leaders = [sampler.edges(draws[-1]) for _, draws in runs]
-        explorer = Sampler(sampler.families.tempered(EXPLORING_TEMPERATURE), rng)
-        warm = [d for chain in chains for d in explorer.run(chain, np.ones(EXPLORING_DRAWS))[1]]
-        drawn = leaders + [sampler.edges(draw) for draw in warm]
-        sets.learn_odds(leaders[0])
+        drawn = leaders + [sampler.edges(draw) for _, draws in runs for draw in draws[-3:-1]]
 
     sampler = Sampler(sets.families(), rng)
     each = np.ones(_scaled(DRAWS, FEWEST_DRAWS, nodes) // CHAINS)

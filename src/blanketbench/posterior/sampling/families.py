@@ -21,11 +21,6 @@ class Families(NamedTuple):
     takers_first: np.ndarray  # likewise, the children that have each node in any set
     takers: np.ndarray
 
-    def tempered(self, temperature: float) -> "Families":
-        return self._replace(
-            scores=self.scores / temperature, falls=self.falls ** (1 / temperature)
-        )
-
 
 def pack_families(scored: list[dict[tuple[int, ...], float]]) -> Families:
     sets = [sorted(sets.items(), key=lambda item: (-item[1], item[0])) for sets in scored]

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.constants import LINK_PENALTY
-from blanketbench.models.prior import edge_odds
 from blanketbench.posterior.sampling.families import Families, pack_families
 
 Family = tuple[int, ...]  # parents, in order
@@ -15,6 +15,11 @@ MOST_VARIED = 3  # of a child's sets in one round
 MOST_ADDED = 6  # parents that are tried beside one set
 WITHIN_REACH = 5.0  # nats short of paying for itself, by the quick score
 HOPELESS = 7.0  # a set this far below one of its own subsets is as good as never drawn
+
+
+class Scored(NamedTuple):
+    family: set[int]
+    score: float
 
 
 class ParentSets:
@@ -55,14 +60,18 @@ class ParentSets:
                 self._vary(child, family)
 
     def turn_edges(self, edges: np.ndarray) -> None:
-        """Add the sets that each edge would need if it led the other way."""
+        """Add the sets that each edge would need if it led the other way, where that might pay."""
         sets = _parent_sets(edges, len(self.evidence))
+        now = [self._quick_score(child, parents)[0] for child, parents in enumerate(sets)]
         for parent, child in edges.tolist():
             if child in self.permitted[parent]:
                 shared = (sets[parent] | sets[child]) - {parent}
-                self.add(parent, sets[parent] | {child})
-                self._shrink(parent, self.add(parent, shared | {child}))
-                self._shrink(child, self.add(child, shared))
+                of_parent = self._pruned(parent, shared | {child}, kept={child})
+                of_child = self._pruned(child, shared, kept=set())
+                if of_parent.score + of_child.score > now[parent] + now[child] - 2 * WITHIN_REACH:
+                    self.add(parent, sets[parent] | {child})
+                    self.add(parent, of_parent.family)
+                    self.add(child, of_child.family)
 
     def climb(self, edges: np.ndarray) -> None:
         """Try, beside each of a DAG's sets, the parents that only the full model can see."""
@@ -73,16 +82,6 @@ class ParentSets:
             hints[self.proposed[child]] += WITHIN_REACH
             for other in self._likeliest(child, family, hints):
                 self.add(child, [*family, other])
-
-    def learn_odds(self, edges: np.ndarray) -> None:
-        strengths = []
-        for child, parents in enumerate(_parent_sets(edges, len(self.evidence))):
-            evidence = self.evidence[child]
-            for parent in parents - self.required[child]:
-                without = self.add(child, parents - {parent})
-                strengths.append(evidence[self.add(child, parents)] - evidence[without])
-        odds = edge_odds(np.array(strengths), len(self.evidence), self.model.rows)
-        self.costs = self.model.prior_costs(odds + LINK_PENALTY)
 
     def families(self) -> Families:
         kept = []
@@ -110,16 +109,25 @@ class ParentSets:
         best = np.argsort(-profits, kind="stable")[:MOST_ADDED]
         return best[profits[best] > -WITHIN_REACH].tolist()
 
-    def _shrink(self, child: int, family: Family) -> None:
-        """Drop the parents that the quick score finds idle, one at a time."""
-        while family and self.model.fits(family):
-            members = np.array(family)
-            savings = self.costs[child, members] + self.model.occam[child, members]
-            profits = savings + self.search.gains(child, members)[members]
-            idlest = family[profits.argmax()]
-            if profits.max() <= 0 or idlest in self.required[child]:
-                return
-            family = self.add(child, set(family) - {idlest})
+    def _quick_score(self, child: int, parents: set[int]) -> tuple[float, dict[int, float]]:
+        """By least squares; and what dropping each parent would add to it."""
+        members = np.array(sorted(parents), int)
+        if not self.model.fits(members.tolist()):
+            return -np.inf, {}
+        fit, gains = self.search.fit_and_gains(child, members)
+        costs = self.costs[child, members] + self.model.occam[child, members]
+        return fit - costs.sum(), dict(zip(members.tolist(), costs + gains[members], strict=True))
+
+    def _pruned(self, child: int, parents: set[int], kept: set[int]) -> Scored:
+        """Without the parents that the quick score finds idle, dropped one at a time."""
+        parents = (parents & self.permitted[child]) | self.required[child]
+        while True:
+            score, profits = self._quick_score(child, parents)
+            optional = profits.keys() - kept - self.required[child]
+            idlest = max(sorted(optional), key=profits.__getitem__, default=None)
+            if idlest is None or profits[idlest] <= 0:
+                return Scored(parents, score)
+            parents = parents - {idlest}
 
 
 def _parent_sets(edges: np.ndarray, nodes: int) -> list[set[int]]:

@@ -9,8 +9,18 @@ from blanketbench.studies.benchmark.grid import variants
 from blanketbench.studies.spec import Section, StudySpec
 
 SOURCES = ("graph", "network", "bif", "table")
-FOR_RANDOM_GRAPHS = ("variables", "degree", "mechanism", "noise", "categories", "lags", "hidden")
-NOT_IN_SERIES = ("mechanism", "categories", "hidden", "visits")
+BREAKING_THE_MODEL = ("factors", "weak", "uneven")
+FOR_RANDOM_GRAPHS = (
+    "variables",
+    "degree",
+    "mechanism",
+    "noise",
+    "categories",
+    "lags",
+    "hidden",
+    *BREAKING_THE_MODEL,
+)
+NOT_IN_SERIES = ("mechanism", "categories", "hidden", "visits", "selection", *BREAKING_THE_MODEL)
 
 
 def _check(config: dict[str, Any]) -> None:
