@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blanketbench.analysis.arrange import Arranged, arrange
+from blanketbench.analysis.lags import find_longer_lag
 from blanketbench.checks.duplicates import find_duplicates
 from blanketbench.checks.gaps import find_predicted_gaps
 from blanketbench.checks.grouped import find_groups
@@ -48,6 +49,8 @@ def prepare_case(
     ties = [] if read.keys.time else _unflagged_ties(read, arranged)
     warnings = [tie.warning for tie in ties] + read.warnings + arranged.warnings
     warnings += find_predicted_gaps(table.present)
+    if (steps := arranged.dependence.steps) is not None:
+        warnings += find_longer_lag(table, steps, arranged.dependence.groups)
     case = Case(table, true_graph, known, _with_ties(arranged, ties))
     description = Description(title, notes + arranged.notes, columns, warnings)
     if table.rows == rows:  # it may be a sample

@@ -16,6 +16,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from blanketbench.checks.warning import flag
+from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import lagged_names
 from blanketbench.core.table import Origin
 from blanketbench.effects import roles
@@ -25,6 +26,7 @@ from blanketbench.effects.results import Caveat, result_table
 from blanketbench.effects.sample import Sample, contrasts_of
 from blanketbench.models.coding import unordered_columns
 from blanketbench.models.constants import SUREST
+from blanketbench.posterior.conditioning import plausible_dags
 from blanketbench.posterior.posterior import Posterior
 
 MOST_SETS = 12  # the commonest adjustment sets stand for the rest
@@ -45,11 +47,8 @@ class Cause(NamedTuple):
 
 class AllCauses:
     def __init__(self, posterior: Posterior, outcome: str, seed: int) -> None:
-        self.posterior, self.table, self.dags = (
-            posterior,
-            posterior.case.table,
-            posterior.draws.networks(),
-        )
+        self.posterior, self.table = posterior, posterior.case.table
+        self.dags = plausible_dags(posterior, derive_rng(seed, "doubt")).networks()
         self.names, self.permitted = self.table.names, posterior.case.constraints[0]
         self.outcome = self.names.index(outcome)
         self.sample = Sample(self.table, posterior.case.dependence, [self.outcome], seed)

@@ -8,7 +8,6 @@ import numpy as np
 from blanketbench.checks.warning import flag
 from blanketbench.core.words import some
 from blanketbench.effects.fit import Fit
-from blanketbench.effects.order import Placement
 from blanketbench.effects.standardisation import regression_scores
 from blanketbench.models.regression import least_squares, residuals, with_intercept
 
@@ -25,14 +24,13 @@ class LabelledCase(NamedTuple):
 
 def order_cases(
     leading: Fit,
-    placement: Placement,
     doubtful: Sequence[int],
     refit: Callable[[tuple[int, ...]], Fit],
 ) -> list[LabelledCase]:
     """Nothing, if all orders agree. The `doubtful` columns may have come after the exposure."""
     if not doubtful:
         return []
-    every, fits = sorted([*placement.before, *placement.unplaced]), [leading]
+    every, fits = sorted({*leading.adjusted, *doubtful}), [leading]
     shifts = _shifts(leading, every, doubtful)
     tried = {leading.adjusted}
     for left_out in [[], *_extremes(shifts)]:

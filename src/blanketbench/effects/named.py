@@ -80,8 +80,8 @@ class _Analysis:
         self.leading = self.fit(
             tuple(sorted([*before, *(c for c in unplaced if follows[c] < SURE)]))
         )
-        doubtful = [column for column in unplaced if follows[column] > 1 - SURE]
-        self.cases = order_cases(self.leading, self.placement, doubtful, self.fit)
+        doubtful = [column for column in unplaced if 1 - SURE < follows[column] < SURE or not dags]
+        self.cases = order_cases(self.leading, doubtful, self.fit)
         self.outliers = find_outliers(self.leading, rows.numbers, rows.lines)
         if self.outliers:
             as_given = LabelledCase("with every row", "", self.leading)

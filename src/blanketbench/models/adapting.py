@@ -1,41 +1,68 @@
 """What a first graph tells about a table as a whole: how curved it is, and how ill it fits."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from blanketbench.models.constants import BEARABLE_MISFIT, CURVED_SHARE, PLAINLY_CURVED
-from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, STRAIGHT, FamilyModel
+from blanketbench.core.table import Origin
+from blanketbench.models.constants import (
+    BEARABLE_MISFIT,
+    CURVED_SHARE,
+    PLAINLY_CURVED,
+    STEADY_SERIES,
+)
+from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, STRAIGHT, FamilyModel, Shape
 from blanketbench.models.regression import residuals, with_intercept
 
 SPREAD_TERMS = 3
 
 
-def adapted(model: FamilyModel, dag: np.ndarray) -> FamilyModel:
-    families = {
-        c: np.flatnonzero(parents).tolist() for c, parents in enumerate(dag.T) if parents.any()
-    }
-    shape = CURVED if _curved_share(model, families) > CURVED_SHARE else MOSTLY_STRAIGHT
-    temperature = model.temperature * (1 + _misfit(model, families) / BEARABLE_MISFIT)
-    return model.variant(temperature, shape)
-
-
-def _curved_share(model: FamilyModel, families: dict[int, list[int]]) -> float:
+def shape_of(model: FamilyModel, dag: np.ndarray) -> Shape:
     straight = model.variant(model.temperature, STRAIGHT)
-    gains = [model.evidence(*family) - straight.evidence(*family) for family in families.items()]
-    return sum(gain > PLAINLY_CURVED for gain in gains) / (len(gains) + 1)
+    gains = [model.evidence(*family) - straight.evidence(*family) for family in _families(dag)]
+    share = sum(gain > PLAINLY_CURVED for gain in gains) / (len(gains) + 1)
+    return CURVED if share > CURVED_SHARE else MOSTLY_STRAIGHT
 
 
-def _misfit(model: FamilyModel, families: dict[int, list[int]]) -> float:
-    """What a typical family's parents say about the size of its noise, which the model ignores.
+def misfit_temperature(model: FamilyModel, dag: np.ndarray) -> float:
+    """From what a typical family's parents say of the size of its noise, which the model ignores.
 
     Rows pooled from several populations show it most. Differences in evidence that are small
     beside it mean little, so the likelihood is tempered (after Miller and Dunson, 2019).
     """
-    design, every_row, misfits = model.design, np.ones(len(model.weights), bool), [0.0]
-    for child, parents in families.items():
-        if design.has_density[child]:
-            sizes = np.abs(model.fit(child, parents, every_row).residuals(design.codes[child])[0])
-            terms = [design.terms[design.first[p] : design.first[p + 1]] for p in parents]
-            inputs = with_intercept(*(block[:SPREAD_TERMS].T for block in terms))
+    misfits = [0.0]
+    for child, parents in _families(dag):
+        if model.design.has_density[child]:
+            sizes = np.abs(model.noise(child, parents)[0])
+            inputs = with_intercept(
+                *(model.terms_of(parent)[:SPREAD_TERMS].T for parent in parents)
+            )
             left = (np.var(residuals(inputs, sizes)) + 1e-6) / (np.var(sizes) + 1e-6)
             misfits.append(-model.rows / 2 * np.log(left) - inputs.shape[1])
-    return max(0.0, float(np.median(misfits)))
+    return 1 + max(0.0, float(np.median(misfits))) / BEARABLE_MISFIT
+
+
+def series_temperature(model: FamilyModel, origins: Sequence[Origin]) -> np.ndarray:
+    """`[a, b]`: the sandwich variance of two series' covariance, over the plain one.
+
+    It is large where a few shared bursts make the whole covariance, and then those two series'
+    link rests on the number of bursts, and not on the number of rows.
+    """
+    names = np.array([name for name, _ in origins])
+    lags, surprises = np.array([lag for _, lag in origins]), []
+    for place, (name, lag) in enumerate(origins):
+        past = np.flatnonzero((names == name) & (lags > lag)).tolist()
+        surprises.append(model.noise(place, past)[0])
+    squares = np.square(surprises)
+    squares /= squares.mean(axis=1, keepdims=True) + 1e-12
+    ratios = squares @ squares.T / squares.shape[1]
+    series = np.unique(names, return_inverse=True)[1]
+    largest = np.ones((series.max() + 1,) * 2)
+    np.maximum.at(largest, (series[:, None], series[lags == 0]), ratios[:, lags == 0])
+    largest = np.maximum(largest, largest.T) / STEADY_SERIES
+    np.fill_diagonal(largest, 1)
+    return np.maximum(largest, 1)[np.ix_(series, series)]
+
+
+def _families(dag: np.ndarray) -> list[tuple[int, list[int]]]:
+    return [(child, np.flatnonzero(of).tolist()) for child, of in enumerate(dag.T) if of.any()]

@@ -34,7 +34,21 @@ LINK_PENALTY = 1.2  # log odds. A link can be drawn in either direction, and so 
 
 # Tempering
 BEARABLE_MISFIT = 40.0  # in a typical family, at which the temperature is 2
+STEADY_SERIES = 1.3  # a sandwich ratio that series without bursts reach by chance
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
+
+# Doubt. benchmarks/misfit_weights.py fits the weights, on generated tables alone.
+MISFIT_INTERCEPT = -4.5
+MISFIT_WEIGHTS = (13.2, 8.3, 9.2, 5.5, 93.3, 19.7)  # in the order of `Signs`
+TRUSTED, DISTRUSTED = 0.6, 0.8  # chances of misfit; a fiftieth of clean tables pass the second
+WEAK_LINK = 0.15  # a partial correlation; a collider this weak may be a missing third side
+LEAST_RELIABILITY = 0.4  # a column that is read worse than this stands for nothing else
+NEARLY_SCREENS = 0.8  # r(a, c) r(b, c) / r(a, b), past which a link hangs on c being read well
+LEAST_LOADING, FACTOR_SLACK = 0.4, 0.12  # the usual cut; and the share of r that may be left
+# What is kept of a link's confidence, in a table that misfits.
+KEPT_OF_SUSPECT = 0.65  # a weak side, or one that something latent would explain: no longer sure
+KEPT_OF_BOTH = 0.3  # only one in nine is true, in generated tables that break the model
+MOST_BACKWARD, FEWEST_BACKWARD = 1 / 3, 3  # of the audit's arrows; clean tables have a tenth
 
 # The consensus
 SUREST = 0.99  # no model is right enough for more

@@ -158,6 +158,11 @@ class FamilyModel:
         values = coding.basis[0].astype(np.float32)[self.design.codes[child]]
         return NumberFit(coding, values - self._residual, variance)
 
+    def noise(self, child: int, parents: Sequence[int]) -> np.ndarray:
+        """`[state, row]`: the standardised residuals, given as many of the parents as fit."""
+        fit = self.fit(child, self.fitting(child, parents), np.ones(len(self.weights), bool))
+        return fit.residuals(self.design.codes[child])
+
     def score_gains(self, child: int, parents: Sequence[int]) -> np.ndarray:
         """What each column would add to the family, with all its curves, by a score test."""
         design, fit = self.design, self.fit(child, parents, np.ones(len(self.weights), bool))

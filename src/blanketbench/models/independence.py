@@ -40,6 +40,4 @@ class IndependenceTest:
         return self.model.evidence(child, self.model.fitting(child, parents))
 
     def _fit_residuals(self, column: int, given: Given) -> np.ndarray:
-        model = self.model
-        fit = model.fit(column, model.fitting(column, given), np.ones(len(model.weights), bool))
-        return fit.residuals(model.design.codes[column])[: max(model.widths[column], 1)]
+        return self.model.noise(column, given)[: max(self.model.widths[column], 1)]

@@ -8,18 +8,40 @@ from blanketbench.core.case import Case
 from blanketbench.core.equivalence import to_cpdag
 from blanketbench.core.graph import arrows, reachable, skeleton
 from blanketbench.models.constants import SETTLED, SUREST
-from blanketbench.posterior.posterior import Consensus, Draws
+from blanketbench.posterior.posterior import Consensus, Doubt, Draws, Ground
 
 SignsAndStrengths = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]  # of a DAG's links
 
 
 def consensus_of(draws: Draws, case: Case, describe: SignsAndStrengths) -> Consensus:
+    """The model's own, without any doubt."""
     shares, (permitted, required) = draws.shares(), case.constraints
-    dag = _likeliest_dag(draws.lists(), shares, permitted)
-    graph = to_cpdag(dag, known=required | ~permitted.T)
-    graph |= (arrows(graph) & (shares < SETTLED * (shares + shares.T))).T
+    dag, known = _likeliest_dag(draws.lists(), shares, permitted), required | ~permitted.T
+    is_settled = shares >= SETTLED * (shares + shares.T)
+    graph = to_cpdag(dag, known)
+    graph |= (arrows(graph) & ~is_settled).T
+    grounds = [known & permitted, arrows(graph), is_settled & (shares + shares.T > 0.5)]
+    rests_on = np.select(grounds, [Ground.KNOWLEDGE, Ground.COLLIDER, Ground.SHAPE]).astype(np.int8)
     direction = SUREST * shares
-    return Consensus(dag, graph, direction + direction.T, direction, *describe(dag))
+    return Consensus(
+        dag, graph, direction + direction.T, direction, *describe(dag), direction, rests_on
+    )
+
+
+def doubted(consensus: Consensus, doubt: Doubt, case: Case) -> Consensus:
+    """Each direction that knowledge does not give moves toward a coin's, and some links fade.
+
+    The graph keeps the model's arrows, as a best guess.
+    """
+    if doubt.trust == 1:
+        return consensus
+    (permitted, required), of_model = case.constraints, consensus.model_direction
+    mixed = doubt.trust * of_model + (1 - doubt.trust) * consensus.model_confidence / 2
+    is_open = permitted & permitted.T & ~skeleton(required)
+    direction = np.where(is_open, mixed, of_model) * np.where(required, 1, doubt.kept)
+    confidence = direction + direction.T
+    dag, graph = (edges & (confidence > 0.5 * SUREST) for edges in (consensus.dag, consensus.graph))
+    return consensus._replace(dag=dag, graph=graph, confidence=confidence, direction=direction)
 
 
 def _likeliest_dag(

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from blanketbench.checks.warning import TableWarning
 from blanketbench.posterior.posterior import Convergence, Draws
 
 CHAINS = 4
 APART = 0.8  # between two chains' shares of one link or arrow
-LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
 
 
 def compare_chains(draws: Draws) -> Convergence:
@@ -20,14 +18,3 @@ def compare_chains(draws: Draws) -> Convergence:
         links=int(np.triu(links.max(axis=0) > 0.5).sum()),
         disputed=int(np.triu(is_disputed | is_disputed.T).sum()),
     )
-
-
-def convergence_warnings(found: Convergence) -> list[TableWarning]:
-    if found.agreement >= LEAST_AGREEMENT or found.disputed < FEWEST_DISPUTED:
-        return []
-    message = (
-        f"The sampler did not converge: its {CHAINS} chains disagree on {found.disputed} of "
-        f"{found.links} links or their directions. So confidences are rough, and another "
-        "--random-state may move them. Fewer columns, or an order (--tier), would help."
-    )
-    return [TableWarning("convergence", [], message)]

@@ -1,4 +1,4 @@
-"""Fit the posterior: impute, adapt the family model to the table, and draw DAGs."""
+"""Fit the posterior: impute, adapt the family model to the table, and draw DAGs, and doubt them."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,15 @@ import numpy as np
 from blanketbench.core.case import Case
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
-from blanketbench.models.adapting import adapted
+from blanketbench.models.adapting import misfit_temperature, series_temperature, shape_of
 from blanketbench.models.coding import code_columns
 from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
 from blanketbench.models.within import WithinModel
-from blanketbench.posterior.consensus import consensus_of
+from blanketbench.posterior.consensus import consensus_of, doubted
 from blanketbench.posterior.convergence import compare_chains
-from blanketbench.posterior.posterior import Draws, ModelState, Posterior
+from blanketbench.posterior.doubt import weigh_doubt
+from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
 from blanketbench.posterior.sampling.chains import draw_dags
 
 FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
@@ -26,18 +27,29 @@ def fit_posterior(
     """`proposals` are the learners' DAGs. They are where the chains start, and no limit to them."""
     codings, ties = code_columns(case.table.columns), case.dependence
     model = complete_model(codings, rng, ties.inflation, groups=ties.groups)
-    model = adapted(model, OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0])
-    return sample_posterior(case, model, proposals, rng)
+    first_dag = OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0]
+    if case.table.given:  # one burst must not cool every link, as one factor for all would
+        warming = series_temperature(model, case.table.origins)
+    else:
+        warming = np.full(first_dag.shape, misfit_temperature(model, first_dag))
+    model = model.variant(model.temperature * warming, shape_of(model, first_dag))
+    state = ModelState(
+        model.design.codes, model.temperature, model.shape == CURVED, float(np.median(warming))
+    )
+    draws, consensus = draw_and_pool(case, model, proposals, rng)
+    doubt = weigh_doubt(case, model, consensus, rng)
+    consensus = doubted(consensus, doubt, case)
+    return Posterior(
+        case._replace(truth=None), state, draws, consensus, compare_chains(draws), doubt
+    )
 
 
-def sample_posterior(
+def draw_and_pool(
     case: Case, model: FamilyModel, proposals: Sequence[np.ndarray], rng: np.random.Generator
-) -> Posterior:
+) -> tuple[Draws, Consensus]:
     dags = draw_dags(OrderSearch(model, *case.constraints, rng), proposals, rng)
     draws = Draws.of(dags, len(model.codings))
-    consensus = consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
-    state = ModelState(model.design.codes, model.temperature, model.shape == CURVED)
-    return Posterior(case._replace(truth=None), state, draws, consensus, compare_chains(draws))
+    return draws, consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
 
 
 def restore_model(case: Case, state: ModelState) -> FamilyModel:

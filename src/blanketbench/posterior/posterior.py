@@ -1,6 +1,7 @@
 """What is fitted once, and then asked questions. It is plain data, and needs no compiled code."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -52,13 +53,28 @@ class Draws(NamedTuple):
         return networks
 
 
+class Ground(IntEnum):
+    """What an arrow rests on."""
+
+    NOTHING = 0
+    KNOWLEDGE = 1
+    COLLIDER = 2  # or anything else that follows from a link's absence
+    SHAPE = 3  # of a curve, or of the noise
+
+
 class Consensus(NamedTuple):
     dag: np.ndarray
-    graph: np.ndarray  # its arrows are those that the data or the knowledge settle
+    graph: np.ndarray  # its arrows are those that the model or the knowledge settle
     confidence: np.ndarray  # that two columns are adjacent
     direction: np.ndarray  # [a, b]: that a → b
     sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
     strength: np.ndarray  # of each link, as a partial correlation
+    model_direction: np.ndarray  # `direction`, were the model right
+    rests_on: np.ndarray  # [a, b]: the `Ground` for a → b
+
+    @property
+    def model_confidence(self) -> np.ndarray:
+        return self.model_direction + self.model_direction.T
 
 
 class Signs(NamedTuple):
@@ -72,12 +88,30 @@ class Signs(NamedTuple):
     spikes: float
 
 
+class Audit(NamedTuple):
+    """Arrows that a search drew without the user's order, between columns that it places."""
+
+    forwards: int = 0
+    backwards: int = 0
+
+
+class Doubt(NamedTuple):
+    """How far the table is from one that the model could have drawn."""
+
+    trust: float = 1.0  # the weight of the model's arrows, against a coin's
+    kept: np.ndarray | float = 1.0  # [a, b]: of each link's confidence
+    signs: Signs | None = None
+    factor_columns: Sequence[int] = ()  # that one hidden factor lies behind
+    audit: Audit = Audit()
+
+
 class ModelState(NamedTuple):
     """With the table, this is the whole family model."""
 
     imputed: np.ndarray  # [column, row]: the codes of each imputation, side by side
     temperature: np.ndarray  # [a, b]: what a link's log likelihood is divided by
     is_curved: bool
+    misfit_temperature: float = 1.0  # the part of a usual link's that uneven noise accounts for
 
 
 class Convergence(NamedTuple):
@@ -100,6 +134,7 @@ class Posterior(NamedTuple):
     draws: Draws
     consensus: Consensus
     convergence: Convergence
+    doubt: Doubt
 
     def family_model(self) -> "FamilyModel":
         from blanketbench.posterior.fit import restore_model

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import networkx
 
 LEAST_LISTED = 0.01
+GROUNDS = np.array(["", "knowledge", "collider", "shape"], object)  # by `Ground`
 # Graphviz reads backslash sequences and HTML entities in a label.
 DOT_ESCAPES = str.maketrans({"\\": "\\\\", "&": "&amp;"})
 MEANINGS = {
@@ -44,14 +45,26 @@ def edge_table(graph: Graph, table: Table) -> pd.DataFrame:
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
     found = findings.posterior.consensus
-    facts = {name: getattr(found, name) for name in ("confidence", "direction", "sign")}
-    return pair_rows(findings.case.table, found.graph, **facts)
+    return _with_confidence(findings, found.graph, sign=found.sign)
 
 
 def pair_table(findings: Findings) -> pd.DataFrame:
-    found = findings.posterior.consensus
-    facts = {"confidence": found.confidence, "direction": found.direction}
-    return pair_rows(findings.case.table, found.confidence >= LEAST_LISTED, **facts)
+    return _with_confidence(findings, findings.posterior.consensus.model_confidence >= LEAST_LISTED)
+
+
+def _with_confidence(findings: Findings, listed: np.ndarray, **facts: np.ndarray) -> pd.DataFrame:
+    found, table = findings.posterior.consensus, findings.case.table
+    first = pair_rows(
+        table, listed, confidence=found.confidence, direction=found.direction, **facts
+    )
+    later = pair_rows(
+        table,
+        listed,
+        model_confidence=found.model_confidence,
+        model_direction=found.model_direction,
+        rests_on=GROUNDS[found.rests_on],
+    )
+    return first.join(later.drop(columns=["source", "target", "lag"]))
 
 
 def pag_table(findings: Findings) -> pd.DataFrame:

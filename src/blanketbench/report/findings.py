@@ -13,7 +13,7 @@ from blanketbench.core.case import AllRows, Case
 from blanketbench.core.graph import Graph
 from blanketbench.effects.results import NamedEffect, Question, scale_in_words
 from blanketbench.learners.entry import Entry
-from blanketbench.posterior.convergence import convergence_warnings
+from blanketbench.posterior.diagnostics import fit_warnings
 from blanketbench.posterior.posterior import Posterior
 from blanketbench.reading.description import Description
 
@@ -69,8 +69,7 @@ class Findings(NamedTuple):
     @property
     def warnings(self) -> list[TableWarning]:
         of_effect = self.answers.named.warnings if self.answers.named else []
-        of_chains = convergence_warnings(self.posterior.convergence)
-        return [*of_effect, *self.description.warnings, *of_chains]
+        return [*of_effect, *self.description.warnings, *fit_warnings(self.posterior)]
 
     @property
     def recommended(self) -> str:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from blanketbench.analysis.storage.plain import read_plain, write_plain
 from blanketbench.compare.advice import Advice
 from blanketbench.core.case import Case
 from blanketbench.core.tsv import read_tsv, scores_text, write_tsv
-from blanketbench.posterior.posterior import Consensus, Convergence, Draws, ModelState, Posterior
+from blanketbench.posterior.posterior import Consensus, Draws, Posterior
 
 IN_ADVICE = ("dag", "graph", "confidence")
 
@@ -26,19 +27,21 @@ def write_advice(
     np.savez_compressed(
         draws, **arrays, draws=posterior.draws.edges, draw_count=posterior.draws.size
     )
-    np.savez_compressed(model, **posterior.state._asdict(), convergence=posterior.convergence)
+    write_plain([posterior.state, posterior.convergence, posterior.doubt], model)
 
 
 def read_advice(folder: Path, case: Case) -> Advice:
-    files = (np.load(folder / f"{name}.npz") for name in ("advice", "draws", "model"))
+    files = (np.load(folder / f"{name}.npz") for name in ("advice", "draws"))
     stored = {name: array for file in files for name, array in file.items()}
     scores = read_tsv(folder / "scores.tsv", text=["learner", "detail"]).fillna({"detail": ""})
+    state, convergence, doubt = read_plain(folder / "model.npz")
     posterior = Posterior(
         case=case._replace(truth=None),
-        state=ModelState(*(stored[field] for field in ModelState._fields)),
+        state=state,
         draws=Draws(stored["draws"], int(stored["draw_count"]), len(case.table.columns)),
         consensus=Consensus(*(stored[field] for field in Consensus._fields)),
-        convergence=Convergence(*stored["convergence"].tolist()),
+        convergence=convergence,
+        doubt=doubt,
     )
     return Advice(
         scores=scores.astype({"edges": "Int64", "causal_tuning": "boolean"}),

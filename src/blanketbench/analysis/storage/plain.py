@@ -26,7 +26,16 @@ from blanketbench.core.table import Bins, Column, Scale, Table
 from blanketbench.effects.results import NamedEffect, Question, Roles
 from blanketbench.learners.entry import Entry
 from blanketbench.learners.method import Needs, View
-from blanketbench.posterior.posterior import Consensus, Convergence, Draws, ModelState, Posterior
+from blanketbench.posterior.posterior import (
+    Audit,
+    Consensus,
+    Convergence,
+    Doubt,
+    Draws,
+    ModelState,
+    Posterior,
+    Signs,
+)
 from blanketbench.reading.description import Description
 from blanketbench.report.findings import Answers, Findings
 
@@ -34,7 +43,7 @@ _KINDS = [
     *(Findings, Answers, Question, NamedEffect, Roles, Description, TableWarning, Drawn, Stated),
     *(Case, AllRows, Dependence, Table, Column, Scale, Bins, Given, Knowledge, Graph),
     *(Advice, Rankings, Runs, Entry, Needs, View),
-    *(Posterior, ModelState, Draws, Consensus, Convergence),
+    *(Posterior, ModelState, Draws, Consensus, Convergence, Doubt, Signs, Audit),
 ]
 KINDS: dict[str, Any] = {kind.__name__: kind for kind in _KINDS}
 

@@ -1,0 +1,84 @@
+"""What the fit says against itself, as warnings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from blanketbench.checks.warning import TableWarning, some_of
+from blanketbench.core.words import listed
+from blanketbench.models.constants import FEWEST_ROWS, MISFIT_WEIGHTS
+from blanketbench.posterior.convergence import CHAINS
+from blanketbench.posterior.posterior import Posterior
+
+LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
+NOTABLE, GRAVE = 1.05, 1.5  # temperatures; gaps, which users know of, count as their root
+SIGNS = (
+    "many triangles with a weak side",
+    "links that a misread third column would explain",
+    "many pairs that are neither linked nor apart",
+    "dependence that the graph leaves over",
+    "noise whose size follows other columns",
+    "a number that piles up on one value",
+)
+
+
+def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
+    names, doubt = posterior.case.table.names, posterior.doubt
+    if doubt.factor_columns:
+        columns = [names[place] for place in doubt.factor_columns]
+        message = (
+            f"One hidden factor would explain most links among {some_of(columns)}, so those links "
+            "are not sure. If they measure one thing, put their mean in their place."
+        )
+        yield TableWarning("common_factor", columns, message)
+    if not doubt.trust:
+        message = (
+            f"No sparse graph fits this table well: it has {_reasons(posterior)}. On such tables "
+            "the data's arrows have been right no more often than a coin, so read links and not "
+            "arrows. --first, --last and --tier give directions."
+        )
+        yield TableWarning("misfit", [], message)
+    ties, gaps, misfit = _temperatures(posterior)
+    if ties * misfit * np.sqrt(gaps) >= GRAVE:
+        yield TableWarning("tempered", [], f"{discount(posterior)} Weak links may be missing.")
+    chains = posterior.convergence
+    if chains.agreement < LEAST_AGREEMENT and chains.disputed >= FEWEST_DISPUTED:
+        message = (
+            f"The sampler did not converge: its {CHAINS} chains disagree on {chains.disputed} of "
+            f"{chains.links} links or their directions. So confidences are rough, and another "
+            "--random-state may move them. Fewer columns, or an order (--tier), would help."
+        )
+        yield TableWarning("convergence", [], message)
+
+
+def discount(posterior: Posterior) -> str:
+    """How much less the rows count for, and why; or nothing."""
+    factors, rows = _temperatures(posterior), posterior.case.table.rows
+    if np.prod(factors) < NOTABLE:
+        return ""
+    uneven = "bursts" if posterior.case.table.given else "noise of uneven size"
+    causes = ["rows that depend on each other or differ in weight", "gaps", uneven]
+    said = [
+        f"{cause} (a factor of {factor:.1f})"
+        for cause, factor in zip(causes, factors, strict=True)
+        if factor >= min(NOTABLE, max(factors))
+    ]
+    worth = max(rows / np.prod(factors), min(rows, FEWEST_ROWS))
+    return f"For a usual link, {rows:,} rows count as {worth:,.0f}, because of {listed(said)}."
+
+
+def _temperatures(posterior: Posterior) -> tuple[float, float, float]:
+    """Of a usual link: from ties between rows, from gaps, and from misfit."""
+    state, ties = posterior.state, posterior.case.dependence.usual_inflation
+    whole = float(np.median(state.temperature[np.triu_indices(len(state.temperature), 1)]))
+    has_gaps = any(column.gaps.any() for column in posterior.case.table.columns)
+    if has_gaps:
+        return ties, max(whole / ties / state.misfit_temperature, 1), state.misfit_temperature
+    return max(whole / state.misfit_temperature, 1), 1.0, state.misfit_temperature
+
+
+def _reasons(posterior: Posterior) -> str:
+    doubt = posterior.doubt
+    parts = np.multiply(MISFIT_WEIGHTS, doubt.signs or 0)
+    reasons = [SIGNS[place] for place in np.argsort(-parts)[:2] if parts[place] >= 1]
+    return listed(reasons or ["arrows that go against your order"])
