@@ -119,6 +119,13 @@ evaluate: # `blanketbench evaluate` writes this section for you
   time: null
   lags: null # chosen from the data
   group: null
+  cluster: null
+  weights: null
+  event: null
+  horizon: null # chosen from the data
+  instrument: null
+  intervened: null
+  context: []
   hidden: false
   outcome: null
   exposure: null

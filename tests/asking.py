@@ -26,14 +26,15 @@ class Asked(NamedTuple):
         return set(rows.itertuples(index=False, name=None))
 
 
-def prepared(frame, knowledge=None, **keys):
+def prepared(frame, knowledge=None, outcome=None, **keys):
     read = read_table(frame, Reading(), Keys(**keys))
-    return prepare_case(read, "", None, knowledge or {}, 5000, 0)
+    return prepare_case(read, "", None, knowledge or {}, 5000, 0, outcome)
 
 
-def ask(frame, knowledge=None, time=None, lags=None, group=None, **asked):
-    case, description, rows = prepared(frame, knowledge, time=time, lags=lags, group=group)
-    question = read_question(Question(**asked), case, description)
+def ask(frame, knowledge=None, **asked):
+    keys = {key: asked.pop(key) for key in Keys._fields if key in asked}
+    case, description, rows = prepared(frame, knowledge, asked.get("outcome"), **keys)
+    question = read_question(Question(**asked), case, description, rows)
     posterior = fit_posterior(case, [], derive_rng(0, "consensus"))
     warnings = {warning.kind: warning for warning in description.warnings}
     return Asked(case, warnings, posterior.consensus, answer(posterior, rows, question, 0))

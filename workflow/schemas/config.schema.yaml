@@ -215,6 +215,13 @@ properties:
       time: {description: The column that orders the rows, type: [string, "null"]}
       lags: {description: Steps that a cause may lie back, type: [integer, "null"], minimum: 1, maximum: 499}
       group: {description: The column that says which rows belong together, type: [string, "null"]}
+      cluster: {description: The column of clusters, type: [string, "null"]}
+      weights: {description: The column of sampling weights, type: [string, "null"]}
+      event: {description: The column that says whether follow-up ended in the event, type: [string, "null"]}
+      horizon: {description: The time by which risks are compared, type: [number, "null"]}
+      instrument: {description: A column that acts only through the exposure, type: [string, "null"]}
+      intervened: {description: "A column of what was set, or each flag's target", type: [string, object, "null"], additionalProperties: {type: string}}
+      context: {<<: *texts, description: Columns of sites or conditions}
       hidden: {description: Allow for unmeasured causes, type: boolean}
       outcome: {description: The column to estimate effects on, type: [string, "null"]}
       exposure: {description: The cause to lead with, type: [string, "null"]}

@@ -1,6 +1,9 @@
 """Put a user's question to the posterior, and to all the rows."""
 
-from blanketbench.core.case import AllRows
+import networkx as nx
+import numpy as np
+
+from blanketbench.core.case import AllRows, Case
 from blanketbench.core.seeds import derive_rng
 from blanketbench.effects.all_causes import AllCauses
 from blanketbench.effects.hidden import doubt_about
@@ -14,7 +17,7 @@ from blanketbench.report.findings import Answers
 
 
 def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int) -> Answers:
-    """`asked` has the question alone. Only a named exposure needs the `rows`."""
+    """`asked` has the question alone. Only an outcome needs the `rows`."""
     question, answers, case = asked.question, asked, posterior.case
     users = question.dag and users_network(question.dag, case.table.names)
     if question.exposure:
@@ -34,16 +37,26 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
     if not question.outcome:
         return answers
 
-    causes = AllCauses(posterior, question.outcome, seed)
+    assert rows
+    causes = AllCauses(posterior, _for_all_causes(rows, case), question, seed)
     effects = causes.tabulate(question.exposure, users).to_dict("records")
     if question.exposure:
-        assert rows
-        named = estimate_named(rows, case.knowledge, question, seed, causes.dags, users)
+        names, is_drawn = dict(enumerate(causes.names)), question.exposure in causes.names
+        dags = [nx.relabel_nodes(dag, names) for dag in causes.dags if is_drawn]
+        named = estimate_named(rows, question, seed, dags)
         exposures = named.effects.to_dict("records")
         effects[:0] = [row | causes.chances(row["cause"], row["lag"]) for row in exposures]
         answers = answers._replace(named=named)
-    for row in (row for row in effects if not row["lag"]):
+    for row in (row for row in effects if not row["lag"] and row["cause"] in causes.names):
         place = causes.names.index(row["cause"])
         if answers.pag and (doubt := doubt_about(answers.pag, place, causes.outcome)):
             row |= {"note": f"{doubt} {row['note']}".strip(), "caveat": Caveat.HIDDEN}
     return answers._replace(effects=result_table("effects", effects))
+
+
+def _for_all_causes(rows: AllRows, case: Case) -> AllRows:
+    """As many rows as the graph had, since there are many regressions; and the graph's columns."""
+    if case.dependence.groups is None and not case.table.lags:
+        return rows.take(np.arange(case.table.rows))  # they are in random order
+    unknown = np.zeros(case.table.rows, int)
+    return AllRows(case.table, case.dependence, unknown, unknown)

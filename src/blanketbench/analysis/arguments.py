@@ -29,10 +29,17 @@ def source_of(table: Any) -> str | pd.DataFrame:
     return table if isinstance(table, pd.DataFrame) else str(table)
 
 
-def keys_of(time: str | None, lags: int | None, group: str | None) -> Keys:
-    if lags is not None:
-        require_whole("lags", lags, 1)
-    return Keys(time, lags and int(lags), group)
+def keys_of(**given: Any) -> Keys:
+    """`given` are the fields of `Keys`."""
+    if given["lags"] is not None:
+        require_whole("lags", given["lags"], 1)
+    for key in ("time", "group", "cluster", "weights", "event"):
+        if not isinstance(given[key], str | int | None):
+            raise InputError(f"--{key} takes the name of one column")
+    if not isinstance(given["intervened"], str | Mapping | None):
+        raise InputError("--intervened takes a column, or a mapping from each flag to its target")
+    lags, context = given["lags"] and int(given["lags"]), as_list(given["context"])
+    return Keys(**given)._replace(lags=lags, context=context)
 
 
 def knowledge_of(require: Any, forbid: Any, tiers: Any, first: Any, last: Any) -> dict[str, Any]:

@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.lags import calendar_columns, check_lags, choose_lags, panel_inflation
-from blanketbench.checks.warning import TableWarning, flag, some_of
+from blanketbench.checks.warning import TableWarning, some_of
 from blanketbench.core.case import Dependence
-from blanketbench.core.centring import less_group_means
 from blanketbench.core.errors import InputError
 from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import lagged, rows_with_past
-from blanketbench.core.table import Table
+from blanketbench.core.table import Table, varies_within
 from blanketbench.core.words import counted
+from blanketbench.reading.design import read_groups
 from blanketbench.reading.options import Keys
 from blanketbench.reading.tables import ReadTable
 from blanketbench.reading.times import Times, read_times, steps_of
 
 FEWEST_ROWS = 10
+AMPLE_PERIOD = 5  # rows; with fewer, a period's own level would use up too many of them
 AMPLE_GROUP = 10  # rows; groups that stay so large can be thinned, and smaller ones stay whole
 
 
@@ -32,16 +33,23 @@ class Arranged(NamedTuple):
     warnings: list[TableWarning]
 
 
-def arrange(read: ReadTable, most_rows: int, seed: int) -> Arranged:
+def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = True) -> Arranged:
+    """A graph cannot hold a column that its fixed effects decide, but an effect can use it."""
     table, keys, rng = read.table, read.keys, derive_rng(seed, "rows")
     _require_rows(table.rows, "the table has")
     places = _shuffled(table, rng)
     arranged = Arranged(table.take(places), places, Dependence(), [], [])
     if keys.group:
-        groups = _groups(read.aside[keys.group].iloc[places], keys.group)
+        groups = read_groups(read.aside[keys.group].iloc[places], keys.group, "--group")
         arranged = _in_groups(arranged, groups, keys.group)
     if keys.time:
-        arranged = _in_time(arranged, read, most_rows, rng)
+        arranged = _in_time(arranged, read)
+    if keys.group and is_for_graph:
+        arranged = _without_fixed_columns(arranged, keys.group)
+    if keys.time:
+        arranged = _with_past(arranged, read, most_rows, rng)
+    if read.design.weights is not None and is_for_graph:
+        return _by_weight(arranged, read.design.weights[places], most_rows, rng)
     arranged = _take(arranged, _sampled(arranged, most_rows))
     if arranged.table.rows == most_rows < table.rows:
         which = "A random" if not keys.time else "Only"
@@ -70,15 +78,6 @@ def _take(arranged: Arranged, rows: np.ndarray) -> Arranged:
     )
 
 
-def _groups(text: pd.Series, name: str) -> np.ndarray:
-    if text.isna().any():
-        raise InputError(
-            f"--group: column {name!r} is empty on line {text.index[text.isna()].min()}: fill it "
-            "in, or remove the row"
-        )
-    return pd.factorize(text.str.lower())[0]
-
-
 def _in_groups(arranged: Arranged, groups: np.ndarray, name: str) -> Arranged:
     sizes = np.bincount(groups)
     has_company = sizes[groups] > 1
@@ -89,43 +88,64 @@ def _in_groups(arranged: Arranged, groups: np.ndarray, name: str) -> Arranged:
     if not has_company.all():
         note += f" Left out: {counted(np.count_nonzero(sizes == 1), 'group')} of a single row."
     arranged.notes.append(note)
+    return arranged
 
-    table, varies = arranged.table, []
-    for column in table.columns:
-        known = ~column.gaps
-        within = less_group_means(column.places()[None, known], groups[has_company][known])
-        varies.append(bool(within.any()))
+
+def _without_fixed_columns(arranged: Arranged, name: str) -> Arranged:
+    table, dependence = arranged.table, arranged.dependence
+    varies = [varies_within(column, dependence.fixed_effects) for column in table.columns]
     if fixed := [name for name, does in zip(table.names, varies, strict=True) if not does]:
         if sum(varies) < 2:
             raise InputError(f"--group: fewer than two columns vary within a group of {name!r}")
+        period = "" if dependence.periods is None else ", or no period,"
         message = (
-            f"No group of {name!r} varies in {some_of(fixed)}. Every link here already holds that "
-            "fixed, but its own links cannot be seen, so it is not in the graph. To study it, give "
-            f"a table with one row for each group, without {flag('group', name)}."
+            f"No group of {name!r}{period} varies in {some_of(fixed)}. Every link here already "
+            "holds that fixed, but its own links cannot be seen, so it is not in the graph. To "
+            "estimate its effect, name it as the --exposure."
         )
         arranged.warnings.append(TableWarning("between", fixed, message))
     return arranged._replace(table=table.select(np.flatnonzero(varies)))
 
 
-def _in_time(
+def _by_weight(
+    arranged: Arranged, weights: np.ndarray, most_rows: int, rng: np.random.Generator
+) -> Arranged:
+    """A systematic sample, which every learner can take for the weighted population."""
+    count = min(len(weights), most_rows)
+    marks = (np.arange(count) + rng.random()) / count
+    rows = rng.permutation(np.searchsorted(weights.cumsum() / weights.sum(), marks))
+    repeats = np.bincount(rows)
+    inflation = np.full((len(arranged.table.columns),) * 2, repeats @ repeats / count)
+    arranged.notes.append(f"The graph is of {count:,} rows, drawn in proportion to their weights.")
+    return _take(arranged, rows)._replace(dependence=Dependence(rows, inflation=inflation))
+
+
+def _times(arranged: Arranged, read: ReadTable) -> Times:
+    name = read.keys.time or ""
+    times = read_times(read.aside[name], name, read.orders.get(name))
+    return times._replace(values=times.values[arranged.places])
+
+
+def _in_time(arranged: Arranged, read: ReadTable) -> Arranged:
+    times, groups = _times(arranged, read), arranged.dependence.groups
+    steps = steps_of(times, groups)
+    _refuse_repeats(steps, read.aside[read.keys.time or ""].iloc[arranged.places], read.keys)
+    periods = np.unique(times.values, return_inverse=True)[1]
+    is_panel = groups is not None and len(periods) >= AMPLE_PERIOD * (periods.max() + 1)
+    dependence = arranged.dependence._replace(steps=steps, periods=periods if is_panel else None)
+    return arranged._replace(dependence=dependence)
+
+
+def _with_past(
     arranged: Arranged, read: ReadTable, most_rows: int, rng: np.random.Generator
 ) -> Arranged:
-    keys, groups = read.keys, arranged.dependence.groups
-    text = read.aside[keys.time or ""]
-    times = read_times(text, keys.time or "", read.orders.get(keys.time or ""))
+    assert arranged.dependence.steps is not None
     # By time, so that the order of the file's rows changes nothing.
-    times = times._replace(values=times.values[arranged.places])
-    steps = steps_of(times, groups)
-    _refuse_repeats(steps, text.iloc[arranged.places], keys)
-    recent = np.argsort(steps)[-2 * most_rows :]
-    recent = recent[rng.permutation(len(recent))]
-    arranged = _take(
-        arranged._replace(dependence=arranged.dependence._replace(steps=steps)), recent
-    )
-    steps, groups = steps[recent], arranged.dependence.groups
-
-    calendar = calendar_columns(Times(times.values[recent], times.are_dates))
-    lags = keys.lags or choose_lags(arranged.table, steps, groups, calendar, rng)
+    recent = np.argsort(arranged.dependence.steps)[-2 * most_rows :]
+    arranged = _take(arranged, recent[rng.permutation(len(recent))])
+    keys, dependence, steps = read.keys, arranged.dependence, np.array(arranged.dependence.steps)
+    calendar = calendar_columns(_times(arranged, read)) if dependence.periods is None else []
+    lags = keys.lags or choose_lags(arranged.table, dependence, calendar, rng)
     kept = rows_with_past(steps, lags)
     _require_rows(kept.sum(), f"the rows that have {counted(lags, 'step')} of time before them are")
     check_lags(arranged.table, lags)
@@ -135,7 +155,9 @@ def _in_time(
         f"Rows are ordered by {keys.time!r}, with {counted(lags, 'lag')}{chosen}. Left out for "
         f"want of the steps before them: {counted(np.sum(~kept), 'row')}."
     )
-    dependence = arranged.dependence._replace(blocks=steps if groups is None else groups)
+    dependence = dependence._replace(
+        blocks=steps if dependence.groups is None else dependence.groups
+    )
     return _take(arranged._replace(table=table, dependence=dependence), kept)
 
 
@@ -162,12 +184,13 @@ def _sampled(arranged: Arranged, most_rows: int) -> np.ndarray:
 
 
 def _with_inflation(arranged: Arranged) -> Arranged:
-    """Each group's mean uses up a row."""
+    """Each group's mean, and each period's, uses up a row."""
     table, dependence = arranged.table, arranged.dependence
     if dependence.groups is None:
         return arranged
     groups = np.unique(dependence.groups, return_inverse=True)[1]
     free = table.rows - (groups.max() + 1)
+    free -= 0 if dependence.periods is None else len(np.unique(dependence.periods))
     _require_rows(free, "beyond one for each group there are")
     inflation = panel_inflation(table, groups) * table.rows / free
     return arranged._replace(dependence=dependence._replace(groups=groups, inflation=inflation))

@@ -1,6 +1,6 @@
 """One effect, with no graph learnt."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -23,7 +23,6 @@ from blanketbench.core.errors import InputError, require_whole
 from blanketbench.core.keywords import naming_keywords
 from blanketbench.effects.named import estimate_named
 from blanketbench.effects.results import Question
-from blanketbench.posterior.users_graph import users_network
 from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
 from blanketbench.report import exposure_words
@@ -58,6 +57,13 @@ def effect(
     estimand: str = "ate",
     by: str | None = None,
     dag: Any = None,
+    event: str | None = None,
+    horizon: float | None = None,
+    weights: str | None = None,
+    cluster: str | None = None,
+    instrument: str | None = None,
+    intervened: str | Mapping[str, str] | None = None,
+    context: str | Iterable[str] | None = None,
     require: Iterable[Sequence[str]] = (),
     forbid: Iterable[Sequence[str]] = (),
     tiers: Iterable[Sequence[str]] = (),
@@ -82,17 +88,38 @@ def effect(
     require_whole("random_state", random_state, 0)
     if exposure is None:
         raise InputError("--exposure: name the column whose effect you want")
-    options, keys = Reading(**reading_of(reading, "effect")), keys_of(time, lags, group)
+    options, keys = (
+        Reading(**reading_of(reading, "effect")),
+        keys_of(
+            time=time,
+            lags=lags,
+            group=group,
+            cluster=cluster,
+            weights=weights,
+            event=event,
+            intervened=intervened,
+            context=context,
+        ),
+    )
     knowledge = knowledge_of(require, forbid, tiers, first, last)
-    given = Question(outcome, exposure, dag, False, as_list(adjust), adjust_all, estimand, by)
+    given = Question(
+        outcome,
+        exposure,
+        dag,
+        False,
+        as_list(adjust),
+        adjust_all,
+        estimand,
+        by,
+        horizon,
+        instrument,
+    )
     with threadpool_limits(1):  # as in a worker, since threads change the rounding
         read = read_table(source_of(table), options, keys)
         checked_rows = most_rows("quick", len(read.table.columns))
-        case, description, rows = prepare_case(
-            read, "", None, knowledge, checked_rows, random_state
+        prepared = prepare_case(read, "", None, knowledge, checked_rows, random_state, outcome)
+        asked = read_question(given, *prepared)
+        named = estimate_named(
+            prepared.all_rows, asked.question, case_seed(random_state, USERS_CASE)
         )
-        asked = read_question(given, case, description)
-        question, seed = asked.question, case_seed(random_state, USERS_CASE)
-        users = question.dag and users_network(question.dag, case.table.names)
-        named = estimate_named(rows, case.knowledge, question, seed, users=users)
-    return Effect(asked._replace(effects=named.effects, named=named), description.warnings)
+    return Effect(asked._replace(effects=named.effects, named=named), prepared.description.warnings)

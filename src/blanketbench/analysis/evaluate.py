@@ -1,7 +1,7 @@
 """Compare learners on a table in one call. The `evaluate` command is this function."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +62,13 @@ def evaluate(
     estimand: str = "ate",
     by: str | None = None,
     dag: Any = None,
+    event: str | None = None,
+    horizon: float | None = None,
+    weights: str | None = None,
+    cluster: str | None = None,
+    instrument: str | None = None,
+    intervened: str | Mapping[str, str] | None = None,
+    context: str | Iterable[str] | None = None,
     cores: int | None = None,
     random_state: int = 0,
     out: PathLike | None = None,
@@ -88,6 +95,12 @@ def evaluate(
     estimand : Whose effect: "ate" (all rows), "att" (the exposed) or "overlap".
     by : A column to give the exposure's effect in each subgroup of.
     dag : Your own graph, to check: edges, a networkx graph or a path.
+    event, horizon : The outcome is a time, and this column says whether it ended in the event;
+        and the time by which risks are compared.
+    weights, cluster : The columns of sampling weights, and of clusters.
+    instrument : A column that affects the outcome only through the exposure.
+    intervened : A column that lists what an experiment set in each row, or `{flag: target}`.
+    context : Columns of sites or conditions, which nothing in the table causes.
     cores : Worker processes; by default one for each core. It never changes a result.
     random_state : Every seed derives from it.
     out : A folder to save the study in. A later call computes only what has changed.
@@ -109,15 +122,39 @@ def evaluate(
     folder = None if out is None else OutFolder(Path(out))
     source, choice = source_of(table), choose_learners(as_list(learners))
     reading = reading_of(reading, "evaluate")
-    read = read_table(source, Reading(**reading), keys_of(time, lags, group))
+    read = read_table(
+        source,
+        Reading(**reading),
+        keys_of(
+            time=time,
+            lags=lags,
+            group=group,
+            cluster=cluster,
+            weights=weights,
+            event=event,
+            intervened=intervened,
+            context=context,
+        ),
+    )
 
     settings = spend(budget, read.table, {"learners": choice.built_in} if choice.built_in else {})
     knowledge = knowledge_of(require, forbid, tiers, first, last)
     title = Path(source).name if isinstance(source, str) else "a data frame"
-    prepared = prepare_case(read, title, truth, knowledge, settings["rows"], random_state)
-    question = Question(outcome, exposure, dag, hidden, as_list(adjust), adjust_all, estimand, by)
+    prepared = prepare_case(read, title, truth, knowledge, settings["rows"], random_state, outcome)
+    question = Question(
+        outcome,
+        exposure,
+        dag,
+        hidden,
+        as_list(adjust),
+        adjust_all,
+        estimand,
+        by,
+        horizon,
+        instrument,
+    )
     case = prepared.case
-    asked = read_question(question, case, prepared.description)
+    asked = read_question(question, case, prepared.description, prepared.all_rows)
     names = list(dict.fromkeys([*settings["learners"], *choice.users, "empty"]))
     settings |= {
         "table": place_of(source),
@@ -157,7 +194,7 @@ def evaluate(
 
 def _log_reading(read: ReadTable) -> None:
     aside = read.columns[
-        ~read.columns["column"].isin([*read.table.names, read.keys.time, read.keys.group])
+        ~read.columns["column"].isin([*read.table.names, *read.keys.set_aside])
     ].head(10)
     set_aside = [f"Set aside {row.column!r} ({row.kind})." for row in aside.itertuples()]
     for line in [*read.notes, *set_aside, read.extent]:

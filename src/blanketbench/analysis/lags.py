@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from blanketbench.checks.warning import TableWarning, rank_scores
+from blanketbench.core.case import Dependence
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.errors import InputError
 from blanketbench.core.knowledge import Knowledge
@@ -19,9 +20,9 @@ KEPT_SHARE = 0.7  # of the rows that one lag keeps
 PLAIN_EDGE = 5.0  # nats beyond its costs; only such an edge makes its lag worth having
 LONGEST_HINTED, FALSE_HINTS = 60, 0.005  # lags; the chance of a hint by chance
 YEAR = 365.25 * DAY
-# Taking out a short series' mean ties each value to its past (Nickell, 1981). The correlation
-# that this leaves is about so much, divided by the series' length.
-PANEL_BIAS = 0.6
+# Taking out a short series' mean ties it to its past (Nickell, 1981), and a little to its causes'.
+# With these, a link needs a correlation of about 1.6 or 1, divided by the series' length.
+OWN_PAST_BIAS, OTHERS_PAST_BIAS = 0.4, 0.25
 
 
 def check_lags(table: Table, lags: int) -> None:
@@ -50,15 +51,15 @@ def calendar_columns(times: Times) -> list[Column]:
 
 
 def panel_inflation(table: Table, groups: np.ndarray) -> np.ndarray:
-    is_past = np.array([lag > 0 for _, lag in table.origins])
+    names, lags = (np.array(part) for part in zip(*table.origins, strict=True))
+    bias = np.where(names[:, None] == names, OWN_PAST_BIAS, OTHERS_PAST_BIAS)
     length = len(groups) / len(np.unique(groups))
-    return 1 + len(groups) * (PANEL_BIAS / length) ** 2 * (is_past[:, None] != is_past)
+    return 1 + len(groups) * (bias / length) ** 2 * ((lags[:, None] > 0) != (lags > 0))
 
 
 def choose_lags(
     table: Table,
-    steps: np.ndarray,
-    groups: np.ndarray | None,
+    dependence: Dependence,
     calendar: list[Column],
     rng: np.random.Generator,
 ) -> int:
@@ -67,16 +68,17 @@ def choose_lags(
     from blanketbench.learners.orders.search import CURVES, OrderSearch
     from blanketbench.models.coding import code_columns
 
+    steps, groups = np.array(dependence.steps), dependence.groups
     enough = max(KEPT_SHARE * rows_with_past(steps, 1).sum(), 30)
     tried = range(2, min(MOST_CHOSEN_LAGS, SEARCHED_COLUMNS // len(table.columns) - 1) + 1)
     most = max((lags for lags in tried if rows_with_past(steps, lags).sum() >= enough), default=1)
     if most == 1:
         return 1
     kept = rows_with_past(steps, most)
-    wide, inflation = lagged(table, steps, most, calendar).take(kept), None
-    if groups is not None:
-        groups, inflation = groups[kept], panel_inflation(wide, groups[kept])
-    model = complete_model(code_columns(wide.columns, CURVES), rng, inflation, 1, groups)
+    wide = lagged(table, steps, most, calendar).take(kept)
+    inflation = None if groups is None else panel_inflation(wide, groups[kept])
+    fixed_effects = dependence.take(kept).fixed_effects
+    model = complete_model(code_columns(wide.columns, CURVES), rng, inflation, 1, fixed_effects)
     search = OrderSearch(model, *Knowledge(given=wide.given).matrices(wide.names), rng)
     dag, costs, lags = search.run(restarts=2)[0], model.prior_costs(search.odds), [1]
     for parent, child in np.argwhere(dag).tolist():

@@ -107,7 +107,7 @@ class LocalRun:
     def _answer(self, posterior: Posterior, rows: AllRows, asked: Answers) -> Answers:
         if asked.question == Question():
             return asked
-        arguments = posterior, rows if asked.question.exposure else None, asked, self.seed
+        arguments = posterior, rows if asked.question.outcome else None, asked, self.seed
         return self.workers.submit("blanketbench.analysis.answer:answer", *arguments).result()
 
     def _submit(self, function: str, *arguments: Any, **keywords: Any) -> Future:

@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blanketbench.analysis.arrange import Arranged, arrange
+from blanketbench.analysis.designs import with_design
 from blanketbench.analysis.lags import find_longer_lag
+from blanketbench.checks.design import find_follow_up, find_weights
 from blanketbench.checks.duplicates import find_duplicates
 from blanketbench.checks.gaps import find_predicted_gaps
-from blanketbench.checks.grouped import find_groups
+from blanketbench.checks.grouped import cluster_inflation, find_groups
 from blanketbench.checks.serial import find_series
 from blanketbench.checks.warning import Ties
-from blanketbench.core.case import AllRows, Case, Dependence
+from blanketbench.core.case import AllRows, Case, Dependence, Design
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Table
 from blanketbench.reading.case import read_knowledge, read_truth
 from blanketbench.reading.description import Description
-from blanketbench.reading.names import Names
+from blanketbench.reading.names import Names, column_named
 from blanketbench.reading.tables import ReadTable
 from blanketbench.reading.times import read_times
 
@@ -31,10 +33,20 @@ class Prepared(NamedTuple):
 
 
 def prepare_case(
-    read: ReadTable, title: str, truth: Any, knowledge: dict[str, Any], rows: int, seed: int
+    read: ReadTable,
+    title: str,
+    truth: Any,
+    knowledge: dict[str, Any],
+    rows: int,
+    seed: int,
+    outcome: str | None = None,
 ) -> Prepared:
+    """The `outcome` is needed only with an event, whose time it is."""
     if truth is not None and read.keys.time:
         raise InputError("--truth cannot go with --time, since its edges have no lags")
+    hints = [] if read.keys.event else find_follow_up(read.table)
+    hints += [] if read.keys.weights else find_weights(read.table)
+    read = with_design(read, outcome, seed)
     arranged = arrange(read, rows, seed)
     table, notes, true_graph = arranged.table, list(read.notes), None
     columns = read.columns.copy()
@@ -42,44 +54,69 @@ def prepare_case(
     columns.loc[is_between, ["kind", "note"]] = "constant", "set aside: it varies within no group"
 
     names = Names(columns["column"].tolist(), table.present.names)
+    knowledge = knowledge | {"first": [*knowledge.get("first", ()), *read.keys.context]}
     known = read_knowledge(knowledge, names, columns["column"][is_between].tolist())
     if truth is not None:
         true_graph, truth_notes = read_truth(truth, names)
         notes += truth_notes
-    ties = [] if read.keys.time else _unflagged_ties(read, arranged)
-    warnings = [tie.warning for tie in ties] + read.warnings + arranged.warnings
+    # Rows that were drawn by weight repeat, and a declared design says how they are tied.
+    is_declared = read.keys.time or read.keys.weights or read.keys.cluster
+    ties = [] if is_declared else _unflagged_ties(read, arranged)
+    warnings = [tie.warning for tie in ties] + hints + read.warnings + arranged.warnings
     warnings += find_predicted_gaps(table.present)
     if (steps := arranged.dependence.steps) is not None:
-        warnings += find_longer_lag(table, steps, arranged.dependence.groups)
-    case = Case(table, true_graph, known, _with_ties(arranged, ties))
-    description = Description(title, notes + arranged.notes, columns, warnings)
-    if table.rows == rows:  # it may be a sample
+        warnings += find_longer_lag(table, steps, arranged.dependence.fixed_effects)
+    dependence = _with_clusters(
+        _with_ties(arranged, ties), table, read.design.take(arranged.places)
+    )
+    case = Case(table, true_graph, known, dependence)
+    follow_up = read.keys.event and column_named(str(outcome), names.columns, "--outcome")
+    description = Description(title, notes + arranged.notes, columns, warnings, follow_up=follow_up)
+
+    if table.rows == rows or is_between.any() or read.keys.weights:
         arranged = _unsampled(read, table, seed)
         ties = ties and _unflagged_ties(read, arranged)
-    names_of_rows = read.numbers[arranged.places], read.lines[arranged.places]
-    all_rows = AllRows(arranged.table, _with_ties(arranged, ties), *names_of_rows)
+    all_rows = AllRows(
+        table=arranged.table,
+        dependence=_with_ties(arranged, ties),
+        numbers=read.numbers[arranged.places],
+        lines=read.lines[arranged.places],
+        design=read.design.take(arranged.places),
+        knowledge=read_knowledge(knowledge, names._replace(used=arranged.table.present.names)),
+    )
     return Prepared(case, description._replace(rows=all_rows.table.rows), all_rows)
 
 
 def _unsampled(read: ReadTable, sample: Table, seed: int) -> Arranged:
-    if not sample.given:
-        return arrange(read, read.table.rows, seed)
-    keys = read.keys._replace(lags=sample.lags)
-    return arrange(read._replace(keys=keys), MOST_LAGGED_CELLS // len(sample.columns), seed)
+    most_rows = MOST_LAGGED_CELLS // len(sample.columns) if sample.lags else read.table.rows
+    read = read._replace(keys=read.keys._replace(lags=sample.lags or None))
+    return arrange(read, most_rows, seed, is_for_graph=False)
+
+
+def _with_clusters(dependence: Dependence, table: Table, design: Design) -> Dependence:
+    if design.clusters is None:
+        return dependence
+    within = table if dependence.groups is None else table.within(dependence.groups)
+    inflation = cluster_inflation(within, design.clusters)
+    inflation *= 1 if dependence.inflation is None else dependence.inflation
+    return dependence._replace(blocks=design.clusters, inflation=inflation)
 
 
 def _unflagged_ties(read: ReadTable, arranged: Arranged) -> list[Ties]:
     """Among the rows that are used, in the order of the file."""
     in_file = np.argsort(arranged.places)
     table, groups = arranged.table.take(in_file), arranged.dependence.take(in_file).groups
-    aside = {name: text.iloc[arranged.places[in_file]] for name, text in read.aside.items()}
+    unexplained = read.aside.keys() - read.keys.set_aside
+    aside = {
+        n: text.iloc[arranged.places[in_file]] for n, text in read.aside.items() if n in unexplained
+    }
     times = {}
     for name in read.columns["column"][read.columns["kind"] == "date"]:
         with suppress(InputError):  # the file's order is tried in any case
             times[name] = read_times(aside[name], name).values
 
     duplicates = find_duplicates(table)
-    in_groups = find_groups(table, aside) if groups is None else None
+    in_groups = find_groups(table, aside) if groups is None and not read.keys.context else None
     series = find_series(table, times, in_groups.blocks if in_groups else groups)
     if duplicates:  # copies that stand together look like a series or a group as well
         distinct = np.sort(np.unique(duplicates.blocks, return_index=True)[1])

@@ -1,26 +1,37 @@
 """What the user asks, checked against the table before any learner runs."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
-from blanketbench.core.case import Case
+from blanketbench.core.case import AllRows, Case
 from blanketbench.core.errors import InputError, suggest
 from blanketbench.core.table import Scale
 from blanketbench.core.words import listed
 from blanketbench.effects.order import place_columns
 from blanketbench.effects.results import ESTIMANDS, Question
+from blanketbench.effects.sample import scale_in_words
+from blanketbench.effects.survival import choose_horizon, strata_of
 from blanketbench.reading.description import Description
 from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
 from blanketbench.report.findings import Answers
 
 
-def read_question(asked: Question, case: Case, description: Description) -> Answers:
-    """`asked` is as the user spelt it, and its `dag` is not yet read. Nothing is answered yet."""
+def read_question(
+    asked: Question, case: Case, description: Description, rows: AllRows | None
+) -> Answers:
+    """`asked` is as the user spelt it, and its `dag` is not yet read. Nothing is answered yet.
+
+    Only an outcome needs the `rows`.
+    """
     names = Names(description.columns["column"].tolist(), case.table.present.names)
 
     def column(key: str, given: Any) -> Any:
-        return None if given is None else _used(given, key, names, description)
+        usable = (
+            names._replace(used=rows.table.present.names) if rows and key != "outcome" else names
+        )
+        return None if given is None else _used(given, key, usable, description)
 
     question = Question(
         outcome=column("outcome", asked.outcome),
@@ -30,11 +41,18 @@ def read_question(asked: Question, case: Case, description: Description) -> Answ
         adjust_all=bool(asked.adjust_all),
         estimand=str(asked.estimand).lower(),
         by=column("by", asked.by),
+        horizon=asked.horizon,
+        instrument=column("instrument", asked.instrument),
     )
-    _check_effect(question, case)
+    _check_effect(question, rows)
+    if rows and question.outcome:
+        question = question._replace(horizon=_horizon(question, rows, description))
+    answers = Answers(
+        question, scale=scale_in_words(rows, question) if rows and question.outcome else ""
+    )
     if asked.dag is None:
-        return Answers(question)
-    if case.table.given:
+        return answers
+    if case.table.lags:
         raise InputError("--dag cannot go with --time, since its edges have no lags")
     dag, notes = read_graph(asked.dag, names, "--dag", allow_unmeasured=True)
     measured = [name for name in dag.names if name not in dag.unmeasured]
@@ -47,37 +65,65 @@ def read_question(asked: Question, case: Case, description: Description) -> Answ
         notes.append(f"Taken as unmeasured in --dag: {listed(dag.unmeasured)}.")
     if absent := [name for name in names.used if name not in measured]:
         notes.append(f"Not in --dag, and so not checked: {listed(absent)}.")
-    return Answers(question._replace(dag=dag), notes)
+    return answers._replace(question=question._replace(dag=dag), notes=notes)
 
 
-def _check_effect(question: Question, case: Case) -> None:
-    outcome, exposure, table = question.outcome, question.exposure, case.table
+def _check_effect(question: Question, rows: AllRows | None) -> None:
+    outcome, exposure = question.outcome, question.exposure
     if exposure and exposure == (outcome or exposure):
         raise InputError("--exposure needs an --outcome, which is another column")
-    if outcome and table.column(outcome).scale == Scale.NOMINAL:
+    if question.estimand not in ESTIMANDS:
+        hint = suggest(question.estimand, list(ESTIMANDS))
+        raise InputError(f"--estimand: unknown name {question.estimand!r}; {hint}")
+    for key in ("adjust", "adjust_all", "estimand", "by", "instrument"):
+        if not exposure and getattr(question, key) != Question._field_defaults[key]:
+            raise InputError(f"--{key.replace('_', '-')} needs an --exposure")
+    if question.horizon is not None and not (rows and outcome and rows.design.times is not None):
+        raise InputError("--horizon needs an --event, and its time as the --outcome")
+    if rows and outcome and rows.table.column(outcome).scale == Scale.NOMINAL:
         raise InputError(
             f"--outcome: {outcome!r} has several categories in no order, so an effect on it has no "
             "one size: give their order with --order, or recode it as yes or no"
         )
-    if question.estimand not in ESTIMANDS:
-        hint = suggest(question.estimand, list(ESTIMANDS))
-        raise InputError(f"--estimand: unknown name {question.estimand!r}; {hint}")
-    if not exposure:
-        for key in ("adjust", "adjust_all", "estimand", "by"):
-            if getattr(question, key) != Question._field_defaults[key]:
-                raise InputError(f"--{key.replace('_', '-')} needs an --exposure")
-        return
-    _refuse_roles("--adjust", question.adjust, question)
-    _refuse_roles("--by", [question.by or ""], question)
+    if rows and exposure:
+        _check_exposure(question, exposure, rows)
+
+
+def _check_exposure(question: Question, exposure: str, rows: AllRows) -> None:
+    table, instrument = rows.table, question.instrument
+    _refuse_roles("--adjust", [*question.adjust], question, ("outcome", "exposure", "instrument"))
+    _refuse_roles("--by", [question.by or ""], question, ("outcome", "exposure", "instrument"))
+    _refuse_roles("--instrument", [instrument or ""], question, ("outcome", "exposure"))
     if question.estimand == "att" and table.column(exposure).scale != Scale.BINARY:
         raise InputError(f"--estimand att needs an exposure with two levels, unlike {exposure!r}")
-    if question.estimand != "ate" and (table.given or case.dependence.groups is not None):
-        raise InputError(f"--estimand {question.estimand} cannot go with --time or --group")
-    place_columns(table, case.knowledge, question)  # it refuses a contradiction
+    is_tied = table.lags or rows.dependence.groups is not None
+    if question.estimand != "ate" and (is_tied or instrument):
+        other = "--instrument" if instrument else "--time or --group"
+        raise InputError(f"--estimand {question.estimand} cannot go with {other}")
+    if instrument and rows.design.times is not None:
+        raise InputError("--instrument cannot go with --event")
+    if instrument and Scale.NOMINAL in (table.column(n).scale for n in (instrument, exposure)):
+        raise InputError("--instrument: it and the exposure must each be a number, or yes or no")
+    place_columns(table, rows.knowledge, question)  # it refuses a contradiction
 
 
-def _refuse_roles(flag: str, names: Sequence[str], question: Question) -> None:
-    for role in ("outcome", "exposure"):
+def _horizon(question: Question, rows: AllRows, description: Description) -> float | None:
+    if rows.design.times is None:
+        return None
+    if question.outcome != description.follow_up:
+        raise InputError(
+            f"--outcome: with this --event it must be the time, {description.follow_up!r}"
+        )
+    if isinstance(question.horizon, bool) or not isinstance(question.horizon, Real | None):
+        raise InputError(f"--horizon must be a number, not {question.horizon!r}")
+    exposure = [rows.table.names.index(question.exposure)] if question.exposure else []
+    return choose_horizon(rows.design, strata_of(rows.table, exposure), question.horizon)
+
+
+def _refuse_roles(
+    flag: str, names: Sequence[str], question: Question, roles: Sequence[str]
+) -> None:
+    for role in roles:
         if getattr(question, role) in names:
             raise InputError(f"{flag}: {getattr(question, role)!r} is the {role}: leave it out")
 

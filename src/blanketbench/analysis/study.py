@@ -54,7 +54,7 @@ class Study:
     cases = _attribute("cases.tsv", "The `exposure`'s effect under each order, where they differ")
     levels = _attribute("levels.tsv", "Counts and means at each level of the `exposure`")
     balance = _attribute("balance.tsv", "Standardised differences, before and after weighting")
-    curve = _attribute("curve.tsv", "The mean outcome at each dose of the `exposure`")
+    curve = _attribute("curve.tsv", "A dose curve of the `exposure`, or survival curves")
     subgroups = _attribute("subgroups.tsv", "The effect in each part of the column `by`")
     check = _attribute("check.tsv", "What to change in your `dag`, gravest first")
     pag = _attribute("graphs/pag.tsv", "The graph that allows for `hidden` causes")
@@ -91,6 +91,8 @@ class Study:
         adjust_all: bool = False,
         estimand: str = "ate",
         by: str | None = None,
+        horizon: float | None = None,
+        instrument: str | None = None,
         dag: Any = None,
         hidden: bool | None = None,
     ) -> "Study":
@@ -103,8 +105,19 @@ class Study:
 
         findings = self._findings
         hidden = findings.answers.question.hidden if hidden is None else hidden
-        given = Question(outcome, exposure, dag, hidden, as_list(adjust), adjust_all, estimand, by)
-        asked = read_question(given, findings.case, findings.description)
+        given = Question(
+            outcome,
+            exposure,
+            dag,
+            hidden,
+            as_list(adjust),
+            adjust_all,
+            estimand,
+            by,
+            horizon,
+            instrument,
+        )
+        asked = read_question(given, findings.case, findings.description, findings.all_rows)
         seed = case_seed(findings.config["seed"], USERS_CASE)
         with threadpool_limits(1):  # as in a worker, since threads change the rounding
             answers = answer(findings.advice.posterior, findings.all_rows, asked, seed)

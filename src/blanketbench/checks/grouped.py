@@ -54,6 +54,16 @@ def find_groups(table: Table, aside: Mapping[str, pd.Series]) -> Ties | None:
     return Ties(warning, 1 + weight * np.outer(shares, shares), key.groups)
 
 
+def cluster_inflation(table: Table, clusters: np.ndarray) -> np.ndarray:
+    """`[a, b]`: Moulton's (1986) factor, for two columns' covariance."""
+    clusters = np.unique(clusters, return_inverse=True)[1]
+    sizes = np.bincount(clusters)
+    if not 1 < len(sizes) < table.rows:
+        return np.ones((len(table.columns),) * 2)
+    shares = _shares_between(rank_scores(table.columns), Key("", clusters, False))
+    return 1 + (sizes @ sizes / table.rows - 1) * np.outer(shares, shares)
+
+
 def _keys(table: Table, aside: Mapping[str, pd.Series]) -> Iterator[Key]:
     keys = [Key(name, _numbered(pd.factorize(cells)[0]), False) for name, cells in aside.items()]
     for column in table.columns:

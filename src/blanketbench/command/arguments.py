@@ -26,6 +26,17 @@ class Orders(argparse.Action):
         options.order = (options.order or {}) | {column: levels}
 
 
+class Experiments(argparse.Action):
+    def __call__(self, parser: Any, options: Any, words: Any, flag: Any = None) -> None:
+        earlier = options.intervened or {}
+        if all("=" in word for word in words) and not isinstance(earlier, str):
+            options.intervened = earlier | dict(word.split("=", 1) for word in words)
+        elif len(words) == 1 and not earlier:
+            options.intervened = words[0]
+        else:
+            parser.error("--intervened takes one column, or any number of FLAG=TARGET")
+
+
 def build_parser() -> Parser:
     parser = Parser(prog="blanketbench", description="Which structure learner to trust on a table.")
     parser.add_argument("--version", action="version", version=metadata.version("blanketbench"))
@@ -89,6 +100,26 @@ def _add_study_flags(parser: Parser) -> None:
         help="steps that a cause may lie back (default: chosen)",
     )
     rows("--group", metavar="COLUMN", help="they are repeats of one person, site or batch")
+    design = parser.add_argument_group("how the study was designed").add_argument
+    design(
+        "--event", metavar="COLUMN", help="the outcome is a time; this says if the event ended it"
+    )
+    design("--horizon", type=float, metavar="TIME", help="compare risks by then (default: chosen)")
+    design("--weights", metavar="COLUMN", help="each row's sampling weight")
+    design("--cluster", metavar="COLUMN", help="rows were sampled or treated in these clusters")
+    design(
+        "--instrument", metavar="COLUMN", help="it affects the outcome only through the exposure"
+    )
+    experiments = "a column that lists what was set in each row, or flags with their targets"
+    design(
+        "--intervened",
+        nargs="+",
+        action=Experiments,
+        metavar="COLUMN|FLAG=TARGET",
+        help=experiments,
+    )
+    sites = "sites or conditions, whose targets are not known"
+    design("--context", nargs="+", action="extend", metavar="COLUMN", help=sites)
     known = parser.add_argument_group("what you know (each is repeatable)").add_argument
     edge: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("FROM", "TO")}
     known("--require", help="this edge is there", **edge)

@@ -17,7 +17,7 @@ from blanketbench.core.errors import InputError
 from blanketbench.core.graph import blankets, skeleton
 from blanketbench.core.seeds import derive_rng, derive_seed
 from blanketbench.learners.entry import Entry
-from blanketbench.measures.accuracy import accuracy, f1
+from blanketbench.measures.accuracy import f1, truth_scores
 from blanketbench.measures.bootstrap import named_interval
 from blanketbench.measures.catalogue import LATER, MEASURES
 from blanketbench.measures.held_out import causal_tuning
@@ -80,7 +80,7 @@ def score_learners(
                 if (samples := measure.samples(trials[name])) is not None:
                     row |= named_interval(measure.name, samples)
             row["causal_tuning"] = name == tuned
-            row |= accuracy(done[name].graph, case.truth.matrix) if case.truth else {}
+            row |= truth_scores(done[name].graph, case)
         rows.append(row | {"detail": runs[name].detail})
     scores = pd.DataFrame(rows).astype({"edges": "Int64", "causal_tuning": "boolean"})
     last = ["detail", *(column for column in scores if column.startswith(LATER))]

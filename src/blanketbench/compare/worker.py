@@ -56,7 +56,7 @@ def run_task(
         return Runs("not-installed", f"install it with: {entry.needs.install}")
     if entry.needs_measurements and not any(c.is_measurement for c in case.table.columns):
         return Runs("not-applicable", "it needs a table of continuous columns")
-    if entry.needs_time and not case.table.given:
+    if entry.needs_time and not case.table.lags:
         return Runs("not-applicable", "it needs a time series")
     _preload(entry)
     produce = partial(_learn, entry, case, plan, task, seed)

@@ -16,16 +16,34 @@ class Dependence(NamedTuple):
     groups: np.ndarray | None = None  # only what varies within these counts
     steps: np.ndarray | None = None  # of time; different groups' steps lie far apart
     inflation: np.ndarray | None = None  # [a, b]: how much the ties overstate a link's evidence
+    periods: np.ndarray | None = None  # of a panel: only what varies within these counts, too
 
     def take(self, rows: np.ndarray) -> "Dependence":
-        by_row = {name: getattr(self, name) for name in ("blocks", "groups", "steps")}
+        by_row = {name: getattr(self, name) for name in ("blocks", "groups", "steps", "periods")}
         return self._replace(
             **{name: ties[rows] for name, ties in by_row.items() if ties is not None}
         )
 
     @property
+    def fixed_effects(self) -> np.ndarray | None:
+        """As `less_group_means` takes them."""
+        return self.groups if self.periods is None else np.array([self.groups, self.periods])
+
+    @property
     def usual_inflation(self) -> float:
         return 1.0 if self.inflation is None else float(np.median(self.inflation))
+
+
+class Design(NamedTuple):
+    """What a study's design says of each row, beside its columns."""
+
+    weights: np.ndarray | None = None
+    clusters: np.ndarray | None = None
+    times: np.ndarray | None = None  # of follow-up
+    events: np.ndarray | None = None  # 1 if that ended in the event, and 0 if it was censored
+
+    def take(self, rows: np.ndarray) -> "Design":
+        return Design(*(None if part is None else part[rows] for part in self))
 
 
 class AllRows(NamedTuple):
@@ -35,6 +53,17 @@ class AllRows(NamedTuple):
     dependence: Dependence
     numbers: np.ndarray  # of each row, from 1
     lines: np.ndarray  # of each row, in its file
+    design: Design = Design()
+    knowledge: Knowledge = Knowledge()  # also of the columns that the graph cannot hold
+
+    def take(self, rows: np.ndarray) -> "AllRows":
+        return self._replace(
+            table=self.table.take(rows),
+            dependence=self.dependence.take(rows),
+            numbers=self.numbers[rows],
+            lines=self.lines[rows],
+            design=self.design.take(rows),
+        )
 
 
 class Case(NamedTuple):
@@ -54,7 +83,12 @@ class Case(NamedTuple):
         """The permitted and the required edges."""
         return self.known.matrices(self.table.names)
 
+    def among_present(self, graph: np.ndarray) -> np.ndarray:
+        """Without the flags of experiments, which a user's true graph does not hold."""
+        size = len(self.truth.names) if self.truth else len(graph)
+        return graph[:size, :size]
+
     @property
     def learners_table(self) -> Table:
-        groups = self.dependence.groups
+        groups = self.dependence.fixed_effects
         return self.table if groups is None else self.table.within(groups)

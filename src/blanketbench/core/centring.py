@@ -2,6 +2,8 @@
 
 import numpy as np
 
+ROUNDS = 8
+
 
 def standardise(values: np.ndarray) -> np.ndarray:
     spread = values.std(axis=0)
@@ -9,7 +11,11 @@ def standardise(values: np.ndarray) -> np.ndarray:
 
 
 def less_group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """`values[series, row]`."""
+    """`values[series, row]`. `groups[row]` may also be `[kind, row]`, as people and periods are."""
+    if groups.ndim > 1:  # by alternating projections; one round is exact in a balanced panel
+        for kind in [*groups] * ROUNDS:
+            values = less_group_means(values, kind)
+        return values
     sizes = np.maximum(np.bincount(groups), 1)
     centred = [series - (np.bincount(groups, series) / sizes)[groups] for series in values]
     return np.reshape(centred, np.shape(values))

@@ -7,11 +7,13 @@ import numpy as np
 
 
 class Given(NamedTuple):
-    """A column that nothing in its row can cause: an earlier value, or a part of the calendar."""
+    """A column that nothing in its row can cause: an earlier value, a part of the calendar, or
+    whether an experiment set a column."""
 
     name: str
     origin: str = ""  # the column whose earlier value it is
     lag: int = 0
+    target: str = ""  # the column that was set, in the rows where this is 1
 
 
 class Knowledge(NamedTuple):
@@ -50,8 +52,10 @@ class Knowledge(NamedTuple):
             permitted[np.ix_(~earlier, earlier)] = False
         permitted[np.ix_(~among(self.first), among(self.first))] = False
         permitted[np.ix_(among(self.last), ~among(self.last))] = False
-        for name, origin, _ in self.given:
+        for name, origin, _, target in self.given:
             permitted[index[name]] = permitted[index[origin]] | among([origin]) if origin else True
+            if target:
+                permitted[index[name]] = required[index[name]] = among([target])
         permitted[:, among([given_column.name for given_column in self.given])] = False
         for parent, child in self.required:
             required[index[parent], index[child]] = True

@@ -93,7 +93,7 @@ class Origin(NamedTuple):
 class Table:
     columns: list[Column]
     bins: Bins
-    given: tuple[Given, ...] = ()  # in a time series, these are the last columns
+    given: tuple[Given, ...] = ()  # in a series or an experiment, these are the last columns
 
     @classmethod
     def from_columns(cls, columns: list[Column], bins: int = 3) -> Self:
@@ -124,6 +124,12 @@ class Table:
     @property
     def lags(self) -> int:
         return max((given.lag for given in self.given), default=0)
+
+    @property
+    def was_set(self) -> dict[int, np.ndarray]:
+        """For each column that an experiment set, the rows in which it did."""
+        flags = (given for given in self.given if given.target)
+        return {self.names.index(flag.target): self.column(flag.name).values == 1 for flag in flags}
 
     @property
     def origins(self) -> list[Origin]:
@@ -159,13 +165,22 @@ class Table:
         bins = replace(self.bins, codes=self.bins.codes[places], labels=labels)
         return Table([self.columns[place] for place in places], bins)
 
+    def with_experiments(self, was_set: Mapping[str, np.ndarray]) -> "Table":
+        """Each set column gets one more parent, which says when (Mooij et al., 2020)."""
+        given = tuple(Given(f"({name} was set)", target=name) for name in was_set)
+        pairs = zip(given, was_set.values(), strict=True)
+        flags = [Column(flag.name, Scale.BINARY, rows * 1.0) for flag, rows in pairs]
+        added = Bins.of(flags, 2)
+        codes, labels = np.vstack([self.bins.codes, added.codes]), self.bins.labels + added.labels
+        return Table(self.columns + flags, Bins(codes, labels, self.bins.rows), given)
+
     def within(self, groups: np.ndarray) -> Self:
         """Each measurement counts from its group's mean, and is binned anew."""
         columns, codes = list(self.columns), self.bins.codes.copy()
         for place, column in enumerate(self.columns):
             if column.is_measurement:
                 known, values = ~column.gaps, column.values.copy()
-                values[known] = less_group_means(values[None, known], groups[known])[0]
+                values[known] = less_group_means(values[None, known], groups[..., known])[0]
                 columns[place] = replace(column, scale=Scale.REAL, values=values)
                 codes[place, known] = bin_column(values[known], codes[place, known].max() + 1)[0]
         return replace(self, columns=columns, bins=replace(self.bins, codes=codes))
@@ -178,3 +193,12 @@ class Table:
             values, known = states if as_states else column.values, ~column.gaps
             numbers.append(np.where(known, values, values[known].mean() if known.any() else 0.0))
         return np.array(numbers)
+
+
+def varies_within(column: Column, groups: np.ndarray | None) -> bool:
+    """Whether fixed effects, as `less_group_means` takes them, leave anything of it."""
+    known = ~column.gaps
+    places = column.places()[None, known]
+    if groups is None:
+        return True
+    return all(less_group_means(places, kind[known]).any() for kind in np.atleast_2d(groups))

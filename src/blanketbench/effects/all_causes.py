@@ -7,7 +7,7 @@ path does not show that the effect is 0, so the interval also holds what the row
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -16,13 +16,14 @@ import pandas as pd
 from scipy.special import ndtri
 
 from blanketbench.checks.warning import flag
+from blanketbench.core.case import AllRows
 from blanketbench.core.seeds import derive_rng
-from blanketbench.core.series import lagged_names
 from blanketbench.core.table import Origin
 from blanketbench.effects import roles
+from blanketbench.effects.confounded import under_graph
 from blanketbench.effects.fit import Fit, Target
 from blanketbench.effects.intervals import Estimate, spanning
-from blanketbench.effects.results import Caveat, result_table
+from blanketbench.effects.results import Caveat, Question, result_table
 from blanketbench.effects.sample import Sample, contrasts_of
 from blanketbench.models.coding import unordered_columns
 from blanketbench.models.constants import SUREST
@@ -35,6 +36,7 @@ OPEN = 0.1, 0.9  # between these, a note says what the answer hangs on
 NORMAL_POINTS = ndtri((np.arange(1000) + 0.5) / 1000)
 APART = 2.5  # standard errors between two answers
 CONSULTED = 10  # graphs without a path, for what a bound adjusts for
+CONFOUNDED = "By your graph, a hidden cause confounds this figure."
 Adjustment = tuple[int, ...]
 Edge = tuple[int, int]
 
@@ -46,12 +48,13 @@ class Cause(NamedTuple):
 
 
 class AllCauses:
-    def __init__(self, posterior: Posterior, outcome: str, seed: int) -> None:
-        self.posterior, self.table = posterior, posterior.case.table
+    def __init__(self, posterior: Posterior, rows: AllRows, question: Question, seed: int) -> None:
+        """`rows` have the posterior's columns."""
+        self.posterior, self.table = posterior, rows.table
         self.dags = plausible_dags(posterior, derive_rng(seed, "doubt")).networks()
         self.names, self.permitted = self.table.names, posterior.case.constraints[0]
-        self.outcome = self.names.index(outcome)
-        self.sample = Sample(self.table, posterior.case.dependence, [self.outcome], seed)
+        self.outcome = self.names.index(question.outcome or "")
+        self.sample = Sample(rows, [self.outcome], seed, question.horizon)
         self.places = {origin: place for place, origin in enumerate(self.table.origins)}
         self.above_outcome = [self._above_outcome(dag) for dag in self.dags]
         self.unordered = unordered_columns(self.table.columns)
@@ -78,7 +81,8 @@ class AllCauses:
 
     def chances(self, name: str, lag: int) -> dict[str, float]:
         """Of a directed path to the outcome, and of an edge."""
-        place = self.places[Origin(name, lag)]
+        if (place := self.places.get(Origin(name, lag))) is None:  # the graph cannot hold it
+            return {}
         share = np.mean([place in above for above in self.above_outcome])
         direct = self.posterior.consensus.direction[place, self.outcome]
         return {"is_cause": SUREST * share, "is_direct": direct}
@@ -90,8 +94,8 @@ class AllCauses:
 
     def _above_outcome(self, dag: nx.DiGraph) -> nx.DiGraph:
         """The outcome's ancestors. In a series, each edge holds at the earlier steps too."""
-        whole, origins = dag.copy() if self.table.given else dag, self.table.origins
-        for source, target in dag.edges if self.table.given else ():
+        whole, origins = dag.copy() if self.table.lags else dag, self.table.origins
+        for source, target in dag.edges if self.table.lags else ():
             for shift in range(1, self.table.lags + 1):
                 ends = [
                     Origin(origins[end].name, origins[end].lag + shift) for end in (source, target)
@@ -130,6 +134,7 @@ class AllCauses:
         bounding = self._bounding_set(cause, consulted) if is_bounded else ()
         typical = self.fit(cause, next(iter(common), bounding))
         follows = share < OPEN[0] and is_bounded and self._follows(cause, consulted)
+        under = users and under_graph(users, self.sample, typical.target, partial(self.fit, cause))
         for index, contrast in enumerate(typical.target.contrasts.words):
             parts = {adjusted: self.fit(cause, adjusted).estimates[index] for adjusted in common}
             estimate = _mixture(list(parts.values()), share * weights)
@@ -152,7 +157,7 @@ class AllCauses:
                 "lag": cause.lag,
                 **self.chances(self.names[cause.column], cause.lag),
                 **estimate._asdict(),
-                "adjust_for": lagged_names(self.table, typical.adjusted, cause.lag),
+                "adjust_for": typical.adjusted_names,
                 "effect_if_cause": if_cause,
                 **self.fit(cause, ()).estimates[index].as_columns("unadjusted"),
                 "note": " ".join(filter(None, notes)),
@@ -161,13 +166,11 @@ class AllCauses:
                 "rows": int(typical.rows.sum()),
                 "caveat": caveat,
             }
-            yield row if users is None else row | self._under(users, cause, index)
-
-    def _under(self, users: nx.DiGraph, cause: Cause, index: int) -> dict[str, Any]:
-        def estimate(adjusted: Adjustment) -> Estimate:
-            return self.fit(cause, adjusted).estimates[index]
-
-        return roles.under_users_graph(users, cause.column, self.outcome, self.names, estimate)
+            if under:
+                row |= under.columns(index)
+            if under and under.is_confounded:
+                row |= {"caveat": Caveat.HIDDEN, "note": f"{CONFOUNDED} {row['note']}".strip()}
+            yield row
 
     def _follows(self, cause: Cause, dags: Sequence[nx.DiGraph]) -> bool:
         return 2 * sum(dag.has_edge(self.outcome, cause.place) for dag in dags) > len(dags)

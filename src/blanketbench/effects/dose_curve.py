@@ -27,10 +27,12 @@ def dose_curve(
     surprise: np.ndarray,
     outcome: np.ndarray,
     expected_outcome: Callable[[np.ndarray], np.ndarray],
+    sampling_weights: np.ndarray,
 ) -> Moments:
     """The outcome's model, averaged over the rows, plus its weighted misses near each dose."""
     misses = outcome - expected_outcome(exposure)
-    balancing = _balancing_weights(exposure, surprise)
+    shares = sampling_weights / sampling_weights.sum()
+    balancing = _balancing_weights(exposure, surprise) * shares
     bandwidth = max(_bandwidth(exposure), np.median(np.diff(doses)) / 2)
     values, influence, rows = [], [], []
     for dose in doses:
@@ -38,8 +40,8 @@ def dose_curve(
         weights = balancing * np.exp(-(((exposure - dose) / bandwidth) ** 2) / 2)
         weights /= weights.sum() + 1e-300
         correction = weights @ misses
-        values.append(modelled.mean() + correction)
-        spread = (modelled - modelled.mean()) / len(outcome)
+        values.append(shares @ modelled + correction)
+        spread = shares * (modelled - shares @ modelled)
         influence.append(spread + weights * (misses - correction))
         rows.append(max(effective_rows(weights), 1))
     return Moments(np.array(values), np.array(influence), np.array(rows), misses.var() / rows)

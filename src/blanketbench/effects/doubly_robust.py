@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.effects.nuisance import CrossFit, Fold, make_splits
+from blanketbench.effects.nuisance import CrossFit, make_splits
 from blanketbench.effects.sample import Completion
 from blanketbench.effects.scores import LevelScores, SlopeScores
 from blanketbench.effects.terms import Terms
@@ -34,14 +34,18 @@ def fit_models(
     outcome, is_at = sample.outcome[table.rows], exposure == levels[:, None]
     strata = np.arange(len(levels)) @ is_at * 2 + outcome * sample.is_binary
     splits = list(make_splits(strata, _clusters(table), imputations, rng))
+    weights = sample.weights[table.rows]
+    cross_fit = partial(CrossFit, weights=weights, splits=splits)
     exposure_terms = partial(_indicators, levels) if len(levels) else sample.basis(cause)
-    expected = _outcome_model(exposure_terms, exposure, covariates, outcome, splits)
+    expected = _outcome_model(exposure_terms, exposure, covariates, outcome, cross_fit)
     if len(levels):
         by_level = np.array([expected(np.full(len(outcome), level)) for level in levels])
-        propensity = _propensity(is_at, covariates, splits)
-        return Models(LevelScores(outcome, is_at, by_level, propensity, estimand), expected)
-    usual = CrossFit(covariates, exposure, splits).predict(covariates)
-    return Models(SlopeScores(exposure - usual, outcome - expected(usual)), expected)
+        propensity = _propensity(is_at, covariates, cross_fit)
+        return Models(
+            LevelScores(outcome, is_at, by_level, propensity, estimand, weights), expected
+        )
+    usual = cross_fit(covariates, exposure).predict(covariates)
+    return Models(SlopeScores(exposure - usual, outcome - expected(usual), weights), expected)
 
 
 def _clusters(table: Completion) -> np.ndarray | None:
@@ -63,7 +67,7 @@ def _outcome_model(
     exposure: np.ndarray,
     covariates: Terms,
     outcome: np.ndarray,
-    splits: list[list[Fold]],
+    cross_fit: Callable[..., CrossFit],
 ) -> Callable[[np.ndarray], np.ndarray]:
     """One model for all levels, so that a small one borrows from the others."""
     free = exposure_terms(exposure).straight.shape[1]
@@ -77,14 +81,14 @@ def _outcome_model(
             np.hstack([terms.curves, covariates.curves, *products]),
         )
 
-    model = CrossFit(terms_at(exposure), outcome, splits, free)
+    model = cross_fit(terms_at(exposure), outcome, free=free)
     return lambda values: model.predict(terms_at(values))
 
 
-def _propensity(is_at: np.ndarray, covariates: Terms, splits: list[list[Fold]]) -> np.ndarray:
+def _propensity(
+    is_at: np.ndarray, covariates: Terms, cross_fit: Callable[..., CrossFit]
+) -> np.ndarray:
     modelled = is_at[1:] if len(is_at) == 2 else is_at
-    chances = [
-        CrossFit(covariates, is_level * 1.0, splits).predict(covariates) for is_level in modelled
-    ]
+    chances = [cross_fit(covariates, is_level * 1.0).predict(covariates) for is_level in modelled]
     every = np.maximum([1 - chances[0], *chances] if len(is_at) == 2 else chances, LEAST_PROPENSITY)
     return every / every.sum(axis=0)

@@ -2,16 +2,30 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from blanketbench.core.seeds import derive_rng
+from blanketbench.core.series import lagged_names
 from blanketbench.effects.imputation import MOST_IMPUTATIONS
-from blanketbench.effects.intervals import Estimate, Pooled, pool
-from blanketbench.effects.sample import Contrasts, Sample
+from blanketbench.effects.intervals import Estimate, Moments, Pooled, pool
+from blanketbench.effects.panels import distributed_lag
+from blanketbench.effects.roles import Route
+from blanketbench.effects.sample import Completion, Contrasts, Sample
 from blanketbench.effects.scores import LevelScores, SlopeScores
 from blanketbench.effects.standardisation import RegressionScores, regression_scores
+from blanketbench.effects.survival import log_hazard_ratios
+
+
+class Scores(Protocol):
+    """An estimator, fitted on one table without gaps."""
+
+    @property
+    def population(self) -> np.ndarray:
+        """Each row's weight in the average."""
+
+    def moments(self, chosen: np.ndarray) -> Moments: ...
 
 
 class Target(NamedTuple):
@@ -21,6 +35,7 @@ class Target(NamedTuple):
     contrasts: Contrasts
     estimand: str = "ate"
     ahead: int = 0  # steps of time, by local projection (Jordà, 2005)
+    route: Route = Route()  # where no adjustment set will do
 
 
 class Fit:
@@ -34,9 +49,12 @@ class Fit:
         most_imputations: int = MOST_IMPUTATIONS,
     ) -> None:
         self.sample, self.target, self.adjusted = sample, target, tuple(adjusted)
-        self.outcome = sample.outcome_after(target.ahead)
-        self.rows = ~np.isnan(self.outcome)
-        used = [target.cause, *adjusted]
+        self.cause, self.held, ahead = target.cause, self.adjusted, target.ahead
+        if sample.table.lags and sample.dependence.groups is not None:
+            (self.cause, self.held), ahead = distributed_lag(sample, self.cause, adjusted, ahead), 0
+        self.outcome = sample.outcome_after(ahead)
+        self.rows = ~np.isnan(self.outcome) & sample.untouched([self.cause, *self.held])
+        used = [self.cause, *self.held, *target.route.columns]
         self.tables = list(sample.completions(used, self.rows, most_imputations))
         self.clusters = None if sample.clusters is None else sample.clusters[self.rows]
 
@@ -44,13 +62,19 @@ class Fit:
     def method(self) -> str:
         return "regression" if self.sample.dependence.groups is None else "fixed effects"
 
+    @property
+    def adjusted_names(self) -> str:
+        return lagged_names(
+            self.sample.table, self.held, self.target.ahead * (self.cause == self.target.cause)
+        )
+
     @cached_property
-    def scores(self) -> Sequence[LevelScores | SlopeScores | RegressionScores]:
-        cause, levels = self.target.cause, self.target.contrasts.levels
-        return [
-            regression_scores(table, cause, self.adjusted, levels, self.outcome)
-            for table in self.tables
-        ]
+    def scores(self) -> Sequence[Scores]:
+        return [self.regression(table) for table in self.tables]
+
+    def regression(self, table: Completion) -> RegressionScores:
+        levels = self.target.contrasts.levels
+        return regression_scores(table, self.cause, self.held, levels, self.outcome)
 
     @cached_property
     def pooled(self) -> Pooled:
@@ -76,11 +100,12 @@ class Fit:
 
     def turning_note(self) -> str:
         """One slope would hide an outcome that turns round as the cause grows."""
-        (cause, contrasts, *_), table = self.target, self.tables[0]
+        cause, contrasts, table = self.cause, self.target.contrasts, self.tables[0]
         if len(contrasts.levels):
             return ""
-        scores = regression_scores(table, cause, self.adjusted, contrasts.levels, self.outcome)
-        turn = scores.turning_point(table.column(cause).values, table.terms([cause]).curves)
+        turn = self.regression(table).turning_point(
+            table.column(cause).values, table.terms([cause]).curves
+        )
         if turn is None:
             return ""
         course = "rises and then falls" if turn.is_peak else "falls and then rises"
@@ -100,7 +125,7 @@ class RobustFit(Fit):
     def models(self) -> list:
         from blanketbench.effects.doubly_robust import fit_models  # LightGBM is slow to import
 
-        cause, contrasts, estimand, _ = self.target
+        cause, contrasts, estimand, *_ = self.target
         rng = derive_rng(self.sample.seed, "folds")
         return [
             fit_models(
@@ -125,5 +150,19 @@ class RobustFit(Fit):
         return self.pooled.risk(level) if self.sample.is_binary else self.pooled.estimate(level)
 
     def ratio(self, contrast: int) -> Estimate:
+        if self.sample.horizon is not None:
+            return Estimate(*np.exp(self._log_hazard_ratios.estimate(contrast)[:3]))
         has_risks = self.sample.is_binary and len(self.target.contrasts.levels)
         return self.pooled.risk_ratio(contrast + 1) if has_risks else Estimate()
+
+    @cached_property
+    def _log_hazard_ratios(self) -> Pooled:
+        design, imputed = self.sample.design.take(self.rows), []
+        for scores in map(self.regression, self.tables):
+            found, unit = (
+                log_hazard_ratios(design, scores.cause, scores.held.straight),
+                scores.unit or 1,
+            )
+            values, influence, rows, variance = found
+            imputed.append(Moments(values * unit, influence * unit, rows, variance * unit**2))
+        return pool(imputed, self.clusters)

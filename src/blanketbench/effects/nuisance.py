@@ -17,7 +17,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
 
 from blanketbench.effects.terms import Terms
-from blanketbench.models.regression import Link, fit_glm
+from blanketbench.models.regression import Link, fit_glm, information, with_intercept
 
 FOLDS = 5
 # Another split into folds steadies the result, and small tables need that most.
@@ -65,9 +65,15 @@ class CrossFit:
     """Predicts each row from the folds that never saw it. The first `free` terms are not shrunk."""
 
     def __init__(
-        self, terms: Terms, target: np.ndarray, splits: list[list[Fold]], free: int = 0
+        self,
+        terms: Terms,
+        target: np.ndarray,
+        weights: np.ndarray,
+        splits: list[list[Fold]],
+        free: int = 0,
     ) -> None:
         self.target, self.is_binary = target, bool(np.isin(target, [0, 1]).all())
+        self.weights = weights
         self.free, self.width = free, terms.straight.shape[1]
         relevance = np.abs((target - target.mean()) @ terms.curves)
         self.curves = np.sort(np.argsort(-relevance, kind="stable")[:MOST_CURVES])
@@ -75,43 +81,55 @@ class CrossFit:
         if self.width and np.ptp(target):
             inputs = self._inputs(terms)
             self.fits = [self._fit(inputs, folds) for folds in splits]
-        self.weights = _blend(self._candidates(terms), target)
+        self.shares = _blend(
+            (self._candidates(terms) - target[:, None]) * np.sqrt(weights)[:, None]
+        )
 
     def predict(self, terms: Terms) -> np.ndarray:
         """`terms` are those of the same rows, perhaps with another exposure."""
-        return self._candidates(terms) @ self.weights
+        return self._candidates(terms) @ self.shares
 
     def _inputs(self, terms: Terms) -> np.ndarray:
         return np.hstack([terms.straight, terms.curves[:, self.curves]])
 
     def _fit(self, inputs: np.ndarray, folds: list[Fold]) -> list["_FoldModel"]:
         width, target = self.width, self.target
-        moments = _training_moments(inputs, target, folds)
-        ridges = _best_on_path(
-            [m.path(_ridge, self.free, width) for m in moments], inputs, target, folds
-        )
+        rows = _Rows(inputs, target, self.weights)
+        moments = _training_moments(rows, folds)
+        ridges = _best_on_path([m.path(_ridge, self.free, width) for m in moments], rows, folds)
         lassos = _best_on_path(
-            [m.path(_lasso, self.free, inputs.shape[1]) for m in moments], inputs, target, folds
+            [m.path(_lasso, self.free, inputs.shape[1]) for m in moments], rows, folds
         )
         if self.is_binary:  # those choose the terms, but only a logistic curve fits small chances
             for place, fold in enumerate(folds):
                 along_ridge = ridges[place].slopes[:, None] / target.var()
                 chosen = np.eye(inputs.shape[1])[:, lassos[place].slopes != 0]
-                ridges[place] = _logistic(inputs[fold.train], target[fold.train], along_ridge)
-                lassos[place] = _logistic(inputs[fold.train], target[fold.train], chosen)
+                ridges[place] = _logistic(rows.take(fold.train), along_ridge)
+                lassos[place] = _logistic(rows.take(fold.train), chosen)
         starts = [lasso(inputs) for lasso in lassos]
-        trees, count = _boost(inputs[:, :width], target, folds, starts, self.is_binary)
+        trees, count = _boost(
+            rows._replace(inputs=inputs[:, :width]), folds, starts, self.is_binary
+        )
         return [_FoldModel(*parts, count) for parts in zip(ridges, lassos, trees, strict=True)]
 
     def _candidates(self, terms: Terms) -> np.ndarray:
         """`[row, regression]`, averaged over the splits."""
         if not self.fits:
-            return np.full((len(self.target), 1), self.target.mean())
+            return np.full((len(self.target), 1), np.average(self.target, weights=self.weights))
         inputs, total = self._inputs(terms), np.zeros((len(self.target), 3))
         for folds, models in zip(self.splits, self.fits, strict=True):
             for fold, model in zip(folds, models, strict=True):
                 total[fold.test] += model.predict(inputs[fold.test], self.is_binary)
         return (total / len(self.splits)).clip(self.target.min(), self.target.max())
+
+
+class _Rows(NamedTuple):
+    inputs: np.ndarray
+    target: np.ndarray
+    weights: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "_Rows":
+        return _Rows(*(part[rows] for part in self))
 
 
 class _Line(NamedTuple):
@@ -157,15 +175,15 @@ class _Moments(NamedTuple):
         return _Line(slopes, self.means[-1] - self.means[:width] @ slopes)
 
 
-def _training_moments(inputs: np.ndarray, target: np.ndarray, folds: list[Fold]) -> list[_Moments]:
-    held_out = [np.column_stack([inputs[fold.test], target[fold.test]]) for fold in folds]
-    sums = np.array([part.sum(axis=0) for part in held_out])
-    products = np.array([part.T @ part for part in held_out])
+def _training_moments(rows: _Rows, folds: list[Fold]) -> list[_Moments]:
+    held_out = [rows.take(fold.test) for fold in folds]
+    products = np.array(
+        [information(with_intercept(*part[:2]), part.weights, 0) for part in held_out]
+    )
     moments = []
-    for place, fold in enumerate(folds):
-        others = np.arange(len(folds)) != place
-        means = sums[others].sum(axis=0) / len(fold.train)
-        squares = products[others].sum(axis=0) / len(fold.train)
+    for place in range(len(folds)):
+        sums = np.delete(products, place, axis=0).sum(axis=0)
+        means, squares = sums[0, 1:] / sums[0, 0], sums[1:, 1:] / sums[0, 0]
         moments.append(_Moments(means, squares - np.outer(means, means)))
     return moments
 
@@ -197,40 +215,35 @@ def _lasso(covariance: np.ndarray) -> np.ndarray:
     return slopes * deviation
 
 
-def _best_on_path(
-    paths: list[_Line], inputs: np.ndarray, target: np.ndarray, folds: list[Fold]
-) -> list[_Line]:
+def _best_on_path(paths: list[_Line], rows: _Rows, folds: list[Fold]) -> list[_Line]:
     errors = np.zeros(len(paths[0].intercept))
     for path, fold in zip(paths, folds, strict=True):
-        predicted = path(inputs[fold.test]).clip(target.min(), target.max())
-        errors += np.sum((predicted - target[fold.test, None]) ** 2, axis=0)
-    return [
-        _Line(path.slopes[:, errors.argmin()], path.intercept[errors.argmin()]) for path in paths
-    ]
+        inputs, target, weights = rows.take(fold.test)
+        predicted = path(inputs).clip(rows.target.min(), rows.target.max())
+        errors += weights @ (predicted - target[:, None]) ** 2
+    best = errors.argmin()
+    return [_Line(path.slopes[:, best], path.intercept[best]) for path in paths]
 
 
-def _logistic(inputs: np.ndarray, target: np.ndarray, directions: np.ndarray) -> _Line:
+def _logistic(rows: _Rows, directions: np.ndarray) -> _Line:
     """A logistic regression on `directions[term, direction]`."""
-    chosen = inputs[:, : len(directions)] @ directions
-    design = np.column_stack([np.full(len(target), UNPENALISED), chosen])
-    fitted = fit_glm(design, target, Link.LOGIT, LOGISTIC_RIDGE)
+    chosen = rows.inputs[:, : len(directions)] @ directions
+    design = np.column_stack([np.full(len(chosen), UNPENALISED), chosen])
+    fitted = fit_glm(design, rows.target, Link.LOGIT, rows.weights, LOGISTIC_RIDGE)
     return _Line(directions @ fitted[1:], fitted[0] * UNPENALISED)
 
 
 def _boost(
-    inputs: np.ndarray,
-    target: np.ndarray,
-    folds: list[Fold],
-    starts: list[np.ndarray],
-    is_binary: bool,
+    rows: _Rows, folds: list[Fold], starts: list[np.ndarray], is_binary: bool
 ) -> tuple[list[lightgbm.Booster], int]:
     """Each fold's trees, and how many of them to use: one number for all, or it would overfit."""
     settings = TREES | {"objective": "binary" if is_binary else "l2"}
-    binned = lightgbm.Dataset(inputs, target, params=settings).construct()
+    weights = rows.weights if np.ptp(rows.weights) else None
+    binned = lightgbm.Dataset(rows.inputs, rows.target, weight=weights, params=settings).construct()
     boosters = []
     for fold, start in zip(folds, starts, strict=True):
         train, test = (
-            binned.subset(rows.tolist()).construct().set_init_score(start[rows]) for rows in fold
+            binned.subset(part.tolist()).construct().set_init_score(start[part]) for part in fold
         )
         boosters.append(lightgbm.Booster(settings, train).add_valid(test, "test"))
 
@@ -248,9 +261,8 @@ def _boost(
     return boosters, best
 
 
-def _blend(candidates: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Weights that are not negative and add up to 1, by least squares."""
-    errors = candidates - target[:, None]
+def _blend(errors: np.ndarray) -> np.ndarray:
+    """Shares that are not negative and add up to 1, by least squares."""
     errors /= np.linalg.norm(errors) + 1e-300
     weights = nnls(np.vstack([errors, np.ones(errors.shape[1])]), np.r_[np.zeros(len(errors)), 1])[
         0

@@ -53,7 +53,8 @@ def place_columns(table: Table, knowledge: Knowledge, question: Question) -> Pla
     if question.adjust_all:
         is_before |= ~is_later & (permitted[:, cause] | ~in_order[:, cause])
     is_after = ~is_before & (is_later | ~permitted[:, cause])
-    is_other = ~np.isin(np.arange(len(names)), [cause, outcome])
+    in_question = (question.exposure, question.outcome, question.instrument)
+    is_other = np.array([name not in in_question for name in names])
     before, after, unplaced = (
         np.flatnonzero(chosen & is_other).tolist()
         for chosen in (is_before, is_after, ~is_before & ~is_after)
@@ -63,29 +64,34 @@ def place_columns(table: Table, knowledge: Knowledge, question: Question) -> Pla
 
 def implied_knowledge(table: Table, knowledge: Knowledge, question: Question) -> Knowledge:
     """The user's knowledge, and the edges that naming an exposure rules out."""
-    if not (question.exposure and question.outcome):
+    if not question.outcome or not question.exposure or question.exposure not in table.names:
         return knowledge
     names = table.present.names
     before = [names[c] for c in place_columns(table, knowledge, question).before if c < len(names)]
+    before += [name for name in names if name == question.instrument]
     ruled_out = [(question.outcome, name) for name in [question.exposure, *before]]
     ruled_out += [(question.exposure, name) for name in before]
     return knowledge._replace(forbidden=[*knowledge.forbidden, *ruled_out])
 
 
 def descent_in(
-    dags: Sequence[nx.DiGraph], placement: Placement, cause: int, outcome: int
+    dags: Sequence[nx.DiGraph], placement: Placement, question: Question, names: list[str]
 ) -> Descent:
-    follows, mediates = Counter[int](), Counter[int]()
-    later = [dag.subgraph({*dag} - {*placement.before}) for dag in dags if placement.unplaced]
+    """`dags` have the columns' names for nodes."""
+    before, _, unplaced = placement
+    if not dags or not unplaced:  # a list of what came first is likelier to be whole than not
+        share = 1.0 if question.adjust else 0.5
+        return Descent(dict.fromkeys(unplaced, share), dict.fromkeys(unplaced, 0.5))
+    cause, outcome = question.exposure, question.outcome
+    later = [dag.subgraph({*dag} - {names[place] for place in before}).copy() for dag in dags]
     # The knowledge bars single edges, so a longer path may still lead back to the exposure.
     possible = [dag for dag in later if not nx.has_path(dag, outcome, cause)] or later
+    follows, mediates = Counter[str](), Counter[str]()
     for dag in possible:
         caused = nx.descendants(dag, cause)
         follows.update(caused | nx.descendants(dag, outcome))
         mediates.update(caused & nx.ancestors(dag, outcome))
-    return Descent(
-        *(
-            {c: count[c] / len(possible) for c in placement.unplaced}
-            for count in (follows, mediates)
-        )
+    shares = (
+        {c: count[names[c]] / len(possible) for c in unplaced} for count in (follows, mediates)
     )
+    return Descent(*shares)

@@ -9,7 +9,6 @@ from blanketbench.core.words import some
 from blanketbench.effects.cases import LabelledCase
 from blanketbench.effects.fit import Fit
 from blanketbench.effects.intervals import Estimate, pool
-from blanketbench.effects.standardisation import regression_scores
 from blanketbench.effects.terms import fences
 from blanketbench.models.regression import Link
 
@@ -22,9 +21,11 @@ class Outliers(NamedTuple):
     without: LabelledCase
 
 
-def find_outliers(fit: Fit, numbers: np.ndarray, lines: np.ndarray) -> Outliers | None:
+def find_outliers(fit: Fit) -> Outliers | None:
     sample, extreme = fit.sample, {}
-    for place in [*sample.leading, *fit.adjusted]:
+    numbers, lines = sample.source.numbers, sample.source.lines
+    # A time of follow-up counts by its rank alone.
+    for place in [*sample.leading[sample.horizon is not None :], *fit.adjusted]:
         column = sample.table.columns[place]
         low, high = fences(column)
         if (outside := fit.rows & ((column.values < low) | (column.values > high))).any():
@@ -32,9 +33,7 @@ def find_outliers(fit: Fit, numbers: np.ndarray, lines: np.ndarray) -> Outliers 
     if not extreme:
         return None
     # One regression is enough to clear most tables.
-    cause, levels = fit.target.cause, fit.target.contrasts.levels
-    plain = regression_scores(fit.tables[0], cause, fit.adjusted, levels, fit.outcome)
-    plain = plain._replace(link=Link.IDENTITY)
+    plain = fit.regression(fit.tables[0])._replace(link=Link.IDENTITY)
 
     def plainly_without(rows: np.ndarray) -> list[Estimate]:
         return pool([plain.moments(~rows[fit.rows])]).estimates()

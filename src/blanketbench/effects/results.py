@@ -8,7 +8,6 @@ import pandas as pd
 
 from blanketbench.checks.warning import TableWarning
 from blanketbench.core.drawn import Drawn
-from blanketbench.core.table import Column, Scale
 
 ESTIMANDS = {
     "ate": "averaged over all rows",
@@ -41,6 +40,8 @@ class Question(NamedTuple):
     adjust_all: bool = False
     estimand: str = "ate"
     by: str | None = None
+    horizon: float | None = None
+    instrument: str | None = None
 
 
 class Caveat(StrEnum):
@@ -76,7 +77,6 @@ class NamedEffect(NamedTuple):
     curve: pd.DataFrame
     warnings: list[TableWarning]
     roles: Roles
-    scale: str  # of the effects, in words
     imputations: int
     is_clustered: bool
 
@@ -88,10 +88,3 @@ def result_table(name: str, rows: Sequence[dict] = ()) -> pd.DataFrame:
     if name == "effects" and table["dag_adjust_for"].isna().all():
         return table.loc[:, ~table.columns.str.startswith("dag_")]
     return table
-
-
-def scale_in_words(outcome: Column) -> str:
-    if outcome.scale == Scale.BINARY:
-        return f"the chance that {outcome.name} is {outcome.label(outcome.levels[-1])}"
-    steps = ", in steps from {} to {}".format(*map(outcome.label, outcome.levels[[0, -1]]))
-    return f"the mean of {outcome.name}{steps if outcome.labels else ''}"

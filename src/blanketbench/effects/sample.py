@@ -1,18 +1,22 @@
 """The rows that effects are estimated on, with their gaps filled in as often as needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.case import Dependence
+from blanketbench.core.case import AllRows
 from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import earlier_rows
-from blanketbench.core.table import Column, Scale, Table
+from blanketbench.core.table import Column, Scale
 from blanketbench.effects.imputation import MOST_IMPUTATIONS, imputations, imputations_needed
+from blanketbench.effects.results import Question
+from blanketbench.effects.survival import FollowUp, strata_of
 from blanketbench.effects.terms import Basis, Terms, join_terms
+
+LEAST_UNTOUCHED = 0.05  # of the rows; with fewer, only those whose outcome was set are left out
 
 
 class Contrasts(NamedTuple):
@@ -32,21 +36,59 @@ def contrasts_of(cause: Column, acts_unordered: bool) -> Contrasts:
     return Contrasts(np.r_[reference, others], words)
 
 
+def as_number(column: Column) -> np.ndarray:
+    """Two levels become 0 and 1."""
+    if column.scale != Scale.BINARY:
+        return column.values
+    return np.where(column.gaps, np.nan, column.values == column.levels[-1])
+
+
+def scale_in_words(rows: AllRows, question: Question) -> str:
+    outcome = rows.table.column(question.outcome or "")
+    if question.horizon is not None:
+        return f"the risk of the event by {outcome.name} {question.horizon:,.6g}"
+    if outcome.scale == Scale.BINARY:
+        return f"the chance that {outcome.name} is {outcome.label(outcome.levels[-1])}"
+    steps = ", in steps from {} to {}".format(*map(outcome.label, outcome.levels[[0, -1]]))
+    return f"the mean of {outcome.name}{steps if outcome.labels else ''}"
+
+
 class Sample:
-    def __init__(self, table: Table, dependence: Dependence, leading: list[int], seed: int) -> None:
+    def __init__(
+        self, rows: AllRows, leading: list[int], seed: int, horizon: float | None = None
+    ) -> None:
         """`leading` are the outcome, and then any exposure."""
-        self.table, self.dependence, self.leading, self.seed = table, dependence, leading, seed
-        column = table.columns[leading[0]]
-        self.is_binary, self.outcome = column.scale == Scale.BINARY, column.values
-        if self.is_binary:
-            self.outcome = np.where(column.gaps, np.nan, column.values == column.levels[-1])
-        self._imputations = imputations(table.columns, leading, derive_rng(seed, "imputation"))
+        self.source, self.leading, self.seed, self.horizon = rows, leading, seed, horizon
+        self.table, self.dependence, self.design = rows.table, rows.dependence, rows.design
+        self.weights = (
+            np.ones(self.table.rows) if self.design.weights is None else self.design.weights
+        )
+        self._imputations = imputations(self.table.columns, leading, derive_rng(seed, "imputation"))
         self._fillings: list[list[np.ndarray]] = []
         self._terms: dict[int, Terms] = {}
         self._bases: dict[int, Basis] = {}
+        column = self.table.columns[leading[0]]
+        self.is_binary, self.outcome = column.scale == Scale.BINARY, as_number(column)
+        if horizon is not None:
+            self.outcome = self.follow_up.had_event(np.array([horizon]))[0]
 
     def take(self, rows: np.ndarray) -> "Sample":
-        return Sample(self.table.take(rows), self.dependence.take(rows), self.leading, self.seed)
+        return Sample(self.source.take(rows), self.leading, self.seed, self.horizon)
+
+    @cached_property
+    def follow_up(self) -> FollowUp:
+        others = [place for place in range(len(self.table.columns)) if place != self.leading[0]]
+        terms = np.nan_to_num(np.hstack([self.known_terms(place).straight for place in others]))
+        return FollowUp(self.design, terms, strata_of(self.table, self.leading[1:]))
+
+    def untouched(self, allowed: Collection[int]) -> np.ndarray:
+        """The rows in which an experiment set no other column, which could lie on a path."""
+        was_set, rows = self.table.was_set, self.table.rows
+        touched = [was_set[place] for place in was_set if place not in allowed]
+        untouched = ~np.any([np.zeros(rows, bool), *touched], axis=0)
+        if untouched.mean() > LEAST_UNTOUCHED:
+            return untouched
+        return ~was_set.get(self.leading[0], np.zeros(rows, bool))
 
     def outcome_after(self, steps: int) -> np.ndarray:
         """So many steps of time after each row; NaN where it is not known."""
@@ -77,15 +119,19 @@ class Sample:
     @cached_property
     def clusters(self) -> np.ndarray | None:
         """Rows whose errors go together: a group, copies of one row, or a stretch of a series."""
-        if self.dependence.blocks is None:
-            return None
+        if self.design.clusters is not None or self.dependence.blocks is None:
+            return self.design.clusters
         blocks = np.unique(self.dependence.blocks, return_inverse=True)[1]
         return blocks // int(np.sqrt(len(blocks))) if self.is_series else blocks
 
     @property
     def is_series(self) -> bool:
         blocks = self.dependence.blocks
-        return blocks is not None and len(np.unique(blocks)) == len(blocks)
+        return (
+            self.design.clusters is None
+            and blocks is not None
+            and len(np.unique(blocks)) == len(blocks)
+        )
 
 
 class Completion(NamedTuple):

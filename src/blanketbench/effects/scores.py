@@ -19,6 +19,7 @@ class LevelScores(NamedTuple):
     expected: np.ndarray  # the outcome, were the row at that level
     propensity: np.ndarray
     estimand: str
+    sampling_weights: np.ndarray | float = 1.0
 
     @property
     def tilt(self) -> np.ndarray:
@@ -31,8 +32,10 @@ class LevelScores(NamedTuple):
     def population(self) -> np.ndarray:
         """The tilt, corrected for being estimated."""
         if self.estimand == "overlap":
-            return (self.tilt / np.sum(self.propensity * self.is_at, axis=0)) ** 2
-        return self.is_at[1] * 1.0 if self.estimand == "att" else self.tilt
+            tilt = (self.tilt / np.sum(self.propensity * self.is_at, axis=0)) ** 2
+        else:
+            tilt = self.is_at[1] if self.estimand == "att" else self.tilt
+        return tilt * self.sampling_weights
 
     @property
     def weights(self) -> np.ndarray:
@@ -45,7 +48,7 @@ class LevelScores(NamedTuple):
         weights = self.is_at * self.tilt / np.maximum(self.propensity, least)
         if self.estimand == "att":
             weights[1] = self.is_at[1]
-        return weights
+        return weights * self.sampling_weights
 
     def moments(self, chosen: np.ndarray) -> Moments:
         """Each level's mean outcome, in the `chosen` rows."""
@@ -67,17 +70,19 @@ class SlopeScores(NamedTuple):
 
     surprise: np.ndarray  # the exposure, less what the covariates predict of it
     gain: np.ndarray  # the outcome, less what it would be at that predicted exposure
+    sampling_weights: np.ndarray | float = 1.0
 
     @property
     def population(self) -> np.ndarray:
-        return self.surprise**2
+        return self.surprise**2 * self.sampling_weights
 
     def moments(self, chosen: np.ndarray) -> Moments:
         weights = self.population * chosen
-        slope = np.sum(self.surprise * self.gain * chosen) / (weights.sum() + 1e-300)
+        levers = chosen * self.surprise * self.sampling_weights
+        slope = np.sum(levers * self.gain) / (weights.sum() + 1e-300)
         # By the jackknife, which a skewed exposure needs.
         others = np.maximum(weights.sum() - weights, 1e-300)
-        influence = chosen * self.surprise * (self.gain - slope * self.surprise) / others
+        influence = levers * (self.gain - slope * self.surprise) / others
         return Moments(np.array([slope]), influence[None], effective_rows(weights[None]))
 
 

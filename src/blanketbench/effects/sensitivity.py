@@ -5,11 +5,13 @@ import numpy as np
 from blanketbench.effects.intervals import Estimate
 
 
-def e_value(ratio: float) -> float:
+def e_value(ratio: float, is_hazard: bool = False) -> float:
     """Its least risk ratio with both exposure and outcome (VanderWeele and Ding, 2017)."""
     if not 0 < ratio < np.inf:
         return np.nan
     ratio = max(ratio, 1 / ratio)
+    if is_hazard:  # their approximation, for an event that is not rare
+        ratio = (1 - 0.5 ** np.sqrt(ratio)) / (1 - 0.5 ** np.sqrt(1 / ratio))
     return float(ratio + np.sqrt(ratio * (ratio - 1)))
 
 

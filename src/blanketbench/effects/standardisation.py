@@ -40,10 +40,7 @@ class RegressionScores(NamedTuple):
     held: Terms
     link: Link
     groups: np.ndarray | None
-
-    @property
-    def population(self) -> np.ndarray:
-        return np.ones(len(self.outcome))
+    population: np.ndarray  # each row's sampling weight
 
     def moments(self, chosen: np.ndarray) -> Moments:
         """Each contrast's effect, in the `chosen` rows."""
@@ -53,7 +50,8 @@ class RegressionScores(NamedTuple):
             outcome=self.outcome[chosen],
             cause=self.cause[chosen],
             held=Terms(*(terms[chosen] for terms in self.held)),
-            groups=None if self.groups is None else self.groups[chosen],
+            groups=None if self.groups is None else self.groups[..., chosen],
+            population=self.population[chosen],
         )
         found, influence = _Regression(fewer).moments(), np.zeros(self.cause.shape).T
         influence[:, chosen] = found.influence
@@ -81,7 +79,7 @@ class RegressionScores(NamedTuple):
 def regression_scores(
     table: Completion, cause: int, adjusted: Sequence[int], levels: np.ndarray, outcome: np.ndarray
 ) -> RegressionScores:
-    values, groups = table.column(cause).values, table.sample.dependence.groups
+    values, groups = table.column(cause).values, table.sample.dependence.fixed_effects
     if len(levels):
         terms, unit = (values[:, None] == levels[1:]) * 1.0, None
     else:
@@ -89,8 +87,9 @@ def regression_scores(
         terms = (values[:, None] - values.mean()) * unit
     # Only a straight line can lose each group's level.
     link = Link.LOGIT if table.sample.is_binary and groups is None else Link.IDENTITY
-    groups = None if groups is None else groups[table.rows]
-    return RegressionScores(outcome[table.rows], terms, unit, table.terms(adjusted), link, groups)
+    groups = None if groups is None else groups[..., table.rows]
+    held, weights = table.terms(adjusted), table.sample.weights[table.rows]
+    return RegressionScores(outcome[table.rows], terms, unit, held, link, groups, weights)
 
 
 class _Regression:
@@ -122,23 +121,24 @@ class _Regression:
 
     def _fit(self) -> None:
         link, self.inputs = self.scores.link, self.scores.within(self._terms(self.scores.cause))
-        self.slopes = fit_glm(self.inputs, self.target, link, RIDGE)
+        self.slopes = fit_glm(self.inputs, self.target, link, self.scores.population, RIDGE)
         line = self.inputs @ self.slopes
         self.misses, self.rates = self.target - link.mean(line), link.rate(line)
 
     def moments(self) -> Moments:
-        scores, link, rows = self.scores, self.scores.link, len(self.target)
-        by_row = self.inputs @ np.linalg.inv(information(self.inputs, self.rates, RIDGE))
+        scores, link, weights = self.scores, self.scores.link, self.scores.population
+        bread = np.linalg.inv(information(self.inputs, weights * self.rates, RIDGE))
+        by_row, shares = weights[:, None] * self.inputs @ bread, weights / weights.sum()
         leverage = np.sum(by_row * self.inputs, axis=1) * self.rates
-        misses = self.misses / np.maximum(1 - leverage, 1 / rows)  # by the jackknife
+        misses = self.misses / np.maximum(1 - leverage, 1 / len(shares))  # by the jackknife
         values, influence = [], []
         for contrast in range(scores.cause.shape[1]):
             before, after, units = self._moved(contrast)
             low, high = before @ self.slopes, after @ self.slopes
             changes = (link.mean(high) - link.mean(low)) / units
-            gradient = (link.rate(high) @ after - link.rate(low) @ before) / rows / units
-            values.append(changes.mean())
-            influence.append(by_row @ gradient * misses + (changes - changes.mean()) / rows)
+            gradient = (shares * link.rate(high) @ after - shares * link.rate(low) @ before) / units
+            values.append(shares @ changes)
+            influence.append(by_row @ gradient * misses + shares * (changes - values[-1]))
         variance = np.sum(np.square(influence), axis=1)
         return Moments(np.array(values), np.array(influence), *self._support(variance))
 

@@ -47,15 +47,22 @@ def _views(graph: np.ndarray, as_drawn: bool) -> dict[str, np.ndarray]:
     }
 
 
+def truth_scores(graph: np.ndarray, case: Case) -> dict[str, float]:
+    """Nothing, without a truth. Experiments settle more than a class, so arrows count as drawn."""
+    if not case.truth:
+        return {}
+    return accuracy(case.among_present(graph), case.truth.matrix, as_drawn=bool(case.table.given))
+
+
 def case_scores(graph: np.ndarray | None, case: Case) -> dict[str, float]:
-    """In a series, or with hidden causes, arrows count as they are drawn.
+    """In a series, an experiment, or with hidden causes, arrows count as they are drawn.
 
     A series' link to its own past is too easy to count.
     """
     assert case.truth
-    origins = np.array([name for name, _ in case.table.origins])
+    origins = np.array([name for name, _ in case.table.origins])[: len(case.truth.names)]
     counted, as_drawn = origins[:, None] != origins, bool(case.table.given) or case.has_hidden
-    found = None if graph is None else graph & counted
+    found = None if graph is None else case.among_present(graph) & counted
     return benchmark_scores(found, case.truth.matrix & counted, as_drawn)
 
 

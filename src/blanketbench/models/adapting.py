@@ -32,7 +32,7 @@ def misfit_temperature(model: FamilyModel, dag: np.ndarray) -> float:
     """
     misfits = [0.0]
     for child, parents in _families(dag):
-        if model.design.has_density[child]:
+        if model.design.has_density[child] and child not in model.was_set:
             sizes = np.abs(model.noise(child, parents)[0])
             inputs = with_intercept(
                 *(model.terms_of(parent)[:SPREAD_TERMS].T for parent in parents)

@@ -1,6 +1,6 @@
 """One model of a child given its parents, for columns of every scale."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -85,13 +85,17 @@ class FamilyModel:
         codes: np.ndarray,
         temperature: np.ndarray,
         shape: Shape = MOSTLY_STRAIGHT,
+        was_set: Mapping[int, np.ndarray] = {},
     ) -> None:
-        """`temperature[a, b]` is what the log likelihood of a link is divided by."""
+        """`temperature[a, b]` is what the log likelihood of a link is divided by.
+
+        `was_set[column]` are the rows whose value an experiment chose, and its parents did not.
+        """
         usual = float(np.median(temperature[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
         self.temperature, self.relative_temperature = temperature, temperature / usual
-        self.shape = shape
+        self.shape, self.was_set = shape, was_set
         self.imputations = codes.shape[1] // len(codings[0].codes)
         self.widths = [coding.straight for coding in codings]
         self.most_terms = int(np.clip(self.rows // ROWS_A_TERM, 3, MOST_TERMS))
@@ -111,7 +115,7 @@ class FamilyModel:
             self.set_codes(column, slice(None), row_codes)
         self._residual = np.empty(codes.shape[1])
         self._smooth = None
-        if shape == CURVED and self.rows <= SMOOTH_UP_TO:
+        if shape == CURVED and self.rows <= SMOOTH_UP_TO and not was_set:
             values = self.design.terms[np.minimum(first[:-1], first[-1] - 1)]
             self._smooth = SmoothModel(values.astype(float), self.rows)
 
@@ -124,7 +128,7 @@ class FamilyModel:
         return (self.occam + odds) * self.relative_temperature - self.occam
 
     def variant(self, temperature: np.ndarray, shape: Shape) -> "FamilyModel":
-        return FamilyModel(self.codings, self.design.codes, temperature, shape)
+        return FamilyModel(self.codings, self.design.codes, temperature, shape, self.was_set)
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         """`values[series, row]`, counted from where this model counts its terms."""
@@ -138,17 +142,17 @@ class FamilyModel:
 
     def evidence(self, child: int, parents: Sequence[int]) -> float:
         """The log marginal likelihood, less a constant of the child's."""
-        inputs, occam = self._inputs(child, parents)
+        (inputs, occam), weights = self._inputs(child, parents), self._weights_of(child)
         if self.codings[child].is_category:
-            return fit_category(self.design, child, inputs, self.weights, occam, _NO_CHANCES)
-        evidence = fit_number(self.design, child, inputs, self.weights, self._residual)[0] - occam
+            return fit_category(self.design, child, inputs, weights, occam, _NO_CHANCES)
+        evidence = fit_number(self.design, child, inputs, weights, self._residual)[0] - occam
         if self._smooth and len(inputs) and not self.design.states[[child, *inputs]].any():
             return float(np.logaddexp(evidence, self._smooth.evidence(child, inputs)))
         return evidence
 
     def fit(self, child: int, parents: Sequence[int], rows: np.ndarray) -> NumberFit | CategoryFit:
         """Learn from the chosen `rows`, and describe them all."""
-        coding, weights = self.codings[child], self.weights * rows
+        coding, weights = self.codings[child], self._weights_of(child) * rows
         inputs, occam = self._inputs(child, parents)
         if coding.is_category:
             chances = np.empty((coding.levels, len(weights)))
@@ -161,12 +165,11 @@ class FamilyModel:
     def noise(self, child: int, parents: Sequence[int]) -> np.ndarray:
         """`[state, row]`: the standardised residuals, given as many of the parents as fit."""
         fit = self.fit(child, self.fitting(child, parents), np.ones(len(self.weights), bool))
-        return fit.residuals(self.design.codes[child])
+        return fit.residuals(self.design.codes[child]) * (self._weights_of(child) > 0)
 
     def score_gains(self, child: int, parents: Sequence[int]) -> np.ndarray:
         """What each column would add to the family, with all its curves, by a score test."""
-        design, fit = self.design, self.fit(child, parents, np.ones(len(self.weights), bool))
-        residuals = fit.residuals(design.codes[child]).astype(np.float32)
+        design, residuals = self.design, self.noise(child, parents).astype(np.float32)
         gains = np.sum((design.terms @ residuals.T) ** 2, axis=1) * self.weights[0]
         gains /= 2 * len(self.weights)
         owners = np.repeat(np.arange(len(self.codings)), np.diff(design.first))
@@ -191,6 +194,11 @@ class FamilyModel:
         merits = self.score_gains(child, ()) - self.occam[child]
         ranked = np.array(sorted(parents, key=lambda parent: -merits[parent]))
         return ranked[self.design.straight[ranked].cumsum() <= self.most_terms].tolist()
+
+    def _weights_of(self, child: int) -> np.ndarray:
+        if child not in self.was_set:
+            return self.weights
+        return self.weights * ~np.tile(self.was_set[child], self.imputations)
 
     def _inputs(self, child: int, parents: Sequence[int]) -> tuple[np.ndarray, float]:
         inputs = np.array(parents, np.int64)

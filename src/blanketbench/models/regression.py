@@ -44,20 +44,22 @@ def with_intercept(*inputs: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(inputs[0])), *inputs])
 
 
-def fit_glm(inputs: np.ndarray, target: np.ndarray, link: Link, ridge: float = RIDGE) -> np.ndarray:
+def fit_glm(
+    inputs: np.ndarray, target: np.ndarray, link: Link, weights: np.ndarray, ridge: float = RIDGE
+) -> np.ndarray:
     """The slopes, by Newton's method."""
     if link is Link.IDENTITY:
-        return least_squares(inputs, target, ridge=ridge)
+        return least_squares(inputs, target, weights, ridge)
 
     def loss(slopes: np.ndarray) -> float:
         line = inputs @ slopes
-        return np.sum(np.logaddexp(0, line) - target * line) + ridge * slopes @ slopes / 2
+        return weights @ (np.logaddexp(0, line) - target * line) + ridge * slopes @ slopes / 2
 
     slopes = np.zeros(inputs.shape[1])
     for _ in range(MOST_STEPS):
         line, before = inputs @ slopes, loss(slopes)
-        gradient = inputs.T @ (target - link.mean(line)) - ridge * slopes
-        step = np.linalg.solve(information(inputs, link.rate(line), ridge), gradient)
+        gradient = inputs.T @ (weights * (target - link.mean(line))) - ridge * slopes
+        step = np.linalg.solve(information(inputs, weights * link.rate(line), ridge), gradient)
         while step @ gradient > SETTLED and loss(slopes + step) > before:
             step /= 2
         slopes += step

@@ -26,8 +26,8 @@ class WithinModel(FamilyModel):
         shape: Shape = MOSTLY_STRAIGHT,
     ) -> None:
         self.groups = groups
-        imputations = np.arange(codes.shape[1] // len(groups))[:, None]
-        self._stacked_groups = (groups + imputations * (groups.max() + 1)).ravel()
+        imputations = range(codes.shape[1] // groups.shape[-1])
+        self._stacked_groups = np.hstack([groups + n * (groups.max() + 1) for n in imputations])
         super().__init__(codings, codes, temperature, shape)
 
     def variant(self, temperature: np.ndarray, shape: Shape) -> "WithinModel":

@@ -20,8 +20,14 @@ def consensus_of(draws: Draws, case: Case, describe: SignsAndStrengths) -> Conse
     is_settled = shares >= SETTLED * (shares + shares.T)
     graph = to_cpdag(dag, known)
     graph |= (arrows(graph) & ~is_settled).T
-    grounds = [known & permitted, arrows(graph), is_settled & (shares + shares.T > 0.5)]
-    rests_on = np.select(grounds, [Ground.KNOWLEDGE, Ground.COLLIDER, Ground.SHAPE]).astype(np.int8)
+    is_set = np.isin(np.arange(len(dag)), list(case.table.was_set))
+    grounds = {
+        Ground.KNOWLEDGE: known & permitted,
+        Ground.EXPERIMENT: arrows(graph) & (is_set | is_set[:, None]),
+        Ground.COLLIDER: arrows(graph),
+        Ground.SHAPE: is_settled & (shares + shares.T > 0.5),
+    }
+    rests_on = np.select(list(grounds.values()), list(grounds)).astype(np.int8)
     direction = SUREST * shares
     return Consensus(
         dag, graph, direction + direction.T, direction, *describe(dag), direction, rests_on

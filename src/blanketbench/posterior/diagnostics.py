@@ -56,7 +56,7 @@ def discount(posterior: Posterior) -> str:
     factors, rows = _temperatures(posterior), posterior.case.table.rows
     if np.prod(factors) < NOTABLE:
         return ""
-    uneven = "bursts" if posterior.case.table.given else "noise of uneven size"
+    uneven = "bursts" if posterior.case.table.lags else "noise of uneven size"
     causes = ["rows that depend on each other or differ in weight", "gaps", uneven]
     said = [
         f"{cause} (a factor of {factor:.1f})"

@@ -54,10 +54,10 @@ def weigh_doubt(
 def _audit(case: Case, model: FamilyModel, rng: np.random.Generator) -> Audit:
     """The user's order is the only truth that they have to check the arrows against."""
     order = case.known._replace(required=(), forbidden=()).matrices(case.table.names)[0]
-    free, nothing = Knowledge(given=case.table.given).matrices(case.table.names)
+    free, required = Knowledge(given=case.table.given).matrices(case.table.names)
     precedes = order & ~order.T & free.T
     if not precedes.any():
         return Audit()
-    dag = OrderSearch(model, free, nothing, rng).run(AUDIT_RESTARTS)[0]
+    dag = OrderSearch(model, free, required, rng).run(AUDIT_RESTARTS)[0]
     drawn = arrows(to_cpdag(dag, ~free.T))
     return Audit(int(np.sum(drawn & precedes)), int(np.sum(drawn & precedes.T)))

@@ -26,9 +26,10 @@ def fit_posterior(
 ) -> Posterior:
     """`proposals` are the learners' DAGs. They are where the chains start, and no limit to them."""
     codings, ties = code_columns(case.table.columns), case.dependence
-    model = complete_model(codings, rng, ties.inflation, groups=ties.groups)
+    model = complete_model(codings, rng, ties.inflation, groups=ties.fixed_effects)
+    model.was_set = case.table.was_set
     first_dag = OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0]
-    if case.table.given:  # one burst must not cool every link, as one factor for all would
+    if case.table.lags:  # one burst must not cool every link, as one factor for all would
         warming = series_temperature(model, case.table.origins)
     else:
         warming = np.full(first_dag.shape, misfit_temperature(model, first_dag))
@@ -54,5 +55,7 @@ def draw_and_pool(
 
 def restore_model(case: Case, state: ModelState) -> FamilyModel:
     fitted = code_columns(case.table.columns), state.imputed, state.temperature
-    shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.groups
-    return FamilyModel(*fitted, shape) if groups is None else WithinModel(*fitted, groups, shape)
+    shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
+    if groups is None:
+        return FamilyModel(*fitted, shape, case.table.was_set)
+    return WithinModel(*fitted, groups, shape)

@@ -25,7 +25,7 @@ class Associations(NamedTuple):
 
 def associations(model: FamilyModel) -> Associations:
     columns = np.arange(len(model.codings))
-    terms = np.vstack([model.straight_terms(column) for column in columns]).astype(float)
+    terms = np.vstack([model.straight_terms(column) for column in columns.tolist()]).astype(float)
     correlations = np.nan_to_num(np.corrcoef(terms + 1e-9 * np.arange(terms.shape[1])))
     is_of = np.repeat(columns, model.widths) == columns[:, None]
     is_single = np.outer(*[np.equal(model.widths, 1)] * 2)

@@ -55,7 +55,7 @@ def _uneven_noise(noise: np.ndarray, families: list, model: FamilyModel) -> floa
     """How much of the size of a number's noise its parents explain, beyond chance."""
     design, shares = model.design, []
     for child, parents in enumerate(families):
-        if len(parents) and not design.states[child]:
+        if len(parents) and not design.states[child] and child not in model.was_set:
             blocks = (model.terms_of(p)[: max(SPREAD_TERMS, model.widths[p])] for p in parents)
             inputs, sizes = with_intercept(*(block.T for block in blocks)), np.abs(noise[child])
             explained = 1 - residuals(inputs, sizes).var() / (sizes.var() + 1e-12)
@@ -67,8 +67,12 @@ def _uneven_noise(noise: np.ndarray, families: list, model: FamilyModel) -> floa
 def _spikes(model: FamilyModel) -> float:
     """How far a number's commonest value stands above the next, as a floor of 0 does."""
     excess = [0.0]
-    for coding in model.codings:
-        if not coding.is_category and coding.levels > MOST_NUMBERED_CATEGORIES:
+    for column, coding in enumerate(model.codings):
+        if (
+            column not in model.was_set
+            and not coding.is_category
+            and coding.levels > MOST_NUMBERED_CATEGORIES
+        ):
             second, first = np.sort(np.bincount(coding.codes[coding.codes >= 0]))[-2:]
             excess.append((first - second - 2 * np.sqrt(first + second)) / len(coding.codes))
     return min(max(excess), LARGEST_SPIKE)

@@ -60,6 +60,7 @@ class Ground(IntEnum):
     KNOWLEDGE = 1
     COLLIDER = 2  # or anything else that follows from a link's absence
     SHAPE = 3  # of a curve, or of the noise
+    EXPERIMENT = 4
 
 
 class Consensus(NamedTuple):

@@ -13,3 +13,4 @@ class Description(NamedTuple):
     columns: pd.DataFrame
     warnings: list[TableWarning]
     rows: int = 0  # before any were sampled; formats 1 and 2 do not say
+    follow_up: str | None = None  # the column of times, in a study with an event

@@ -25,8 +25,24 @@ class Reading(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """The columns that say how rows belong together."""
+    """The columns that say how rows belong together, and how the study was designed."""
 
     time: str | None = None
     lags: int | None = None
     group: str | None = None
+    cluster: str | None = None
+    weights: str | None = None
+    event: str | None = None
+    intervened: str | Mapping[str, str] | None = None  # a column of names, or each flag's target
+    context: Sequence[str] = ()
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        """The columns that are no variables, each with its flag."""
+        flags = [self.intervened] if isinstance(self.intervened, str) else self.intervened or []
+        single = {
+            getattr(self, key): key for key in ("time", "group", "cluster", "weights", "event")
+        }
+        return {name: key for name, key in single.items() if name} | dict.fromkeys(
+            flags, "intervened"
+        )

@@ -52,8 +52,8 @@ _STEPS = [
     {word: step for step, words in enumerate(ladder.split(", ")) for word in words.split("|")}
     for ladder in _LADDERS
 ]
-_NEGATIONS = {"no", "n", "false", "negative", "absent", "none", "off", "control", "nein", "non"}
-_NEGATIONS |= {"not ticked", "placebo", "untreated"}
+NEGATIONS = {"no", "n", "false", "negative", "absent", "none", "off", "control", "nein", "non"}
+NEGATIONS |= {"not ticked", "placebo", "untreated"}
 RARE_TOP = 0.03  # a count's largest value is rare, and a rating's is not
 LARGEST_LEAST_COUNT = 5
 
@@ -70,9 +70,7 @@ def with_scale(
     ordered = _in_given_order(name, words, order) if order else _in_known_order(words)
     if len(words) == 2:
         scale = Scale.BINARY
-        ordered = ordered or sorted(
-            words, key=lambda w: (_plain(w) not in _NEGATIONS, _plain(w), w)
-        )
+        ordered = ordered or sorted(words, key=lambda w: (_plain(w) not in NEGATIONS, _plain(w), w))
     else:
         scale = Scale.ORDINAL if ordered else Scale.NOMINAL
     levels = ordered or words

@@ -11,9 +11,11 @@ from blanketbench.checks.deterministic import Derived, derived_warnings, find_de
 from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
 from blanketbench.checks.warning import TableWarning
 from blanketbench.core.binning import bin_column
+from blanketbench.core.case import Design
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Bins, Column, Scale, Table
 from blanketbench.reading.columns import USED, Facts, Judged, classify_columns
+from blanketbench.reading.design import read_design, read_experiments, spelt_keys
 from blanketbench.reading.layout import find_table
 from blanketbench.reading.names import Names, column_named
 from blanketbench.reading.not_observations import refuse_frequencies, refuse_matrix
@@ -37,6 +39,8 @@ class ReadTable(NamedTuple):
     orders: Mapping[str, Sequence[str]]
     numbers: np.ndarray  # of each row that is kept, from 1
     lines: np.ndarray  # and its line in the file
+    design: Design
+    was_set: dict[str, np.ndarray]  # by an experiment: for each such column, the rows
 
     @property
     def names(self) -> Names:
@@ -66,8 +70,11 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
     orders = {name: category.levels for name, category in declared.items() if category.ordered} | {
         **reading.order
     }
-    keys = _spelt_keys(keys, list(text))
-    excluding = reading._replace(exclude=[*reading.exclude, *filter(None, (keys.time, keys.group))])
+    keys = spelt_keys(keys, list(text))
+    excluding = reading._replace(
+        exclude=[*reading.exclude, *keys.set_aside],
+        categorical=[*reading.categorical, *keys.context],
+    )
     facts = Facts(
         decimal=grid.decimal,
         declared={*declared, *orders},
@@ -94,6 +101,7 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
     bins = Bins(codes, [binned.labels for binned in states.values()], binned_rows)
     table = Table(columns, bins).take(kept_rows)
     derived = find_derived(table)
+    aside = {column.name: column.values[kept_rows] for column in judged if column.kind in TELLING}
     return ReadTable(
         table=table,
         columns=_describe(judged, table, derived, sentinels),
@@ -103,13 +111,13 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
             *sentinel_warnings(sentinels),
             *derived_warnings(derived),
         ],
-        aside={
-            column.name: column.values[kept_rows] for column in judged if column.kind in TELLING
-        },
+        aside=aside,
         keys=keys,
         orders=orders,
         numbers=np.flatnonzero(kept_rows) + 1,
         lines=text.index.to_numpy()[kept_rows],
+        design=read_design(aside, keys, reading, facts),
+        was_set=read_experiments(aside, keys, table.names, reading),
     )
 
 
@@ -119,24 +127,13 @@ def _spoilt_warnings(judged: list[Judged]) -> Iterator[TableWarning]:
         yield TableWarning("unreadable", [column.name], message)
 
 
-def _spelt_keys(keys: Keys, names: list[str]) -> Keys:
-    time, group = (
-        None if name is None else column_named(str(name), names, flag)
-        for flag, name in [("--time", keys.time), ("--group", keys.group)]
-    )
-    if keys.lags is not None and not time:
-        raise InputError("--lags needs --time")
-    if time and time == group:
-        raise InputError(f"{time!r} cannot be both the time and the group")
-    return Keys(time, keys.lags, group)
-
-
 def _as_key(column: Judged, keys: Keys) -> Judged:
-    if column.name == keys.time:
-        return column._replace(kind="date", note="the time, by --time")
-    if column.name == keys.group:
-        return column._replace(kind="identifier", note="the groups, by --group")
-    return column
+    if column.name not in keys.set_aside:
+        return column
+    flag = keys.set_aside[column.name]
+    kind = {"time": "date", "group": "identifier", "cluster": "identifier"}.get(flag, "excluded")
+    role = {"time": "the time", "group": "the groups"}.get(flag, "part of the design")
+    return column._replace(kind=kind, note=f"{role}, by --{flag}")
 
 
 def _sentinels(column: Judged, reading: Reading) -> list[float]:

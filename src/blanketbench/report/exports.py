@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import networkx
 
 LEAST_LISTED = 0.01
-GROUNDS = np.array(["", "knowledge", "collider", "shape"], object)  # by `Ground`
+GROUNDS = np.array(["", "knowledge", "collider", "shape", "experiment"], object)  # by `Ground`
 # Graphviz reads backslash sequences and HTML entities in a label.
 DOT_ESCAPES = str.maketrans({"\\": "\\\\", "&": "&amp;"})
 MEANINGS = {
@@ -40,7 +40,7 @@ def pair_rows(table: Table, listed: np.ndarray, **facts: np.ndarray) -> pd.DataF
 
 def edge_table(graph: Graph, table: Table) -> pd.DataFrame:
     edges = pair_rows(table, graph.matrix)
-    return edges if table.given else edges.drop(columns="lag")
+    return edges if table.lags else edges.drop(columns="lag")
 
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
@@ -86,7 +86,7 @@ def to_networkx(findings: Findings) -> "networkx.DiGraph":
     import networkx
 
     table, edges = findings.case.table, consensus_table(findings).round(6).to_dict("records")
-    network = networkx.MultiDiGraph() if table.given else networkx.DiGraph()
+    network = networkx.MultiDiGraph() if table.lags else networkx.DiGraph()
     network.add_nodes_from(table.present.names)
     at_once = {(edge["source"], edge["target"]) for edge in edges if not edge["lag"]}
     for facts in edges:

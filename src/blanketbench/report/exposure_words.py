@@ -37,7 +37,7 @@ def headline(answers: Answers) -> str:
     change = "raises" if row.effect > 0 else "lowers"
     least, most = sorted([abs(row.low), abs(row.high)])
     by = interval(abs(row.effect), least, most, sign="")
-    return f"{exposure} ({row.contrast}) {change} {answers.named.scale} by {by}."
+    return f"{exposure} ({row.contrast}) {change} {answers.scale} by {by}."
 
 
 def lines(answers: Answers) -> Iterator[str]:

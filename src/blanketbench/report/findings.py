@@ -11,7 +11,7 @@ from blanketbench.compare.rankers import Rankings
 from blanketbench.compare.runs import Runs
 from blanketbench.core.case import AllRows, Case
 from blanketbench.core.graph import Graph
-from blanketbench.effects.results import NamedEffect, Question, scale_in_words
+from blanketbench.effects.results import NamedEffect, Question
 from blanketbench.learners.entry import Entry
 from blanketbench.posterior.diagnostics import fit_warnings
 from blanketbench.posterior.posterior import Posterior
@@ -23,6 +23,7 @@ class Answers(NamedTuple):
     notes: Sequence[str] = ()  # on how it was read
     posterior: Posterior | None = None  # given what naming an exposure says
     effects: pd.DataFrame | None = None
+    scale: str = ""  # of the effects, in words
     named: NamedEffect | None = None
     check: pd.DataFrame | None = None
     omitted: Mapping[str, list[str]] = {}  # from the user's graph, with what each may drive
@@ -56,11 +57,6 @@ class Findings(NamedTuple):
     @property
     def consensus(self) -> Graph:
         return Graph.from_matrix(self.case.table.names, self.posterior.consensus.graph)
-
-    @property
-    def scale(self) -> str:
-        """Of the effects, in words."""
-        return scale_in_words(self.case.table.column(self.answers.question.outcome or ""))
 
     @property
     def available_rows(self) -> int:

@@ -53,7 +53,10 @@ class Link(NamedTuple):
 def graphs_of(findings: Findings) -> dict[str, Graph]:
     """The one to lead with comes first."""
     answers, truth = findings.answers, findings.case.truth
-    graphs = {WITH_HIDDEN: answers.pag, CONSENSUS: findings.consensus, TRUTH: truth}
+    graphs = {WITH_HIDDEN: answers.pag, CONSENSUS: findings.consensus}
+    if truth:  # it lacks any flags of experiments
+        padding = len(findings.case.table.columns) - len(truth.names)
+        graphs[TRUTH] = Graph(findings.case.table.names, np.pad(truth.marks, (0, padding)))
     if answers.question.dag:
         graphs[USERS] = _measured_part(answers.question.dag, findings.case.table.names)
     graphs |= {name: findings.graph_of(name) for name in findings.voters}

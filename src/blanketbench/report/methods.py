@@ -88,7 +88,7 @@ def _data(findings: Findings) -> Iterator[str]:
     variables = f"{len(table.columns)} variables ({kinds})"
     yield f"We analysed {findings.available_rows:,} observations of {variables}."
     if table.rows < findings.available_rows:
-        which = "the latest" if whole.given else "a random"
+        which = "the latest" if whole.lags else "a random"
         yield f"The graph was learnt from {which} {table.rows:,} of them."
     policy, gaps = (
         settings["reading"].get("missing"),
@@ -105,7 +105,7 @@ def _data(findings: Findings) -> Iterator[str]:
         )
     if findings.case.dependence.groups is not None:
         yield f"Each level of {settings['group']} had a fixed effect."
-    if whole.given:
+    if whole.lags:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
     if ties := [TIES[warning.kind] for warning in findings.warnings if warning.kind in TIES]:
@@ -160,7 +160,7 @@ def _answers(findings: Findings) -> Iterator[str]:
             "by tests of conditional independence (after Ogarrio et al., 2016)."
         )
     if answers.named:
-        yield from _exposure(answers.named, answers.question)
+        yield from _exposure(answers.named, answers.question, answers.scale)
     if answers.effects is not None:
         model = (
             "logistic"
@@ -169,7 +169,7 @@ def _answers(findings: Findings) -> Iterator[str]:
         )
         model = model if findings.case.dependence.groups is None else "fixed-effects linear"
         yield (
-            f"{'Other total' if answers.named else 'Total'} effects on {findings.scale} were "
+            f"{'Other total' if answers.named else 'Total'} effects on {answers.scale} were "
             f"estimated in each drawn graph by {model} regression on its adjustment set (Henckel "
             "et al., 2022), with curves and interactions where they were evident, standardised "
             "over the sample. Their 95% intervals are those of the mixture over graphs, widened "
@@ -182,11 +182,11 @@ def _answers(findings: Findings) -> Iterator[str]:
         )
 
 
-def _exposure(named: NamedEffect, question: Question) -> Iterator[str]:
+def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[str]:
     row, roles = named.effects.iloc[0], named.roles
     whose = ESTIMANDS.get(row["estimand"], "as a slope weighted by its residual variance")
     yield (
-        f"The effect of {question.exposure} on {named.scale}, {whose}, was estimated on "
+        f"The effect of {question.exposure} on {scale}, {whose}, was estimated on "
         f"{row['rows']:,} observations by {ESTIMATORS[row['method']]}."
     )
     if roles.told_before:

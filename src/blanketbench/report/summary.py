@@ -52,7 +52,7 @@ def summarise(findings: Findings) -> Summary:
         headline = answer_words.check_headline(answers)
     if answers.effects is not None:
         headline, title = answer_words.outcome_headline(answers), "Total effects"
-        effect = f" on {findings.scale}, with 95% intervals"
+        effect = f" on {findings.answers.scale}, with 95% intervals"
         if answers.named:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
@@ -115,7 +115,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
         yield "A link is a dependence, not proof of a cause: the table may lack what drives both."
     if findings.case.dependence.groups is not None:
         yield f"Only differences within each {findings.settings['group']} count."
-    if table.given:
+    if table.lags:
         lags = counted(table.lags, "step")
         yield f"Causes up to {lags} back were allowed for, with each series' own past."
         is_calendar = np.array([not name for name, _ in table.origins])

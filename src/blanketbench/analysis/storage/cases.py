@@ -61,7 +61,8 @@ def case_arrays(case: Case) -> dict[str, Any]:
 
 def case_of(stored: Mapping[str, np.ndarray]) -> Case:
     names = stored["names"].tolist()
-    truth = Graph.from_matrix(names, stored["truth"]) if "truth" in stored else None
+    matrix = stored.get("truth")
+    truth = None if matrix is None else Graph.from_matrix(names[: len(matrix)], matrix)
     if "cells" not in stored:
         return Case(_table_of_format_1(stored), truth)
     words = json.loads(str(stored["words"]))

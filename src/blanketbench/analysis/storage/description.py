@@ -25,6 +25,7 @@ def read_description(path: Path) -> Description:
         pd.DataFrame(stored["columns"]),
         warnings,
         stored.get("rows", 0),
+        stored.get("follow_up"),
     )
 
 

@@ -18,7 +18,7 @@ from blanketbench.checks.warning import TableWarning
 from blanketbench.compare.advice import Advice
 from blanketbench.compare.rankers import Rankings
 from blanketbench.compare.runs import Runs
-from blanketbench.core.case import AllRows, Case, Dependence
+from blanketbench.core.case import AllRows, Case, Dependence, Design
 from blanketbench.core.drawn import Drawn, Stated
 from blanketbench.core.graph import Graph
 from blanketbench.core.knowledge import Given, Knowledge
@@ -41,7 +41,7 @@ from blanketbench.report.findings import Answers, Findings
 
 _KINDS = [
     *(Findings, Answers, Question, NamedEffect, Roles, Description, TableWarning, Drawn, Stated),
-    *(Case, AllRows, Dependence, Table, Column, Scale, Bins, Given, Knowledge, Graph),
+    *(Case, AllRows, Dependence, Design, Table, Column, Scale, Bins, Given, Knowledge, Graph),
     *(Advice, Rankings, Runs, Entry, Needs, View),
     *(Posterior, ModelState, Draws, Consensus, Convergence, Doubt, Signs, Audit),
 ]

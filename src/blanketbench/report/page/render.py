@@ -11,7 +11,7 @@ from blanketbench.compare.rankers import RANKED_ROWS
 from blanketbench.core.graph import Graph, arrows, blankets, skeleton
 from blanketbench.core.versions import installed_versions
 from blanketbench.learners.words import describe, rerun_flag
-from blanketbench.measures.accuracy import accuracy
+from blanketbench.measures.accuracy import truth_scores
 from blanketbench.measures.catalogue import MEASURES
 from blanketbench.rankers.words import RANKER_WORDS
 from blanketbench.report import answer_words
@@ -38,24 +38,24 @@ def render_summary(findings: Findings) -> str:
 
 
 def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
-    table, truth, advice = findings.case.table, findings.case.truth, findings.advice
+    table, advice = findings.case.table, findings.advice
     graph, rankers = explorer.explorer_of(findings), findings.rankings.comparison.to_dict("records")
     return template("report.html").render(
         title=findings.description.title,
         notes=[*findings.description.notes, *findings.answers.notes, *findings.settings["notes"]],
         columns=findings.description.columns.to_dict("records"),
         data=table.present,
-        is_series=bool(table.given),
+        is_series=bool(table.lags),
         study=findings.settings,
         knowledge=findings.case.knowledge,
         summary=summarise(findings),
         answers=findings.answers,
         effects=forest_rows(findings),
-        scale=findings.answers.question.outcome and findings.scale,
+        scale=findings.answers.scale,
         edits=answer_words.edits(findings.answers),
         explorer=graph,
         most_links=MOST_LINKS,
-        consensus_accuracy=truth and accuracy(findings.posterior.consensus.graph, truth.matrix),
+        consensus_accuracy=truth_scores(findings.posterior.consensus.graph, findings.case),
         learners=_learner_rows(findings),
         measures=[measure for measure in MEASURES if measure.name in advice.scores],
         detection=detection_curves(advice.records[advice.records["learner"].isin(findings.voters)]),

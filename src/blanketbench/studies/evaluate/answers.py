@@ -21,9 +21,9 @@ def answer(
     seed: int,
     table: dict[str, Any] | None,
 ) -> None:
-    """A named exposure needs all the rows, so the `table` is then read again."""
+    """Effects need all the rows, so the `table` is then read again."""
     given = read_case(case, knowledge)
-    question = read_question(Question(**asked), given, read_description(description))
     rows = prepared(**table).all_rows if table else None
+    question = read_question(Question(**asked), given, read_description(description), rows)
     posterior = read_advice(advice[0].parent, given).posterior
     write_plain(find_answers(posterior, rows, question, seed), answers)

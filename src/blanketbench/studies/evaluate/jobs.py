@@ -13,7 +13,18 @@ from blanketbench.reading.options import Keys, Reading
 from blanketbench.report.file_names import exported_names
 from blanketbench.studies.shared.jobs import ComparisonJobs
 
-QUESTION = ("outcome", "exposure", "dag", "hidden", "adjust", "adjust_all", "estimand", "by")
+QUESTION = (
+    "outcome",
+    "exposure",
+    "dag",
+    "hidden",
+    "adjust",
+    "adjust_all",
+    "estimand",
+    "by",
+    "horizon",
+    "instrument",
+)
 BUDGETED = ("learners", "rankers", "rows", "folds", "probes", "ranker_probes", "notes")
 PART = "results/evaluate/case/parts/{learner}/{part}.npz"
 
@@ -55,6 +66,7 @@ class EvaluateJobs:
             raise InputError("config: evaluate.table is not set; `blanketbench evaluate` sets it")
         settings = {key: self.study[key] for key in ("truth", "reading", "knowledge", "rows")}
         settings["keys"] = _keys(self.study)._asdict()
+        settings["outcome"] = self.study["event"] and self.study["outcome"]
         files = [path for path in (source, self.study["truth"]) if path and Path(path).is_file()]
         return Job(settings | {"source": source, "seed": self.config["seed"]}, watched=files)
 
@@ -83,7 +95,7 @@ class EvaluateJobs:
 
     def answers(self, wildcards: Any) -> Job:
         asked = {key: self.study[key] for key in QUESTION}
-        table = self.table(wildcards) if asked["exposure"] else Job()
+        table = self.table(wildcards) if asked["outcome"] else Job()
         settings = {"asked": asked, "knowledge": self.study["knowledge"]}
         settings |= {"seed": case_seed(self.config["seed"], USERS_CASE), "table": table.settings}
         return Job(settings, watched=[*table.watched, *filter(None, [asked["dag"]])])

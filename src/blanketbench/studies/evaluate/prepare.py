@@ -16,9 +16,10 @@ def prepared(
     knowledge: dict[str, Any],
     rows: int,
     seed: int,
+    outcome: str | None,
 ) -> Prepared:
     read = read_table(source, Reading(**reading), Keys(**keys))
-    return prepare_case(read, Path(source).name, truth, knowledge, rows, seed)
+    return prepare_case(read, Path(source).name, truth, knowledge, rows, seed, outcome)
 
 
 def prepare(case: Path, description: Path, **settings: Any) -> None:
