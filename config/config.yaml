@@ -53,6 +53,8 @@ scenarios: # pgmpy's networks need no entry. Your own: mine: {table: data.csv, t
   series: {graph: erdos-renyi, variables: 10, lags: 2}
   visits: {graph: erdos-renyi, variables: 10, visits: 10}
   hidden: {graph: erdos-renyi, hidden: 5}
+  intervened: {graph: erdos-renyi, variables: 12, intervened: 4}
+  context: {graph: erdos-renyi, variables: 12, context: 4}
   messy: {graph: erdos-renyi, variables: 12, mechanism: mixed, factors: 2, weak: 0.08, uneven: 0.25, reliability: 0.8}
 
 # Studies.
@@ -88,6 +90,15 @@ validation:
   folds: 5
   probes: 12
   twins: 4
+
+real:
+  tables: [rhc, nhefs, nsw_cps, gbsg2, abalone, auto_mpg, algerian, sachs, syntren1, syntren2]
+  rows: 5000
+  learners: [orders, flop, bnlearn-tabu, gaussian-pc, direct-lingam, hc-bic, k2ga-small, empty]
+  folds: 3
+  probes: 8
+  twins: 2
+  subsets: 3
 
 guided:
   systems: [linear, gp, piecewise]

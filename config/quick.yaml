@@ -32,6 +32,15 @@ validation:
   probes: 4
   twins: 2
 
+real:
+  tables: [auto_mpg, syntren1]
+  rows: 150
+  learners: [k2ga-small, hc-bic]
+  folds: 2
+  probes: 4
+  twins: 0
+  subsets: 1
+
 guided:
   systems: [gp]
   variables: [10]

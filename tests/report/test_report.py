@@ -42,7 +42,7 @@ def page(browser, saved):
     page.goto((saved[0] / "report.html").as_uri())
     yield page
     assert complaints == [] and page.locator("img").count() == 0
-    assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    assert [url for url in requests if not url.startswith("data:")] == [page.url.partition("#")[0]]
 
 
 def table(saved, name):
@@ -79,7 +79,6 @@ def test_figures_are_those_of_the_tables(page, saved):
         == (table(saved, "check.tsv")["finding"] != "supported").sum()
         == 2
     )
-    assert page.locator("#edges tr", has_text=LONE).filter(has_text="stubborn").count() == 1
 
 
 def test_search_focus_and_evidence_by_keyboard(page):
@@ -107,16 +106,16 @@ def test_other_graphs_their_differences_the_threshold_and_zoom(page):
     assert drawn(page).count() == 3
     page.fill("#threshold", "90")
     assert drawn(page).count() == 2
-    for other in ("consensus", "the truth"):
-        page.select_option("#against", other)
-        assert "1 extra, 1 lacking and 1 turned; 1 are the same" in page.inner_text("#status")
+    page.select_option("#against", "consensus")
+    assert "1 extra, 1 lacking and 1 turned; 1 are the same" in page.inner_text("#status")
+    assert page.inner_text("#legend").startswith("Solid: extra")
     page.select_option("#against", "your graph")
     assert drawn(page).count() == 4
     widths = []
-    for button in ("whole", "larger", "smaller", "fit"):
+    for button in ("whole", "larger", "smaller"):
         page.click(f"#{button}")
         widths.append(page.locator("#consensus").bounding_box()["width"])
-    assert widths[1] > widths[0] == pytest.approx(widths[2], abs=2) != widths[3]
+    assert widths[1] > widths[0] == pytest.approx(widths[2], abs=2)
     assert page.input_value("#shown") == "consensus" and drawn(page).count() == 3
 
 
@@ -156,6 +155,7 @@ def test_shortened_names_stay_distinct():
     names = [BUS, PARK, BUS + " (2019)", "x" * 100 + "1" + "x" * 100, "x" * 100 + "2" + "x" * 100]
     short = short_names(names)
     assert len(set(short)) == len(names) and max(map(len, short)) < 80 and "parks" in short[1]
+    assert "x1x" in short[3] and "x2x" in short[4] and not any("column" in own for own in short)
 
 
 def test_two_columns_that_help_each_other_get_both_impacts():

@@ -91,6 +91,8 @@ properties:
         categories: {description: Columns that are categories whatever the mechanism, type: integer, minimum: 0}
         lags: {description: Makes a time series whose edges have up to this lag, type: integer, minimum: 0, maximum: 20}
         hidden: {description: Causes of two columns each that the table lacks, type: integer, minimum: 0, maximum: 1000}
+        intervened: {description: Columns that an experiment sets in turn, type: integer, minimum: 0, maximum: 1000}
+        context: {description: Sites that shift a third of the columns, type: integer, minimum: 0, maximum: 50}
         factors: {description: Hidden causes of about half the columns each, type: integer, minimum: 0, maximum: 100}
         weak: {description: Typical weight of the edges that the graph lacks, type: number, minimum: 0, maximum: 1}
         uneven: {description: How much the size of the noise follows the parents, type: number, minimum: 0, maximum: 2}
@@ -155,6 +157,18 @@ properties:
       folds: *folds
       probes: *probes
       twins: {description: Tables drawn from plausible graphs, type: integer, minimum: 0}
+
+  real:
+    <<: *section
+    description: Learners and measures on real tables
+    properties:
+      tables: {<<: *names, description: Tables from resources/studies}
+      rows: {description: Most rows of a table, type: integer, minimum: 20}
+      learners: {<<: *names, description: Learners to run beside the consensus}
+      folds: *folds
+      probes: *probes
+      twins: {description: Tables drawn from plausible graphs, type: integer, minimum: 0}
+      subsets: {<<: *count, description: Subsets of the columns to learn again}
 
   guided:
     <<: *section

@@ -170,9 +170,12 @@ class Table:
         given = tuple(Given(f"({name} was set)", target=name) for name in was_set)
         pairs = zip(given, was_set.values(), strict=True)
         flags = [Column(flag.name, Scale.BINARY, rows * 1.0) for flag, rows in pairs]
-        added = Bins.of(flags, 2)
+        return self.with_given(flags, given)
+
+    def with_given(self, categories: list[Column], given: tuple[Given, ...]) -> "Table":
+        added = Bins.of(categories, 2)
         codes, labels = np.vstack([self.bins.codes, added.codes]), self.bins.labels + added.labels
-        return Table(self.columns + flags, Bins(codes, labels, self.bins.rows), given)
+        return Table(self.columns + categories, Bins(codes, labels, self.bins.rows), given)
 
     def within(self, groups: np.ndarray) -> Self:
         """Each measurement counts from its group's mean, and is binned anew."""

@@ -24,6 +24,8 @@ def rounded(values: Sequence[float], width: float, sign: str = "+") -> list[str]
 
 
 def interval(value: float, low: float, high: float, sign: str = "+") -> str:
+    if math.isinf(high - low):
+        return f"{value:{sign}.2g} (the interval has no ends)"
     return "{} ({} to {})".format(*rounded([value, low, high], high - low, sign))
 
 

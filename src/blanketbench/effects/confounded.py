@@ -49,6 +49,12 @@ class _SlopesFit(Fit):
     def turning_note(self) -> str:
         return ""
 
+    def level_mean(self, level: int) -> Estimate:
+        return Estimate()
+
+    def ratio(self, contrast: int) -> Estimate:
+        return Estimate()
+
 
 class InstrumentFit(_SlopesFit):
     """Two-stage least squares: the instrument's slope on the outcome, over that on the exposure."""

@@ -14,6 +14,10 @@ ESTIMANDS = {
     "att": "averaged over the exposed rows",
     "overlap": "averaged over the rows that could have had any level",
 }
+WHOSE = ESTIMANDS | {
+    "slope": "a slope, weighted by the exposure's residual variance",
+    "late": "averaged over the rows that the instrument moves",
+}
 COLUMNS = {
     "effects": [
         *("cause", "contrast", "is_cause", "effect", "low", "high", "adjust_for", "lag"),

@@ -170,6 +170,14 @@ _METHODS = [
         needs=Needs("pip install tigramite six", module="tigramite"),
     ),
     Method(
+        "gies",
+        "gies_learner:greedy_interventional_search",
+        "GIES, a greedy search over the classes that experiments leave, for straight lines",
+        view=View.NUMBERS,
+        honours_knowledge=True,
+        needs=Needs("pip install gies", module="gies"),
+    ),
+    Method(
         "bnlearn-tabu",
         "bnlearn:tabu",
         "bnlearn's tabu search, in R",

@@ -16,7 +16,7 @@ from blanketbench.posterior.posterior import Consensus, Posterior
 LEVEL = 0.02  # the chance that a true graph is accused of any missing edge
 SUPPORT_LEVEL = 0.05
 SURE_ARROW, PLAIN_GAIN = 0.9, 3.0
-GRAVITY = ["missing", "reversed", "unsupported", "supported"]
+GRAVITY = ["forbidden", "missing", "reversed", "unsupported", "supported"]
 MOST_CONTENDERS = 6
 
 
@@ -30,8 +30,8 @@ class Finding(NamedTuple):
 
 def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
     """The graph is mended as faults are found, so that one fault is not reported as many."""
-    checker = _Checker(posterior.family_model(), posterior.consensus, users.copy())
-    names = posterior.case.table.names
+    names, permitted = posterior.case.table.names, posterior.case.constraints[0]
+    checker = _Checker(posterior.family_model(), posterior.consensus, permitted, users.copy())
     changes = [*checker.turn_reversed(), *checker.add_missing()]
     changed = {frozenset(change[:2]) for change in changes}
     kept = [e for e in users.edges if frozenset(e) not in changed and max(e) < len(names)]
@@ -59,8 +59,10 @@ def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
 
 
 class _Checker:
-    def __init__(self, model: FamilyModel, consensus: Consensus, graph: nx.DiGraph) -> None:
-        self.consensus, self.graph = consensus, graph
+    def __init__(
+        self, model: FamilyModel, consensus: Consensus, permitted: np.ndarray, graph: nx.DiGraph
+    ) -> None:
+        self.consensus, self.permitted, self.graph = consensus, permitted, graph
         self.measured = sorted(node for node in graph if node < len(model.codings))
         test = IndependenceTest(model)
         self._evidence, self._log_p, self._gain = test.evidence, cache(test.log_p), test.gain
@@ -71,6 +73,7 @@ class _Checker:
             (source, target)
             for source, target in self.graph.subgraph(self.measured).edges
             if self.consensus.direction[target, source] >= SURE_ARROW
+            and self.permitted[source, target]
             # An unmeasured parent can make an arrow look the other way.
             and max([0, *self.graph.pred[source], *self.graph.pred[target]]) <= self.measured[-1]
         ]
@@ -107,9 +110,8 @@ class _Checker:
         if given is None:  # something unmeasured links the two as well, so only that is tested
             given = tuple(parent for parent in self._parents(edge[1]) if parent != edge[0])
         log_p = self._log_p(*edge, given)
-        return Finding(
-            *edge, "supported" if log_p < np.log(SUPPORT_LEVEL) else "unsupported", log_p, given
-        )
+        finding = "supported" if log_p < np.log(SUPPORT_LEVEL) else "unsupported"
+        return Finding(*edge, finding if self.permitted[edge] else "forbidden", log_p, given)
 
     def _turn(self, source: int, target: int) -> None:
         self.graph.remove_edge(source, target)
@@ -150,4 +152,5 @@ class _Checker:
 
     def _merit(self, edge: Finding) -> float:
         gain = self._gain(edge.target, edge.source, self._parents(edge.target))
-        return gain + self.consensus.direction[edge.source, edge.target]
+        against_order = 0 if self.permitted[edge[:2]] else np.inf
+        return gain + self.consensus.direction[edge.source, edge.target] - against_order

@@ -241,7 +241,8 @@ def _describe(
         if typed_column := typed.get(column.name):
             scale = typed_column.scale.value
             if column.kind == "continuous":
-                notes.append("binned: " + ", ".join(labels[column.name]))
+                cut = ", ".join(labels[column.name])
+                notes.append(f"kept as numbers; for learners of categories, {cut}")
             if typed_column.scale == Scale.ORDINAL and typed_column.labels:
                 notes.append("in order: " + " < ".join(typed_column.labels.values()))
             exact = column.values if column.kind == "continuous" else pd.factorize(column.values)[0]

@@ -13,6 +13,7 @@ from blanketbench.report.findings import Answers
 LIKELY_CAUSE, POSSIBLE_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 0.1, 7, 8
 BESIDE_EXPOSURE = 3
 EDITS = {
+    "forbidden": "Settle {source} → {target}: it goes against the order or the bans that you gave",
     "missing": "Add {source} → {target}: the two are linked in a way that your graph denies",
     "reversed": "Turn {source} → {target} round: the data fit the other direction better",
     "unsupported": "Consider dropping {source} → {target}: these rows show no sign of it",
@@ -57,7 +58,7 @@ def edits(answers: Answers) -> list[str]:
         f"Consider adding {name}: it may drive both {listed(answers.omitted[name])}."
         for name in answers.left_out
     ]
-    found = [f"{EDITS[fault['finding']].format(**fault)} ({_evidence(fault)})." for fault in faults]
+    found = [f"{EDITS[fault['finding']].format(**fault)}{_evidence(fault)}." for fault in faults]
     return omissions + found
 
 
@@ -94,6 +95,8 @@ def _effect(row: Any) -> str:
 
 
 def _evidence(fault: dict[str, Any]) -> str:
+    if fault["finding"] == "forbidden":
+        return ""
     if pd.notna(odds := fault["bayes_factor"]):
-        return f"a Bayes factor of {odds:.0f}" if odds < 1000 else "a Bayes factor over 1,000"
-    return "p < 0.001" if fault["p_value"] < 0.001 else f"p = {fault['p_value']:.2g}"
+        return f" (a Bayes factor of {odds:.0f})" if odds < 1000 else " (a Bayes factor over 1,000)"
+    return " (p < 0.001)" if fault["p_value"] < 0.001 else f" (p = {fault['p_value']:.2g})"

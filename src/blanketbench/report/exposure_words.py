@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from blanketbench.core.words import counted, interval, listed, rounded, some
-from blanketbench.effects.results import ESTIMANDS, Caveat, NamedEffect
+from blanketbench.effects.results import WHOSE, Caveat, NamedEffect
 from blanketbench.report.findings import Answers
 
 MOST_LISTED, LONGEST_FLAGS = 8, 90
@@ -17,6 +17,8 @@ def headline(answers: Answers) -> str:
     subject, caveats = f"{exposure} on {outcome}", {row.caveat for row in rows}
     assert answers.named
     kinds = {warning.kind for warning in answers.named.warnings}
+    if rows[0].method == "not identified":
+        return f"By your graph, the effect of {subject} cannot be identified."
     if Caveat.HIDDEN in caveats:
         return f"Allowing for hidden causes, the effect of {subject} is unsettled."
     if "outliers" in kinds:
@@ -26,23 +28,27 @@ def headline(answers: Answers) -> str:
     if Caveat.OVERLAP in caveats:
         return f"These rows cannot give the effect of {subject}: its levels hardly overlap."
     clear = [row for row in rows if row.low * row.high > 0]
-    if len(rows) > 1:
+    if len({row.contrast for row in rows}) > 1:
         found = f"{len(clear)} of its {len(rows)} contrasts are clear"
         return (
             f"{exposure} affects {outcome}: {found}." if clear else f"No clear effect of {subject}."
         )
     if not clear:
         return f"No clear effect of {subject}: {size(rows[0])}."
-    row = clear[0]
+    row = max(clear, key=lambda row: abs(row.effect))
     change = "raises" if row.effect > 0 else "lowers"
     least, most = sorted([abs(row.low), abs(row.high)])
     by = interval(abs(row.effect), least, most, sign="")
-    return f"{exposure} ({row.contrast}) {change} {answers.scale} by {by}."
+    when = f", {counted(row.lag, 'step')} later" if row.lag else ""
+    return f"{exposure} ({row.contrast}) {change} {answers.scale} by {by}{when}."
 
 
 def lines(answers: Answers) -> Iterator[str]:
     assert answers.named
     named, rows = answers.named, _rows(answers)
+    if rows[0].method == "not identified":
+        yield "A hidden cause confounds it. No adjustment set, front door or instrument will serve."
+        return
     for case in named.cases.itertuples():
         settling = f" {case.settle_with} says so." if case.settle_with else ""
         if len(settling) > LONGEST_FLAGS:
@@ -50,11 +56,10 @@ def lines(answers: Answers) -> Iterator[str]:
         yield f"{case.contrast}: {size(case)} {case.assumption}.{settling}"
     for row in rows:
         if row.lag or named.cases.empty:
-            yield _effect_line(row)
+            yield _effect_line(row, _ratio_name(answers))
         if answers.question.dag:
-            under = (
-                size(row, "dag_effect") if pd.notna(row.dag_effect) else row.dag_adjust_for[1:-1]
-            )
+            is_known = pd.notna(row.dag_effect)
+            under = size(row, "dag_effect") if is_known else row.dag_adjust_for.strip("()")
             lacks = f", which leaves out {some(answers.left_out)}" if answers.left_out else ""
             yield f"{row.contrast}, under your own graph{lacks}: {under}."
     for part in named.subgroups.head(MOST_LISTED).itertuples():
@@ -65,7 +70,8 @@ def lines(answers: Answers) -> Iterator[str]:
         yield f"subgroups.tsv has {len(named.subgroups) - MOST_LISTED} more."
     yield _rows_line(named, rows[0])
     yield " ".join(_roles(answers))
-    if len(rows) == 1 and rows[0].low * rows[0].high > 0 and not rows[0].caveat:
+    is_clear = len(rows) == 1 and rows[0].low * rows[0].high > 0 and not rows[0].caveat
+    if is_clear and pd.notna(rows[0].robustness_value):
         yield _sensitivity(rows[0])
 
 
@@ -81,9 +87,13 @@ def _rows(answers: Answers) -> list[Any]:
     return list(answers.effects[answers.effects["cause"] == answers.question.exposure].itertuples())
 
 
-def _effect_line(row: Any) -> str:
+def _ratio_name(answers: Answers) -> str:
+    return "risk ratio" if answers.question.horizon is None else "hazard ratio"
+
+
+def _effect_line(row: Any, ratio_name: str) -> str:
     when = f", {counted(row.lag, 'step')} earlier" if row.lag else ""
-    ratio = f", a risk ratio of {size(row, 'ratio')}" if pd.notna(row.ratio) else ""
+    ratio = f", a {ratio_name} of {size(row, 'ratio')}" if pd.notna(row.ratio) else ""
     unadjusted = f"Unadjusted: {size(row, 'unadjusted')}."
     return f"{row.contrast}{when}: {size(row)}{ratio}. {unadjusted} {row.note}".strip()
 
@@ -94,11 +104,11 @@ def _rows_line(named: NamedEffect, row: Any) -> str:
         width = row.unadjusted_high - row.unadjusted_low
         seen = f"mean {rounded([level.mean], width, '')[0]}"
         if pd.notna(level.events):
-            seen = f"{counted(level.events, 'event')}, {level.mean:.1%}"
+            seen = f"{counted(level.events, 'event')}, a risk of {level.mean:.1%}"
         counts.append(f"{level.rows:,} at {level.level} ({seen})")
     if not counts:
-        return f"It is the average slope over {counted(row.rows, 'row')} with an outcome."
-    whose = "compared within groups" if row.method == "fixed effects" else ESTIMANDS[row.estimand]
+        return f"It is a slope, from {counted(row.rows, 'row')} with an outcome."
+    whose = "compared within groups" if row.method == "fixed effects" else WHOSE[row.estimand]
     return f"Rows with an outcome: {some(counts, MOST_LISTED)}. The effect is {whose}."
 
 

@@ -6,21 +6,18 @@ from collections import Counter
 LINE_LETTERS, LONGEST = 20, 60
 
 
-def short_names(names: list[str]) -> list[str]:
-    """A long name loses what it shares with its nearest like, as survey questions do."""
-    long_ones = sorted(name.split() for name in names if len(name) > LONGEST)
-    shortened = {}
-    for place, words in enumerate(long_ones):
+def short_names(names: list[str], longest: int = LONGEST) -> list[str]:
+    """A long name keeps its start, and the place where it parts from its nearest like."""
+    long_ones, shortened = sorted({name for name in names if len(name) > longest}), {}
+    for place, name in enumerate(long_ones):
         beside = long_ones[max(place - 1, 0) : place] + long_ones[place + 1 : place + 2]
-        nearest = max(beside, key=lambda other: _shared(words, other), default=[])
-        start = max(_shared(words, nearest) - 2, 0)
-        end = len(words) - max(_shared(words[::-1], nearest[::-1]) - 1, 0)
-        text = "…" * (start > 0) + " ".join(words[start : max(end, start + 3)])
-        text += "…" * (max(end, start + 3) < len(words))
-        half = LONGEST // 2
-        shortened[" ".join(words)] = (
-            f"{text[:half]}…{text[-half:]}" if len(text) > LONGEST + 9 else text
-        )
+        shared = max((_shared_letters(name, other) for other in beside), default=0)
+        if shared < longest // 2:
+            shortened[name] = f"{name[: 2 * longest // 3]}…{name[-(longest // 3) :]}"
+        else:
+            head, start = name[: longest // 4], shared - longest // 4
+            end = start + longest - len(head)
+            shortened[name] = f"{head}…{name[start:end]}{'…' * (end < len(name))}"
     short = [shortened.get(name, name) for name in names]
     counts = Counter(short)
     return [
@@ -29,10 +26,9 @@ def short_names(names: list[str]) -> list[str]:
     ]
 
 
-def _shared(words: list[str], others: list[str]) -> int:
-    """How many words both begin with."""
-    differing = (n for n, (a, b) in enumerate(zip(words, others, strict=False)) if a != b)
-    return next(differing, min(len(words), len(others)))
+def _shared_letters(name: str, other: str) -> int:
+    differing = (n for n, (a, b) in enumerate(zip(name, other, strict=False)) if a != b)
+    return next(differing, min(len(name), len(other)))
 
 
 def box_lines(names: list[str]) -> list[list[str]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from blanketbench.core.drawn import Drawn
 from blanketbench.core.graph import Graph, Mark
+from blanketbench.posterior.posterior import Ground
 from blanketbench.report.findings import Findings
 
 LEAST_SHOWN, MOST_LINKS = 0.05, 4000
@@ -24,6 +25,7 @@ class Link(NamedTuple):
     sign: int
     strength: float
     is_required: bool
+    rests_on: Ground
 
     def marks_in(self, graph: Graph) -> tuple[Mark, Mark]:
         """At the source and at the target."""
@@ -33,6 +35,11 @@ class Link(NamedTuple):
 
     def is_in(self, graph: Graph) -> bool:
         return bool(graph.marks[self.source, self.target])
+
+    @property
+    def is_guess(self) -> bool:
+        """Its direction, even if the link is there."""
+        return self.forward < SURE * self.confidence
 
     @property
     def label(self) -> str:
@@ -86,6 +93,7 @@ def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
                 sign=int(found.sign[edge]),
                 strength=float(found.strength[edge]),
                 is_required=bool(required[edge]),
+                rests_on=Ground(found.rests_on[edge]),
             )
             links.append(link)
     links.sort(key=lambda link: (not link.is_in(lead), -round(link.confidence, 2), -link.strength))

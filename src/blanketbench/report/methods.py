@@ -9,7 +9,7 @@ import numpy as np
 from blanketbench.core.table import Scale
 from blanketbench.core.versions import installed_versions
 from blanketbench.core.words import counted, listed
-from blanketbench.effects.results import ESTIMANDS, NamedEffect, Question
+from blanketbench.effects.results import WHOSE, NamedEffect, Question
 from blanketbench.posterior.convergence import CHAINS
 from blanketbench.report.findings import Findings
 
@@ -44,6 +44,14 @@ REFERENCES = {
     "Statistical Society B 79.",
     "VanderWeele and Ding, 2017": "VanderWeele TJ, Ding P (2017). Sensitivity analysis in "
     "observational research: introducing the E-value. Annals of Internal Medicine 167.",
+    "Anderson and Rubin, 1949": "Anderson TW, Rubin H (1949). Estimation of the parameters of a "
+    "single equation in a complete system of stochastic equations. Annals of Mathematical "
+    "Statistics 20.",
+    "Pearl, 1995": "Pearl J (1995). Causal diagrams for empirical research. Biometrika 82.",
+    "Rubin and van der Laan, 2007": "Rubin D, van der Laan MJ (2007). A doubly robust censoring "
+    "unbiased transformation. International Journal of Biostatistics 3.",
+    "Mooij et al., 2020": "Mooij JM, Magliacane S, Claassen T (2020). Joint causal inference from "
+    "multiple contexts. Journal of Machine Learning Research 21.",
     "Cinelli and Hazlett, 2020": "Cinelli C, Hazlett C (2020). Making sense of sensitivity: "
     "extending omitted variable bias. Journal of the Royal Statistical Society B 82.",
 }
@@ -56,6 +64,16 @@ ESTIMATORS = {
     "partialling out": f"partialling out{CROSS_FITTED}",
     "regression": "a regression with local projections for the lags",
     "fixed effects": "a linear regression with fixed effects",
+    "instrument": "two-stage least squares, with an interval that allows for a weak instrument "
+    "(Anderson and Rubin, 1949)",
+    "front door": "the front-door formula for straight lines (Pearl, 1995)",
+}
+DESIGNS = {
+    "weights": "Observations were weighted by {}; the graph used a sample drawn by weight.",
+    "cluster": "They were clustered by {}, and the graph's evidence counted the effective ones.",
+    "event": "The outcome was a time, censored as {} says; the graph used its cumulative hazard.",
+    "intervened": "A variable that {} marks as set was cut from its causes (Mooij et al., 2020).",
+    "context": "We took {} as context, which no variable causes.",
 }
 NOTABLE_TEMPERATURE = 1.05
 TIES = {"serial": "serially dependent", "grouped": "clustered", "duplicates": "duplicated"}
@@ -105,6 +123,12 @@ def _data(findings: Findings) -> Iterator[str]:
         )
     if findings.case.dependence.groups is not None:
         yield f"Each level of {settings['group']} had a fixed effect."
+    if findings.case.dependence.periods is not None:
+        yield "So had each period."
+    for key, sentence in DESIGNS.items():
+        if given := settings.get(key):
+            columns = given if isinstance(given, str) else listed(given)
+            yield sentence.format(columns)
     if whole.lags:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
@@ -137,6 +161,12 @@ def _graph(findings: Findings) -> Iterator[str]:
         f"interactions for numbers, and by {categories} for categories. An edge's confidence is "
         "its share of the draws, and we report the edges that are more likely than not."
     )
+    if posterior.doubt.trust < 1:
+        yield (
+            "The table showed signs of misfit, so directions were moved toward even odds (the "
+            f"model kept a weight of {posterior.doubt.trust:.2f}), and links that a hidden or "
+            "misread variable could explain were discounted."
+        )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]
     if known.tiers:
@@ -184,7 +214,10 @@ def _answers(findings: Findings) -> Iterator[str]:
 
 def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[str]:
     row, roles = named.effects.iloc[0], named.roles
-    whose = ESTIMANDS.get(row["estimand"], "as a slope weighted by its residual variance")
+    if row["method"] == "not identified":
+        yield f"Under our graph, the effect of {question.exposure} was not identified."
+        return
+    whose = WHOSE[row["estimand"]]
     yield (
         f"The effect of {question.exposure} on {scale}, {whose}, was estimated on "
         f"{row['rows']:,} observations by {ESTIMATORS[row['method']]}."
@@ -208,16 +241,25 @@ def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[st
         )
     if named.is_clustered:
         yield "Its standard errors were clustered."
-    if len(named.curve):
+    if question.instrument:
+        yield f"We assumed that {question.instrument} acts only through the exposure."
+    if question.horizon is not None:
+        yield (
+            "Censoring was assumed independent given the covariates (Rubin and van der Laan, "
+            "2007), and the hazard ratio is that of a Cox model."
+        )
+    if len(named.curve) and named.levels.empty:
         yield "The dose curve is doubly robust (after Kennedy et al., 2017)."
-    if np.isnan(row["e_value"]):
-        yield "Sensitivity is given as the robustness value (Cinelli and Hazlett, 2020)."
-    else:
+    if np.isfinite(row["e_value"]):
         yield "Sensitivity is given as the E-value (VanderWeele and Ding, 2017)."
+    elif np.isfinite(row["robustness_value"]):
+        yield "Sensitivity is given as the robustness value (Cinelli and Hazlett, 2020)."
 
 
 def _assumptions(findings: Findings) -> Iterator[str]:
     assumed = ["no feedback", "no selection bias", "that dependences do not cancel exactly"]
-    if not findings.answers.pag or findings.answers.question.outcome:
+    named = findings.answers.named
+    allows_for_one = named and named.effects["robustness_value"].isna().all()
+    if not allows_for_one and (not findings.answers.pag or findings.answers.question.outcome):
         assumed.insert(0, "no unmeasured common cause")
     yield f"A causal reading assumes {listed(assumed)}."

@@ -17,7 +17,7 @@ STYLES = {"sure": "solid", "likely": "dashed", "weak": "dotted"}
 DOTS_AN_INCH, MOST_DOTS, POINTS_AN_INCH = 150, 4000, 72
 KEY = [
     "Labels: confidence and sign. Dashed: under 90%. Thicker: stronger.",
-    "No arrowhead: the data leave the direction open.",
+    "No arrowhead: the direction is open. A hollow one: our best guess.",
 ]
 HIDDEN_KEY = "Circle: cannot tell. Two arrowheads: an unmeasured common cause."
 
@@ -62,6 +62,8 @@ class Picture:
             graph.add_node(node, label=f" {label} ", peripheries=outlines)
         for link in between:
             tail, head = (HEADS[mark] for mark in link.marks_in(lead))
+            if link.is_guess and not self.findings.answers.pag:
+                head = head.replace("normal", "empty")
             look = {"style": STYLES[link.sureness], "penwidth": 0.7 * link.width}
             graph.add_edge(
                 link.origin,

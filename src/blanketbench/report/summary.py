@@ -8,18 +8,16 @@ import numpy as np
 from blanketbench.core.graph import Graph, Mark
 from blanketbench.core.words import counted, listed, some
 from blanketbench.learners.words import describe
+from blanketbench.posterior.diagnostics import discount
+from blanketbench.posterior.posterior import Ground
 from blanketbench.report import answer_words, exposure_words
-from blanketbench.report.exports import MEANINGS
 from blanketbench.report.findings import Findings
-from blanketbench.report.labels import short_names
+from blanketbench.report.link_words import is_open, link_line, order_questions
 from blanketbench.report.links import SURE, Link, leading_links
+from blanketbench.report.record import record_line
 
 MOST_LINKS = 6
-TRENDS = {
-    1: "they rise together",
-    -1: "one rises as the other falls",
-    0: "linked, with no one trend",
-}
+OF_THE_FIT = ("misfit", "tempered")  # warnings that no flag removes
 NOTHING_FOUND = (
     "No learner predicts held-out rows clearly better than a graph with no edges. The columns may "
     "be independent, or the rows too few to tell. Do not act on any edge here."
@@ -63,7 +61,7 @@ def summarise(findings: Findings) -> Summary:
         )
         sections.append(Section(title.removesuffix("."), answer_words.check_lines(answers)))
     if not sections and between and findings.advice.beats_empty:
-        lines = [_link_line(link, lead, bool(answers.pag)) for link in between[:MOST_LINKS]]
+        lines = [link_line(findings, link, lead) for link in between[:MOST_LINKS]]
         sections.append(Section("The surest links", lines))
     advice = [
         Section("How far to trust this", list(_trust(findings, lead, between))),
@@ -85,19 +83,6 @@ def _links_headline(findings: Findings, links: list[Link]) -> str:
     return f"{found} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
 
 
-def _link_line(link: Link, lead: Graph, has_hidden: bool) -> str:
-    source, target = (short_names(lead.names)[end] for end in (link.origin, link.target))
-    when = f", {counted(link.lag, 'step')} later" if link.lag else ""
-    sure = "you required it" if link.is_required else f"{link.confidence:.0%} sure"
-    marks = link.marks_in(lead)
-    if has_hidden:
-        meaning = MEANINGS[marks].format(source, target)
-        return f"{source} and {target}{when}: {TRENDS[link.sign]} ({sure}); {meaning}."
-    if marks[1] == Mark.ARROW:
-        return f"{source} → {target}{when}: {TRENDS[link.sign]} ({sure})."
-    return f"{source} — {target}: {TRENDS[link.sign]} ({sure}; direction open)."
-
-
 def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     table, answers = findings.case.table, findings.answers
     if not findings.advice.beats_empty:
@@ -109,7 +94,9 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
             f"Allowing for hidden causes, {counted(causes, 'link')} show a cause, {confounded} an "
             f"unmeasured common cause, and of {len(links) - causes - confounded} we cannot tell."
         )
-    if answers.effects is not None:
+    if answers.named and answers.named.effects["robustness_value"].isna().all():
+        yield "The exposure's effect allows for a hidden cause; the others and the graph do not."
+    elif answers.effects is not None:
         yield "The effects assume that no cause of two columns is missing from the table."
     elif not answers.pag and links:
         yield "A link is a dependence, not proof of a cause: the table may lack what drives both."
@@ -121,9 +108,20 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
         is_calendar = np.array([not name for name, _ in table.origins])
         if len(follow := np.flatnonzero(findings.posterior.consensus.dag[is_calendar].any(axis=0))):
             yield f"A trend or a season in {some([table.names[n] for n in follow])} is held fixed."
-    if findings.case.knowledge.names:
+    doubt = findings.posterior.doubt
+    if sum(doubt.audit):
+        yield (
+            f"Your order was assumed. Without it, {doubt.audit.backwards} of the "
+            f"{counted(sum(doubt.audit), 'arrow')} that it can judge went against it."
+        )
+    elif findings.case.knowledge.names:
         yield "What you said you know was assumed, and not tested."
-    yield f"The graph rests on {counted(table.rows, 'row')}, and may lack a weak link."
+    if any(link.rests_on in (Ground.COLLIDER, Ground.SHAPE) for link in links):
+        yield record_line(doubt.trust)
+    is_warned = any(warning.kind == "tempered" for warning in findings.warnings)
+    discounted = "" if is_warned else discount(findings.posterior)
+    rows = counted(table.rows, "row")
+    yield f"The graph rests on {rows}, and may lack a weak link. {discounted}".strip()
     scores = findings.advice.scores
     for row in scores[scores["status"] != "ok"].itertuples():
         yield f"{row.learner} gave no result ({row.status}): {row.detail}"
@@ -131,11 +129,13 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     question, scores = findings.answers.question, findings.advice.scores
-    if findings.warnings:
+    if any(warning.kind not in OF_THE_FIT for warning in findings.warnings):
         yield "Act on the warnings, and run it again."
-    if open_links := sum(Mark.ARROW not in link.marks_in(lead) for link in links):
-        undirected = counted(open_links, "link")
-        yield f"The direction of {undirected} is open. Say what comes first: --first or --tier."
+    if open_links := [link for link in links if is_open(link, lead)]:
+        undirected = f"The direction of {counted(len(open_links), 'link')} is open"
+        yield " ".join(
+            [f"{undirected}: --tier settles many.", *order_questions(findings, open_links)]
+        )
     if links and not question.outcome:
         yield "For what drives one column, and by how much, give --outcome COLUMN."
     if links and not question.hidden:

@@ -19,7 +19,7 @@ from blanketbench.scenarios.sources import Sample, Source, source_of
 def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = None) -> Case:
     """A seed fixes the graph whatever the rows. `source` saves reading a file again."""
     offered = 2 * rows if scenario.selection else rows
-    columns, truth = (source or source_of(scenario))(offered, derive_rng(seed, "sample"))
+    columns, truth, settings = (source or source_of(scenario))(offered, derive_rng(seed, "sample"))
     rng = derive_rng(seed, "distortions")
     if scenario.selection:
         columns = selected(columns, rows, scenario.selection, rng)
@@ -41,6 +41,8 @@ def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = N
     if scenario.lags:
         return _as_series(Table.from_columns(columns, scenario.bins), truth)
     case = Sample(columns, truth).as_case(scenario.bins)._replace(has_hidden=scenario.hidden > 0)
+    if settings:
+        case = case._replace(table=settings.added_to(case.table, order.tolist()))
     if scenario.visits > 1:
         inflation = np.full(truth.shape, scenario.visits / (scenario.visits - 1))
         case = case._replace(dependence=Dependence(groups, groups, inflation=inflation))

@@ -21,6 +21,8 @@ class Scenario(NamedTuple):
     factors: int = 0  # hidden causes of about half the columns each
     weak: float = 0  # the size of the edges that the graph lacks
     uneven: float = 0  # how much the size of the noise follows the parents
+    intervened: int = 0  # columns that an experiment sets, each in its own share of the rows
+    context: int = 0  # sites, each of which shifts a third of the columns
     # For any source.
     visits: int = 1
     skew: float = 0

@@ -13,6 +13,7 @@ from blanketbench.core.graph import Graph, Network
 from blanketbench.core.locations import bundled_networks
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.scenarios.dependent import ancestral_graph, draw_series, with_hidden_causes
+from blanketbench.scenarios.experiments import Settings
 from blanketbench.scenarios.gaussian_networks import sample_gaussian
 from blanketbench.scenarios.graphs import GRAPHS
 from blanketbench.scenarios.networks import network_on, sample
@@ -26,6 +27,7 @@ DISCRETE_STRENGTH = 1.5
 class Sample(NamedTuple):
     columns: list[Column]
     truth: np.ndarray  # for a series, `[lag, parent, child]`
+    settings: Settings | None = None
 
     @classmethod
     def of_numbers(cls, values: np.ndarray, truth: np.ndarray) -> "Sample":
@@ -89,17 +91,23 @@ def _from_dag(dag: np.ndarray, scenario: Scenario, rows: int, rng: np.random.Gen
         )
     drawn: list[Variable] = []
     factors = rng.standard_normal((rows, scenario.factors))
+    settings = (
+        Settings.draw(scenario, rows, rng) if scenario.intervened or scenario.context else None
+    )
     for child, scale in enumerate(_scales(scenario, len(dag), rng)):
         parents = [drawn[parent] for parent in np.flatnonzero(dag[:, child])]
         loadings = signed_weights(scenario.factors, rng) * rng.integers(2, size=scenario.factors)
         background = factors @ loadings
         for earlier in drawn if scenario.weak else ():
             background += rng.laplace(0, scenario.weak) * earlier.as_input(rng)
-        settings = scenario.mechanism, scenario.noise, rows, rng, background, scenario.uneven
-        drawn.append(draw_variable(scale, parents, *settings))
-    return Sample(
-        [Column(f"x{n}", variable.scale, variable.values) for n, variable in enumerate(drawn)], dag
-    )
+        if settings:
+            background += settings.shifts[child, settings.of_row]
+        law = scenario.mechanism, scenario.noise, rows, rng, background, scenario.uneven
+        drawn.append(draw_variable(scale, parents, *law))
+        if settings and (forced := settings.was_set(child)).any():
+            drawn[child].values[forced] = rng.choice(drawn[child].values, forced.sum())
+    columns = [Column(f"x{n}", variable.scale, variable.values) for n, variable in enumerate(drawn)]
+    return Sample(columns, dag, settings)
 
 
 def _scales(scenario: Scenario, count: int, rng: np.random.Generator) -> list[Scale]:

@@ -25,7 +25,7 @@ class Axis(NamedTuple):
         )
 
     def __call__(self, value: float) -> float:
-        share = (value - self.low) / (self.high - self.low)
+        share = min(max((value - self.low) / (self.high - self.low), 0), 1)  # it may be endless
         return round(self.start + share * (self.end - self.start), 1)
 
     @property

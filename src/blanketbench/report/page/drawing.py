@@ -9,8 +9,12 @@ import pygraphviz
 from blanketbench.report.graphviz import bundled_fonts, new_graph, placed_copy
 
 FONT_SIZE, LABEL_SIZE, LINE, POINTS_AN_INCH = 12, 10, 15, 72
-MOST_ROUTED = 1500  # boxes × further wires; with more, those run straight
-MARGIN = 14
+MOST_ROUTED = 50_000  # boxes × wires, or about a second; with more, wires run straight
+MARGIN, HEAD, LEAST_LABEL = 14, 8, 38  # the last is the width of "lacking"
+STOPS = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])
+NUDGES = np.array(
+    [(0, 0), (0, -14), (0, 14), (30, 0), (-30, 0), (0, -30), (0, 30), (50, 0), (-50, 0)]
+)
 Point = tuple[float, float]
 
 
@@ -61,20 +65,24 @@ def lay_out(texts: list[list[str]], wires: list[Wire]) -> Drawing:
     with bundled_fonts():
         graph.layout(program)
         further = [(key, wire) for key, wire in enumerate(wires) if not wire.shapes]
-        if further:
+        if further or program != "dot":
             graph = placed_copy(graph)
+            for edge in graph.edges() if program != "dot" else ():  # it drew them straight
+                edge.attr["pos"] = ""
             for key, wire in further:
                 graph.add_edge(wire.source, wire.target, key=key, id=key)
-            splines = "true" if len(texts) * len(further) <= MOST_ROUTED else "line"
+            splines = "true" if len(texts) * len(wires) <= MOST_ROUTED else "line"
             graph.graph_attr.update(splines=splines, esep="+3")
             graph.layout("nop2")
     boxes = [
         Box(text, *_point(graph.get_node(n).attr["pos"]), *sizes[n]) for n, text in enumerate(texts)
     ]
     edges = sorted(graph.edges(keys=True), key=lambda edge: int(graph.get_edge(*edge).attr["id"]))
-    routes = [_route(graph.get_edge(*edge)) for edge in edges]
+    routes = _routes([graph.get_edge(*edge) for edge in edges], wires, boxes)
     left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
-    view = left - MARGIN, -top - MARGIN, right - left + 2 * MARGIN, top - bottom + 2 * MARGIN
+    labels = [np.add(route.label_at, (side, 0)) for route in routes for side in (-20, 20)]
+    corners = np.array([(left, -top), (right, -bottom), *labels])
+    view = *corners.min(axis=0) - MARGIN, *np.ptp(corners, axis=0) + 2 * MARGIN
     return Drawing(view, boxes, routes)
 
 
@@ -87,15 +95,40 @@ def _point(text: str) -> Point:
     return round(x, 1), round(-y, 1)
 
 
-def _route(edge: pygraphviz.Edge) -> Route:
-    points = list(map(_point, edge.attr["pos"].split()))
-    start, *curve = ("{},{}".format(*point) for point in points)
-    first = (len(points) - 1) // 6 * 3
-    middle = np.array([1, 3, 3, 1]) @ np.array(points[first : first + 4]) / 8
-    label_at = (
-        _point(edge.attr["lp"]) if edge.attr.get("lp") else (round(middle[0]), round(middle[1]))
+def _routes(edges: list[pygraphviz.Edge], wires: list[Wire], boxes: list[Box]) -> list[Route]:
+    """Each label takes its first place that covers no arrowhead, and if it can no box or label."""
+    curves = [np.array(list(map(_point, edge.attr["pos"].split()))) for edge in edges]
+    heads = np.array([[*curve[end], HEAD, HEAD] for curve in curves for end in (0, -1)])
+    taken, routes = np.array([[b.x, b.y, b.width / 2, b.height / 2] for b in boxes]), []
+    for edge, wire, curve in zip(edges, wires, curves, strict=True):
+        places = (_along(curve)[None] + NUDGES[:, None]).reshape(-1, 2)
+        if edge.attr.get("lp"):
+            places = np.vstack([_point(edge.attr["lp"]), places])
+        size = np.array([max(_width(wire.label, LABEL_SIZE), LEAST_LABEL) / 2, 0.7 * LABEL_SIZE])
+        faults = 2 * _covers(places, size, heads) + _covers(places, size, taken)
+        place = places[faults.argmin()].round()
+        if wire.shapes:
+            taken = np.vstack([taken, [*place, *size]])
+        start, *rest = ("{:g},{:g}".format(*point) for point in curve)
+        routes.append(Route(f"M{start}C{' '.join(rest)}", (place[0], place[1])))
+    return routes
+
+
+def _along(curve: np.ndarray) -> np.ndarray:
+    """Points of a chain of Bézier curves, from the middle outward."""
+    piece, t = np.divmod(STOPS * (len(curve) // 3), 1)
+    weights = np.transpose([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    return np.einsum("sk,skd->sd", weights, curve[3 * piece.astype(int)[:, None] + range(4)])
+
+
+def _covers(places: np.ndarray, size: np.ndarray, obstacles: np.ndarray) -> np.ndarray:
+    """An obstacle is its centre and its half sizes."""
+    reach = obstacles[:, 2:] + size
+    is_near = np.all(obstacles[:, :2] + reach > places.min(axis=0), axis=1)
+    is_near &= np.all(obstacles[:, :2] - reach < places.max(axis=0), axis=1)
+    return (
+        (np.abs(places[:, None] - obstacles[is_near, :2]) < reach[is_near]).all(axis=2).any(axis=1)
     )
-    return Route(f"M{start}C{' '.join(curve)}", label_at)
 
 
 def _width(text: str, size: int) -> int:

@@ -1,16 +1,19 @@
 """The page's graph: one layout for every graph, and what its script needs to know of each link."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blanketbench.core.binning import bin_column
-from blanketbench.core.graph import Graph
+from blanketbench.core.equivalence import to_cpdag
+from blanketbench.core.graph import Graph, reachable, skeleton
 from blanketbench.core.table import Column
 from blanketbench.report.findings import Findings
 from blanketbench.report.labels import box_lines, short_names
-from blanketbench.report.links import Link, graphs_of, leading_links, links_of
+from blanketbench.report.link_words import GROUNDS, sides
+from blanketbench.report.links import WITH_HIDDEN, Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
 from blanketbench.report.pictures import self_lags
 
@@ -27,12 +30,14 @@ class Stroke(NamedTuple):
     sureness: str
     sign: int
     ends: str  # the marks at its source and target, or nothing if it is hidden at first
+    is_guess: bool = False
 
 
 class Figure(NamedTuple):
     names: list[str]
     drawing: Drawing
     strokes: list[Stroke]
+    tags: Mapping[str, str] = {}  # a box's last line, by its name
 
 
 class Explorer(NamedTuple):
@@ -51,13 +56,22 @@ def explorer_of(findings: Findings) -> Explorer:
     graphs, table = graphs_of(findings), findings.case.learners_table
     links = links_of(findings, list(graphs.values()))
     axes = {end: _axis(table.columns[end]) for link in links for end in link[:2]}
+    present = findings.case.table.present
+    short = short_names(present.names)
     facts = {
-        "names": table.present.names,
-        "short": short_names(table.present.names),
+        "names": present.names,
+        "short": short,
         "links": [
-            link._asdict() | {"counts": _counts(axes[link.source], axes[link.target])}
+            link._asdict()
+            | {
+                "counts": _counts(axes[link.source], axes[link.target]),
+                "rests_on": GROUNDS[link.rests_on],
+                "is_guess": link.is_guess,
+            }
             for link in links
         ],
+        "sides": [sides(column, name) for column, name in zip(present.columns, short, strict=True)],
+        "classes": _classes(findings, graphs, links),
         "axes": {end: axis.labels for end, axis in axes.items()},
         "graphs": {
             name: [ends_in(graph, link) for link in links] for name, graph in graphs.items()
@@ -65,6 +79,22 @@ def explorer_of(findings: Findings) -> Explorer:
         "learners": findings.voters,
     }
     return Explorer(_figure(findings, next(iter(graphs.values())), links), links, graphs, facts)
+
+
+def _classes(findings: Findings, graphs: dict[str, Graph], links: list[Link]) -> dict[str, list]:
+    """Against a truth, graphs count as SHD takes them: with only the arrows that data settle."""
+    if not findings.case.truth or findings.case.table.given:
+        return {}
+    plain = (name for name in graphs if name != WITH_HIDDEN)
+    classes = {n: Graph.from_matrix(graphs[n].names, to_cpdag(graphs[n].matrix)) for n in plain}
+    return {name: [ends_in(graph, link) for link in links] for name, graph in classes.items()}
+
+
+def shown_interactions(findings: Findings) -> pd.DataFrame:
+    """Only where the consensus finds dependence, since a ranker finds some in any noise."""
+    edges, names = findings.rankings.interactions, pd.Index(findings.case.table.names)
+    joined = reachable(skeleton(findings.posterior.consensus.graph)) & findings.advice.beats_empty
+    return edges[joined[names.get_indexer(edges["source"]), names.get_indexer(edges["target"])]]
 
 
 def leading_figure(findings: Findings) -> Figure:
@@ -94,24 +124,25 @@ def ends_in(graph: Graph, link: Link) -> str:
 
 def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
     names, leading = findings.case.table.present.names, [link for link in links if link.is_in(lead)]
-    texts = [lines + self_lags(leading, node) for node, lines in enumerate(box_lines(names))]
-    wires, strokes = [], []
+    tags, texts, wires, strokes = _tags(findings), box_lines(names), [], []
+    for node, name in enumerate(names):
+        texts[node] += self_lags(leading, node) + ([tags[name]] if name in tags else [])
     for number, link in enumerate(links):
         if link.origin != link.target:
             wires.append(Wire(link.origin, link.target, link.label, link.is_in(lead)))
             title = f"{names[link.origin]} and {names[link.target]}: {link.label}"
-            strokes.append(
-                Stroke(
-                    number,
-                    link.label,
-                    title,
-                    link.width,
-                    link.sureness,
-                    link.sign,
-                    ends_in(lead, link),
-                )
-            )
-    return Figure(names, lay_out(texts, wires), strokes)
+            look = link.width, link.sureness, link.sign, ends_in(lead, link)
+            is_guess = link.is_guess and not findings.answers.pag
+            strokes.append(Stroke(number, link.label, title, *look, is_guess))
+    return Figure(names, lay_out(texts, wires), strokes, tags)
+
+
+def _tags(findings: Findings) -> dict[str, str]:
+    known, question = findings.case.knowledge, findings.answers.question
+    tags = {name: f"tier {n}" for n, tier in enumerate(known.tiers, 1) for name in tier}
+    tags |= dict.fromkeys(known.first, "first") | dict.fromkeys(known.last, "last")
+    asked = {question.outcome: "outcome", question.exposure: "exposure"}
+    return tags | {name: role for name, role in asked.items() if name}
 
 
 def _axis(column: Column) -> Axis:

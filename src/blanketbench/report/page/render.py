@@ -33,13 +33,13 @@ def render_summary(findings: Findings) -> str:
         summary=summarise(findings),
         leading=explorer.leading_figure(findings),
         answers=findings.answers,
-        knowledge=findings.case.knowledge,
     )
 
 
 def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
     table, advice = findings.case.table, findings.advice
     graph, rankers = explorer.explorer_of(findings), findings.rankings.comparison.to_dict("records")
+    interactions = explorer.shown_interactions(findings)
     return template("report.html").render(
         title=findings.description.title,
         notes=[*findings.description.notes, *findings.answers.notes, *findings.settings["notes"]],
@@ -63,8 +63,8 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         rankers=rankers,
         ranker_words=RANKER_WORDS,
         ranked_rows=RANKED_ROWS,
-        interactions=rankers
-        and explorer.interaction_figure(findings.rankings.interactions, table.names),
+        interactions=rankers and explorer.interaction_figure(interactions, table.names),
+        unshown_interactions=len(findings.rankings.interactions) - len(interactions),
         unfitted=(findings.posterior.consensus.dag ^ fitted_dag(findings)).sum(),
         methods=methods_paragraph(findings),
         references=references(findings),

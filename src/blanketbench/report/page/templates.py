@@ -6,6 +6,7 @@ import jinja2
 
 from blanketbench.core.locations import TEMPLATES
 from blanketbench.core.words import rounded
+from blanketbench.report.labels import short_names
 from blanketbench.report.page.charts import Axis
 
 
@@ -18,6 +19,10 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"axis_holding": Axis.holding, "rounded": rounded}
+    environment.globals |= {
+        "axis_holding": Axis.holding,
+        "rounded": rounded,
+        "short_names": short_names,
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template(name)

@@ -11,6 +11,8 @@ from blanketbench.studies.spec import Section, StudySpec
 SOURCES = ("graph", "network", "bif", "table")
 BREAKING_THE_MODEL = ("factors", "weak", "uneven")
 FOR_RANDOM_GRAPHS = (
+    "intervened",
+    "context",
     "variables",
     "degree",
     "mechanism",
@@ -21,6 +23,7 @@ FOR_RANDOM_GRAPHS = (
     *BREAKING_THE_MODEL,
 )
 NOT_IN_SERIES = ("mechanism", "categories", "hidden", "visits", "selection", *BREAKING_THE_MODEL)
+IN_SETTINGS, NOT_IN_SETTINGS = ("intervened", "context"), ("lags", "hidden", "selection", "visits")
 
 
 def _check(config: dict[str, Any]) -> None:
@@ -51,6 +54,12 @@ def _check_keys(name: str, given: dict[str, Any]) -> None:
         problem = f"{extra[0]} is for a random graph"
     elif "lags" in given and (extra := [key for key in NOT_IN_SERIES if key in given]):
         problem = f"{extra[0]} cannot go with lags"
+    elif (designs := [key for key in IN_SETTINGS if key in given]) and (
+        extra := designs[1:] + [key for key in NOT_IN_SETTINGS if key in given]
+    ):
+        problem = f"{extra[0]} cannot go with {designs[0]}"
+    elif designs and given.get("mechanism") == "discrete":
+        problem = f"the discrete mechanism cannot go with {designs[0]}"
     if problem:
         raise InputError(f"config: scenarios.{name}: {problem}")
 

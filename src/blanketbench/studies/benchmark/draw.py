@@ -34,7 +34,8 @@ def draw(
             ] = case
     write_batch(cases, tables)
     measured = [
-        keys._asdict() | giveaways(case.table.numbers().T, case.truth.matrix)
+        keys._asdict()
+        | giveaways(case.table.numbers()[: len(case.truth.names)].T, case.truth.matrix)
         for keys, case in cases.items()
         if case.truth
     ]

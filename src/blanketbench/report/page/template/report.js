@@ -14,6 +14,8 @@ function sortBy(heading) {
 
 for (const heading of document.querySelectorAll("thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
+  const label = heading.querySelector("svg") ? "" : heading.textContent;
+  for (const row of heading.closest("table").tBodies[0].rows) row.cells[heading.cellIndex].dataset.heading = label;
 }
 
 document.getElementById("copy").addEventListener("click", async ({ target }) => {

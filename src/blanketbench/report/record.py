@@ -1,0 +1,15 @@
+"""How our arrows fared on real tables. A test holds it to results/reference/real/accuracy.tsv."""
+
+TABLES = 10
+ARROWS, FORWARDS = 0, 0  # all that the consensus drew, where the true direction is known
+SURE_ARROWS, SURE_FORWARDS = 0, 0  # those over 90% sure, were the model right
+
+
+def record_line(trust: float) -> str:
+    if trust < 1:
+        right = f"{FORWARDS} of our {ARROWS} arrows pointed the right way"
+        return f"On {TABLES} real tables that misfit as this one does, {right}."
+    return (
+        f"This table fits the model, which few real ones do. On {TABLES} that do not, "
+        f"{SURE_FORWARDS} of the model's {SURE_ARROWS} sure arrows pointed the right way."
+    )

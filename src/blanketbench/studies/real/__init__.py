@@ -1,0 +1,42 @@
+"""Learners, confidence and measures on real tables, whose order or graph is known."""
+
+from typing import Any
+
+from blanketbench.core.errors import require_known
+from blanketbench.core.locations import STUDIES
+from blanketbench.studies.spec import Section, StudySpec
+
+ORDERED = ("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian")
+WITH_GRAPH = ("sachs", "syntren1", "syntren2")
+FIGURES = {
+    "figures/arrows.png": "How many of each learner's arrows point forwards.",
+    "figures/measures.png": "How well each measure orders the learners, with 95% intervals.",
+}
+TABLES = {"measures.tsv": "Measures", "accuracy.tsv": "Each learner on each table"}
+
+
+def files_of(table: str) -> dict[str, str]:
+    """The rows, and the graph or order that is known."""
+    rows = STUDIES / f"{'sachs_flags' if table == 'sachs' else table}.csv.gz"
+    known = STUDIES / (f"{table}-truth.csv" if table in WITH_GRAPH else "orders.tsv")
+    return {"table": str(rows), "known": str(known)}
+
+
+def _check(config: dict[str, Any]) -> None:
+    for name in config["real"]["tables"]:
+        require_known("real.tables", name, [*ORDERED, *WITH_GRAPH])
+
+
+SPEC = StudySpec(
+    uses=("learners", "timeout"),
+    kept=(*TABLES, *FIGURES),
+    check=_check,
+    section=Section(
+        title="Real tables",
+        about="No learner is told the order. An arrow is judged where time, physics or a known "
+        "graph says which way it must point. The SynTReN tables come from a simulator of genes.",
+        findings="blanketbench.studies.real.answers:findings",
+        figures=FIGURES,
+        tables=TABLES,
+    ),
+)

@@ -1,0 +1,48 @@
+"""What the real tables say, for the results page."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from blanketbench.core.tsv import read_tsv
+from blanketbench.core.words import counted, listed
+from blanketbench.studies.shared.claim import Finding, signed
+
+ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose links are true"}
+
+
+def findings(folder: Path) -> dict[str, Finding]:
+    accuracy, measures = read_tsv(folder / "accuracy.tsv"), read_tsv(folder / "measures.tsv")
+    answers = {"Do sure arrows point forwards?": _sure_arrows(accuracy)}
+    for quality, part in measures.groupby("quality"):
+        answers[f"Which measure finds the graph {ASKED[quality]}?"] = _best_measures(part)
+    return {question: Finding(None, answer) for question, answer in answers.items()}
+
+
+def _sure_arrows(accuracy: pd.DataFrame) -> str:
+    sums = accuracy.groupby("learner").sum(numeric_only=True).astype(int)
+    model, ours = sums.loc["model"], sums.loc["consensus"]
+    return (
+        f"Taken at its word, the model is over 90% sure of {model['sure_arrows']} arrows, and "
+        f"{model['sure_forwards']} point forwards. After its doubt, the consensus is that sure of "
+        f"{ours['sure_arrows']}, and {ours['sure_forwards']} do. Of all its arrows, "
+        f"{ours['forwards']} of {ours['arrows']} do."
+    )
+
+
+def _best_measures(measures: pd.DataFrame) -> str:
+    ranked = measures.sort_values("correlation", ascending=False, kind="stable")
+    ends = ranked.set_index("measure")[["correlation", "correlation_low", "correlation_high"]]
+    sizes = {name: f"{name} {signed(*figures)}" for name, *figures in ends.itertuples()}
+    clear = [sizes[name] for name in ranked.loc[ranked["correlation_low"] > 0, "measure"]]
+    answer = (
+        f"Clear of 0: {listed(clear)}."
+        if clear
+        else f"None clearly. Best: {next(iter(sizes.values()))}."
+    )
+    holness = f" Holness's own: {sizes['mbr_auc']}." if "mbr_auc" in sizes else ""
+    tables = counted(ranked["tables"].max(), "table")
+    return (
+        f"{answer}{holness} These are rank correlations across learners, on only {tables}, "
+        f"with no allowance for trying {len(ranked)} measures."
+    )
