@@ -45,6 +45,19 @@ rule verify:
         "cat {input:q} 2> {log:q}"
 
 
+# As `verify`, but it fails on a difference beyond noise.
+rule confirm:
+    input:
+        rules.compare_with_reference.output.report,
+    log:
+        "logs/confirm.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "cat {input:q} && ! grep -qx 'Verdict: different' {input:q} 2> {log:q}"
+
+
 rule reference:
     input:
         results=kept_files("results"),

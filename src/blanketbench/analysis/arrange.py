@@ -51,9 +51,6 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
     if read.design.weights is not None and is_for_graph:
         return _by_weight(arranged, read.design.weights[places], most_rows, rng)
     arranged = _take(arranged, _sampled(arranged, most_rows))
-    if arranged.table.rows == most_rows < table.rows:
-        which = "A random" if not keys.time else "Only"
-        arranged.notes.append(f"{which} {most_rows:,} of the {table.rows:,} rows were used.")
     return _with_inflation(arranged)
 
 

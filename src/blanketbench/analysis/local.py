@@ -7,6 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from blanketbench.analysis.prepare import Prepared
+from blanketbench.compare.budget import BUDGETS
 from blanketbench.compare.runs import Runs, gather
 from blanketbench.compare.tasks import USERS_CASE, Task, case_seed, split_runs
 from blanketbench.core.case import AllRows, Case
@@ -30,7 +31,7 @@ class LocalRun:
     ) -> None:
         """`config` is resolved. `folder` keeps the cache and the learners' logs."""
         self.case, self.config, self.settings = case, config, config["evaluate"]
-        self.informed = case._replace(truth=None)
+        self.informed = case._replace(truth=None, further=None)
         self.uninformed = self.informed._replace(knowledge=Knowledge())
         self.seed = case_seed(config["seed"], USERS_CASE)
         self.workers = Workers(cores, folder and folder.absolute() / "cache")
@@ -52,6 +53,7 @@ class LocalRun:
                     self.settings["folds"],
                     self.settings["probes"],
                     self.seed,
+                    BUDGETS[self.settings["budget"]].probed_rows,
                 ).result()
                 runs = self._run_learners(entries, tasks, bar)
                 resamples = self.config["resamples"]

@@ -84,7 +84,36 @@ def prepare_case(
         design=read.design.take(arranged.places),
         knowledge=read_knowledge(knowledge, names._replace(used=arranged.table.present.names)),
     )
+    if table.rows == rows < all_rows.table.rows:
+        is_plain = not table.given and all(part is None for part in dependence)
+        case = case._replace(further=_nearest_rows(all_rows.table, table) if is_plain else None)
+        description.notes.append(_sampling_note(case, all_rows.table.rows))
     return Prepared(case, description._replace(rows=all_rows.table.rows), all_rows)
+
+
+def _nearest_rows(whole: Table, sample: Table) -> np.ndarray:
+    """The sample is the whole's first rows. A category that it lacks becomes a gap."""
+    shape = len(sample.columns), whole.rows - sample.rows
+    nearest = np.full(shape, -1, np.min_scalar_type(-sample.rows))
+    for donors, column in zip(nearest, whole.columns, strict=True):
+        seen, rest = np.split(column.values, [sample.rows])
+        rows = np.argsort(seen, kind="stable")[: np.sum(~np.isnan(seen))]
+        if len(rows):
+            found = rows[np.searchsorted((seen[rows[1:]] + seen[rows[:-1]]) / 2, rest)]
+            is_known = seen[found] == rest if column.is_category else ~np.isnan(rest)
+            donors[is_known] = found[is_known]
+    return nearest
+
+
+def _sampling_note(case: Case, rows: int) -> str:
+    sample = f"{case.table.rows:,} of the {rows:,} rows"
+    if case.further is None:
+        return f"Only {sample} were used for the graph: a larger --budget uses more."
+    return (
+        f"A random {sample} were used to compare the learners, and for curves, tests and the "
+        "effects that you did not name. The evidence for each link is from all of them, unless "
+        "most links are curved."
+    )
 
 
 def _unsampled(read: ReadTable, sample: Table, seed: int) -> Arranged:

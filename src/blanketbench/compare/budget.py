@@ -16,6 +16,7 @@ class Budget(NamedTuple):
     cells: int  # so that a wide table keeps fewer rows
     folds: int
     probes: int
+    probed_rows: int  # probes are most of the runs, and only compare the learners
     ranker_probes: int
     timeout: int
     rankers: Mapping[str, int]  # each with the most columns at which it is still fast enough
@@ -27,6 +28,7 @@ BUDGETS = {
         cells=500_000,
         folds=3,
         probes=16,
+        probed_rows=1000,
         ranker_probes=8,
         timeout=300,
         rankers={"lr": 250, "additive": 250},
@@ -36,6 +38,7 @@ BUDGETS = {
         cells=2_000_000,
         folds=5,
         probes=32,
+        probed_rows=5000,
         ranker_probes=12,
         timeout=900,
         rankers={"lr": 400, "additive": 400, "rf": 150, "tuned": 150},
@@ -45,6 +48,7 @@ BUDGETS = {
         cells=10_000_000,
         folds=10,
         probes=120,
+        probed_rows=100_000,
         ranker_probes=36,
         timeout=3600,
         rankers={"lr": ANY_WIDTH, "additive": 500, "rf": 400, "gpr": 250, "tuned": 250, "sr": 100},
@@ -78,6 +82,8 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
             skipped += [learner for learner, most in limits.items() if columns > most]
     settings |= given
     effort = f"{settings['folds']} folds and {settings['probes']} planted columns"
+    if table.rows > budget.probed_rows and not table.is_continuous:
+        effort += f", the latter on a random {budget.probed_rows:,} rows"
     notes = [f"The {name} budget used {effort}."]
     if skipped:
         notes.append(f"Skipped as too slow for {columns} columns: {', '.join(skipped)}.")

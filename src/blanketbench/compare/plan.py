@@ -16,12 +16,14 @@ class Plan(NamedTuple):
     twins: Twins = Twins()
 
 
-def make_plan(case: Case, folds: int, probes: int, seed: int) -> Plan:
+def make_plan(
+    case: Case, folds: int, probes: int, seed: int, probed_rows: int | None = None
+) -> Plan:
     table, blocks = case.learners_table.present, case.dependence.blocks
     if table.is_continuous:
         planted = continuous_probes(table.numbers(), probes, seed)
     else:
-        planted = discrete_probes(table.bins.codes, probes, seed)
+        planted = discrete_probes(table.bins.codes[:, :probed_rows], probes, seed)
     if blocks is None or not np.ptp(blocks):
         return Plan(make_folds(table.rows, folds, seed), planted)
     return Plan(_block_folds(blocks, folds), planted)

@@ -24,9 +24,9 @@ from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.measure import Trial
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.posterior.fit import fit_posterior
-from blanketbench.posterior.posterior import Draws
+from blanketbench.posterior.posterior import Draws, Posterior
 
-COMPARED_DRAWS = 100
+COMPARED_DRAWS, SURE = 100, 0.9
 
 
 def score_learners(
@@ -88,8 +88,13 @@ def score_learners(
         scores=scores[[*scores.columns.drop(last), *last]],
         records=pd.concat(trial.records.assign(learner=name) for name, trial in trials.items()),
         posterior=posterior,
-        beats_empty=choice.beats_empty,
+        beats_empty=choice.beats_empty or _is_seen_in_all_rows(posterior),
     )
+
+
+def _is_seen_in_all_rows(posterior: Posterior) -> bool:
+    """The learners meet a sample, in which a long table's weak links are invisible."""
+    return bool(posterior.state.pooled and posterior.consensus.confidence.max() > SURE)
 
 
 def _voters(entries: Sequence[Entry], runs: Mapping[str, Runs]) -> list[str]:

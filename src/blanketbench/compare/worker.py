@@ -34,6 +34,8 @@ from blanketbench.learners.views import frame_of, rows_of
 from blanketbench.scenarios.probes import Probes
 
 CYCLE_NOTE = "A fold or probe gave a cycle, whose edges were taken as undirected."
+HASTE_NOTE = "It ran out of time, and gave its best graph so far."
+PATIENCE = 0.5  # of the timeout, which leaves time for the restart that is under way
 _loaded: set[str] = set()
 
 
@@ -59,6 +61,9 @@ def run_task(
     if entry.needs_time and not case.table.lags:
         return Runs("not-applicable", "it needs a time series")
     _preload(entry)
+    patience = PATIENCE * timeout if entry.can_stop_early else np.inf
+    if entry.can_stop_early:
+        entry = entry._replace(options={**entry.options, "seconds": patience})
     produce = partial(_learn, entry, case, plan, task, seed)
     try:
         # A control cannot fail, and is not worth a process.
@@ -72,7 +77,7 @@ def run_task(
     )
     timed = [run.seconds for run in learned if not np.isnan(run.seconds)]
     return Runs(
-        detail=CYCLE_NOTE if any(cyclic) else "",
+        detail=HASTE_NOTE if max(timed, default=0) > patience else CYCLE_NOTE * any(cyclic),
         seconds=min(timed, default=np.nan),
         whole=next(graphs) if task.whole else None,
         folds={fold: next(graphs) for fold in task.folds},

@@ -72,6 +72,8 @@ class Case(NamedTuple):
     knowledge: Knowledge = Knowledge()
     dependence: Dependence = Dependence()
     has_hidden: bool = False  # the truth is of a system in which some causes have no column
+    # [column, row] of the rows beyond `table`: its row with the nearest value, or -1 in a gap
+    further: np.ndarray | None = None
 
     @property
     def known(self) -> Knowledge:

@@ -1,8 +1,10 @@
 """Compile kernels with a disk cache that is never stale and needs no writable install."""
 
+import atexit
 import hashlib
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -80,5 +82,9 @@ def _cache_folder(module: Path) -> str:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:  # a read-only home, as on some compute nodes
-        return tempfile.mkdtemp(prefix="blanketbench-")
+        scratch = tempfile.mkdtemp(prefix="blanketbench-")
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        for kernel in folder.glob("*.nb[ic]"):  # numba reads no cache that it cannot write to
+            shutil.copyfile(kernel, Path(scratch, kernel.name))
+        return scratch
     return str(folder)

@@ -29,6 +29,11 @@ class Entry(NamedTuple):
     def is_empty_graph(self) -> bool:
         return self.function == "blanketbench.learners.controls:empty"
 
+    @property
+    def can_stop_early(self) -> bool:
+        """It takes `seconds`, and then gives its best graph so far."""
+        return self.function == "blanketbench.learners.orders.learner:search_orders"
+
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Entry":
         needs = stored["needs"] and Needs(*stored["needs"])

@@ -1,4 +1,4 @@
-"""How a built-in learner is described. The descriptions themselves are in `specs.py`."""
+"""How a built-in learner is described. The descriptions themselves are in `built_in.py`."""
 
 from collections.abc import Mapping
 from enum import StrEnum

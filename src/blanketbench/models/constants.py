@@ -36,10 +36,11 @@ LINK_PENALTY = 1.2  # log odds. A link can be drawn in either direction, and so 
 BEARABLE_MISFIT = 40.0  # in a typical family, at which the temperature is 2
 STEADY_SERIES = 1.3  # a sandwich ratio that series without bursts reach by chance
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
+MOST_COUNTED_ROWS = 100_000  # no model is right enough to vouch for a link under r = 0.012
 
 # Doubt. benchmarks/misfit_weights.py fits the weights, on generated tables alone.
-MISFIT_INTERCEPT = -4.5
-MISFIT_WEIGHTS = (13.2, 8.3, 9.2, 5.5, 93.3, 19.7)  # in the order of `Signs`
+MISFIT_INTERCEPT = -5.3
+MISFIT_WEIGHTS = (7.2, 15.4, 11.0, 5.5, 92.9, 30.8)  # in the order of `Signs`
 TRUSTED, DISTRUSTED = 0.6, 0.8  # chances of misfit; a fiftieth of clean tables pass the second
 WEAK_LINK = 0.15  # a partial correlation; a collider this weak may be a missing third side
 LEAST_RELIABILITY = 0.4  # a column that is read worse than this stands for nothing else

@@ -21,6 +21,7 @@ from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
 from blanketbench.models.kernels.terms import Design
 from blanketbench.models.prior import occam_costs
+from blanketbench.models.regression import residuals
 from blanketbench.models.smooth import SmoothModel
 
 _NO_CHANCES = np.empty((0, 0))
@@ -94,6 +95,9 @@ class FamilyModel:
         usual = float(np.median(temperature[np.triu_indices(len(codes), 1)]))
         usual = min(usual, max(1, len(codings[0].codes) / FEWEST_ROWS))
         self.codings, self.rows = codings, len(codings[0].codes) / usual
+        # A model that pools the rows beyond its own has more of them, and their correlations.
+        self.counted_rows = self.rows
+        self.correlations: np.ndarray | None = None
         self.temperature, self.relative_temperature = temperature, temperature / usual
         self.shape, self.was_set = shape, was_set
         self.imputations = codes.shape[1] // len(codings[0].codes)
@@ -121,7 +125,7 @@ class FamilyModel:
 
     @cached_property
     def occam(self) -> np.ndarray:
-        return occam_costs(self.codings, self.rows)
+        return occam_costs(self.codings, self.counted_rows)
 
     def prior_costs(self, odds: float) -> np.ndarray:
         """What each edge costs beyond its evidence, given the log odds against one."""
@@ -169,13 +173,21 @@ class FamilyModel:
 
     def score_gains(self, child: int, parents: Sequence[int]) -> np.ndarray:
         """What each column would add to the family, with all its curves, by a score test."""
-        design, residuals = self.design, self.noise(child, parents).astype(np.float32)
-        gains = np.sum((design.terms @ residuals.T) ** 2, axis=1) * self.weights[0]
+        design, noise = self.design, self.noise(child, parents).astype(np.float32)
+        gains = np.sum((design.terms @ noise.T) ** 2, axis=1) * self.weights[0]
         gains /= 2 * len(self.weights)
         owners = np.repeat(np.arange(len(self.codings)), np.diff(design.first))
         is_curve = np.arange(len(owners)) >= (design.first[:-1] + design.straight)[owners]
-        gains[is_curve] = np.maximum(gains[is_curve] - len(residuals), 0)
+        gains[is_curve] = np.maximum(gains[is_curve] - len(noise), 0)
         return np.bincount(owners, gains, len(self.codings))
+
+    def trend(self, parent: int, child: int, others: Sequence[int]) -> float:
+        """The partial correlation of their ranks."""
+        ranks = [self.codings[end].ranks[self.design.codes[end]] for end in (parent, child)]
+        held = np.vstack([np.ones(len(self.weights)), *map(self.straight_terms, others)])
+        ends = residuals(held.T, self.centred(np.array(ranks)).T)
+        products = ends.T @ ends
+        return float(products[0, 1] / (np.sqrt(products[0, 0] * products[1, 1]) + 1e-9))
 
     def terms_of(self, column: int) -> np.ndarray:
         return self.design.terms[self.design.first[column] : self.design.first[column + 1]]

@@ -54,6 +54,10 @@ def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
 def discount(posterior: Posterior) -> str:
     """How much less the rows count for, and why; or nothing."""
     factors, rows = _temperatures(posterior), posterior.case.table.rows
+    if pooled := posterior.state.pooled:
+        counts = f"{pooled.read_rows:,} rows count as {pooled.rows:,.0f}"
+        why = "because of gaps, or because the model's own errors would pass for links"
+        return f"For a usual link, {counts}, {why}." * (pooled.rows < pooled.read_rows / NOTABLE)
     if np.prod(factors) < NOTABLE:
         return ""
     uneven = "bursts" if posterior.case.table.lags else "noise of uneven size"

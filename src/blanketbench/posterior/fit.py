@@ -15,6 +15,7 @@ from blanketbench.models.within import WithinModel
 from blanketbench.posterior.consensus import consensus_of, doubted
 from blanketbench.posterior.convergence import compare_chains
 from blanketbench.posterior.doubt import weigh_doubt
+from blanketbench.posterior.pooling import PooledModel, pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
 from blanketbench.posterior.sampling.chains import draw_dags
 
@@ -37,11 +38,22 @@ def fit_posterior(
     state = ModelState(
         model.design.codes, model.temperature, model.shape == CURVED, float(np.median(warming))
     )
+    # In a table that is mostly curved, straight lines on more rows made the graph worse.
+    if case.further is not None and not state.is_curved:
+        state = state._replace(
+            pooled=pool(model, first_dag, case.further, state.misfit_temperature, rng)
+        )
+        model, proposals = restore_model(case, state), [*proposals, first_dag]
     draws, consensus = draw_and_pool(case, model, proposals, rng)
     doubt = weigh_doubt(case, model, consensus, rng)
     consensus = doubted(consensus, doubt, case)
     return Posterior(
-        case._replace(truth=None), state, draws, consensus, compare_chains(draws), doubt
+        case._replace(truth=None, further=None),
+        state,
+        draws,
+        consensus,
+        compare_chains(draws),
+        doubt,
     )
 
 
@@ -56,6 +68,7 @@ def draw_and_pool(
 def restore_model(case: Case, state: ModelState) -> FamilyModel:
     fitted = code_columns(case.table.columns), state.imputed, state.temperature
     shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
-    if groups is None:
-        return FamilyModel(*fitted, shape, case.table.was_set)
-    return WithinModel(*fitted, groups, shape)
+    if groups is not None:
+        return WithinModel(*fitted, groups, shape)
+    model = FamilyModel(*fitted, shape, case.table.was_set)
+    return PooledModel(model, state.pooled) if state.pooled else model

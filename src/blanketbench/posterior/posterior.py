@@ -106,6 +106,15 @@ class Doubt(NamedTuple):
     audit: Audit = Audit()
 
 
+class Pooled(NamedTuple):
+    """Correlations of the straight terms, with what the model's curves explain taken out."""
+
+    of_all_rows: np.ndarray
+    of_sample: np.ndarray
+    read_rows: int
+    rows: float  # what they count as
+
+
 class ModelState(NamedTuple):
     """With the table, this is the whole family model."""
 
@@ -113,6 +122,7 @@ class ModelState(NamedTuple):
     temperature: np.ndarray  # [a, b]: what a link's log likelihood is divided by
     is_curved: bool
     misfit_temperature: float = 1.0  # the part of a usual link's that uneven noise accounts for
+    pooled: Pooled | None = None  # for a table with more rows than its case
 
 
 class Convergence(NamedTuple):

@@ -63,6 +63,10 @@ class Findings(NamedTuple):
         return self.description.rows or self.case.table.rows
 
     @property
+    def graphs_rows(self) -> int:
+        return self.available_rows if self.posterior.state.pooled else self.case.table.rows
+
+    @property
     def warnings(self) -> list[TableWarning]:
         of_effect = self.answers.named.warnings if self.answers.named else []
         return [*of_effect, *self.description.warnings, *fit_warnings(self.posterior)]

@@ -105,7 +105,12 @@ def _data(findings: Findings) -> Iterator[str]:
     )
     variables = f"{len(table.columns)} variables ({kinds})"
     yield f"We analysed {findings.available_rows:,} observations of {variables}."
-    if table.rows < findings.available_rows:
+    if findings.posterior.state.pooled:
+        yield (
+            f"Curves and interactions were chosen on a random {table.rows:,} of them, and the "
+            "evidence for each link was from all."
+        )
+    elif table.rows < findings.available_rows:
         which = "the latest" if whole.lags else "a random"
         yield f"The graph was learnt from {which} {table.rows:,} of them."
     policy, gaps = (

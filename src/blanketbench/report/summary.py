@@ -120,7 +120,9 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
         yield record_line(doubt.trust)
     is_warned = any(warning.kind == "tempered" for warning in findings.warnings)
     discounted = "" if is_warned else discount(findings.posterior)
-    rows = counted(table.rows, "row")
+    rows = counted(findings.graphs_rows, "row")
+    if findings.graphs_rows < findings.available_rows:
+        rows += f" of {findings.available_rows:,} (a larger --budget uses more)"
     yield f"The graph rests on {rows}, and may lack a weak link. {discounted}".strip()
     scores = findings.advice.scores
     for row in scores[scores["status"] != "ok"].itertuples():
@@ -141,7 +143,12 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
     if links and not question.hidden:
         yield "To allow for causes that the table lacks, give --hidden."
     if not findings.advice.beats_empty:
-        yield "Check how the table was read, with `blanketbench inspect`, or gather more rows."
+        more = (
+            "give a larger --budget"
+            if findings.graphs_rows < findings.available_rows
+            else "gather more rows"
+        )
+        yield f"Check how the table was read, with `blanketbench inspect`, or {more}."
     else:
         entry = next(entry for entry in findings.entries if entry.name == findings.recommended)
         tied = scores.loc[scores["tied"], "learner"].tolist()

@@ -28,6 +28,7 @@ class Section(NamedTuple):
 class StudySpec(NamedTuple):
     uses: tuple[str, ...] = ()  # the config's other keys that its results depend on
     kept: tuple[str, ...] = ()  # what results/reference/ keeps, besides the provenance
+    noise: Mapping[str, float] = {}  # how far another processor may move a kept table's cells
     is_paper: bool = False  # the default target runs it
     scores_consensus: bool = False  # its `learners` may name the consensus
     check: Callable[[dict[str, Any]], None] = lambda config: None  # raises InputError

@@ -36,7 +36,7 @@ def read_advice(folder: Path, case: Case) -> Advice:
     scores = read_tsv(folder / "scores.tsv", text=["learner", "detail"]).fillna({"detail": ""})
     state, convergence, doubt = read_plain(folder / "model.npz")
     posterior = Posterior(
-        case=case._replace(truth=None),
+        case=case._replace(truth=None, further=None),
         state=state,
         draws=Draws(stored["draws"], int(stored["draw_count"]), len(case.table.columns)),
         consensus=Consensus(*(stored[field] for field in Consensus._fields)),

@@ -52,6 +52,8 @@ def case_arrays(case: Case) -> dict[str, Any]:
         arrays["truth"] = case.truth.matrix
     if table.given:
         arrays["given"] = json.dumps(table.given)
+    if case.further is not None:
+        arrays["further"] = case.further
     if case.has_hidden:
         arrays["has_hidden"] = True
     return arrays | {
@@ -77,7 +79,14 @@ def case_of(stored: Mapping[str, np.ndarray]) -> Case:
         Given(*stored_column) for stored_column in json.loads(str(stored.get("given", "[]")))
     )
     dependence = Dependence(*map(stored.get, Dependence._fields))
-    return Case(Table(columns, bins, given), truth, Knowledge(), dependence, "has_hidden" in stored)
+    return Case(
+        Table(columns, bins, given),
+        truth,
+        Knowledge(),
+        dependence,
+        "has_hidden" in stored,
+        stored.get("further"),
+    )
 
 
 def _table_of_format_1(stored: Mapping[str, np.ndarray]) -> Table:

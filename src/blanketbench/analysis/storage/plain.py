@@ -33,6 +33,7 @@ from blanketbench.posterior.posterior import (
     Doubt,
     Draws,
     ModelState,
+    Pooled,
     Posterior,
     Signs,
 )
@@ -43,7 +44,7 @@ _KINDS = [
     *(Findings, Answers, Question, NamedEffect, Roles, Description, TableWarning, Drawn, Stated),
     *(Case, AllRows, Dependence, Design, Table, Column, Scale, Bins, Given, Knowledge, Graph),
     *(Advice, Rankings, Runs, Entry, Needs, View),
-    *(Posterior, ModelState, Draws, Consensus, Convergence, Doubt, Signs, Audit),
+    *(Posterior, ModelState, Draws, Consensus, Convergence, Doubt, Signs, Audit, Pooled),
 ]
 KINDS: dict[str, Any] = {kind.__name__: kind for kind in _KINDS}
 

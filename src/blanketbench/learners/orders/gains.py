@@ -10,6 +10,7 @@ import numpy as np
 from blanketbench.core.compiled import entry_point_over_rows, over_rows
 
 RIDGE = 1e-9  # keeps exactly collinear terms solvable
+KEPT_NUMBERS = 2**22  # past these, children share their scratch
 
 
 class Blocks(NamedTuple):
@@ -22,20 +23,33 @@ class Blocks(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    whitened: np.ndarray  # [place in the family, term]: its terms' covariances, made orthonormal
-    inverse: np.ndarray  # [place, place]: the inverse of that change of basis
-    terms: np.ndarray
+    """Each child keeps its last family's factors, since its next family mostly begins alike."""
+
+    whitened: np.ndarray  # [child, place in the family, term]: covariances, made orthonormal
+    inverse: np.ndarray  # [child, place, place]: the inverse of that change of basis
+    terms: np.ndarray  # [child, place], and -1 after the last
     sums: np.ndarray  # [2, term]: what the parents explain of each, and what the child adds
+    block: np.ndarray
+
+
+class Factors(NamedTuple):
+    """One child's part of the scratch."""
+
+    whitened: np.ndarray
+    inverse: np.ndarray
+    terms: np.ndarray
+    sums: np.ndarray
     block: np.ndarray
 
 
 def make_scratch(blocks: Blocks, most_terms: int) -> Scratch:
     widest, terms = int(np.diff(blocks.first).max(initial=1)), len(blocks.covariance)
-    room = most_terms + widest
+    room = most_terms + widest + 1
+    children = int(np.clip(KEPT_NUMBERS // (room * (terms + room)), 1, blocks.column.max() + 1))
     return Scratch(
-        whitened=np.empty((room, terms)),
-        inverse=np.empty((room, room)),
-        terms=np.empty(room, np.int64),
+        whitened=np.empty((children, room, terms)),
+        inverse=np.empty((children, room, room)),
+        terms=np.full((children, room), -1),
         sums=np.empty((2, terms)),
         block=np.empty((widest, widest)),
     )
@@ -43,17 +57,23 @@ def make_scratch(blocks: Blocks, most_terms: int) -> Scratch:
 
 @entry_point_over_rows
 def toggling_gains(
-    blocks: Blocks, child: int, members: np.ndarray, scratch: Scratch, gains: np.ndarray
+    blocks: Blocks, child: int, members: np.ndarray, every: Scratch, gains: np.ndarray
 ) -> float:
     """Returns the family's log likelihood. `gains[block]` is its change if the block is toggled."""
-    first, size = blocks.first, 0
+    own = child % len(every.terms)
+    scratch = Factors(
+        every.whitened[own], every.inverse[own], every.terms[own], every.sums, every.block
+    )
+    first, size, unchanged = blocks.first, 0, 0
     for place in range(len(members) + 1):
         block = members[place] if place < len(members) else child
         for term in range(first[block], first[block + 1]):
+            unchanged += unchanged == size and scratch.terms[size] == term
             scratch.terms[size] = term
             size += 1
+    scratch.terms[size] = -1
     given = size - (first[child + 1] - first[child])
-    fit = blocks.rows * _whiten(blocks.covariance, scratch, given, size)
+    fit = blocks.rows * _whiten(blocks.covariance, scratch, unchanged, given, size)
 
     # What a block tells of the child is what the child tells of the block.
     for block in range(len(gains)):
@@ -75,22 +95,17 @@ def toggling_gains(
 
 
 @over_rows
-def _whiten(covariance: np.ndarray, scratch: Scratch, given: int, size: int) -> float:
+def _whiten(
+    covariance: np.ndarray, scratch: Factors, unchanged: int, given: int, size: int
+) -> float:
     """Cholesky's method, carried across every term. Returns the log likelihood for each row."""
-    whitened, inverse, sums, terms = (
-        scratch.whitened,
-        scratch.inverse,
-        scratch.sums,
-        len(covariance),
-    )
-    for other in range(terms):
-        sums[0, other] = sums[1, other] = 0.0
-    fit = 0.0
-    for place in range(size):
+    whitened, inverse, sums = scratch.whitened, scratch.inverse, scratch.sums
+    terms = len(covariance)
+    for place in range(unchanged, size):
         term = scratch.terms[place]
         for other in range(terms):
             whitened[place, other] = covariance[term, other]
-        for other in range(size):
+        for other in range(place + 1):
             inverse[place, other] = other == place
         for earlier in range(place):
             link = whitened[earlier, term]
@@ -99,19 +114,25 @@ def _whiten(covariance: np.ndarray, scratch: Scratch, given: int, size: int) -> 
             for other in range(earlier + 1):
                 inverse[place, other] -= link * inverse[earlier, other]
         shrink = 1 / np.sqrt(max(whitened[place, term] + RIDGE, RIDGE))
-        of_child = 1 if place >= given else 0
         for other in range(terms):
             whitened[place, other] *= shrink
-            sums[of_child, other] += whitened[place, other] ** 2
         for other in range(place + 1):
             inverse[place, other] *= shrink
+
+    for other in range(terms):
+        sums[0, other] = sums[1, other] = 0.0
+    fit = 0.0
+    for place in range(size):
+        of_child = 1 if place >= given else 0
+        for other in range(terms):
+            sums[of_child, other] += whitened[place, other] ** 2
         if of_child:
-            fit += np.log(shrink)
+            fit += np.log(inverse[place, place])
     return fit
 
 
 @over_rows
-def _left_of(blocks: Blocks, scratch: Scratch, start: int, end: int, given: int) -> float:
+def _left_of(blocks: Blocks, scratch: Factors, start: int, end: int, given: int) -> float:
     """The log determinant of some terms' covariance, given the family's first terms."""
     for one in range(start, end):
         for other in range(start, one + 1):
@@ -123,7 +144,7 @@ def _left_of(blocks: Blocks, scratch: Scratch, start: int, end: int, given: int)
 
 
 @over_rows
-def _precision_of(scratch: Scratch, start: int, end: int, given: int) -> float:
+def _precision_of(scratch: Factors, start: int, end: int, given: int) -> float:
     """The log determinant of some places' precision, among the family's first terms."""
     for one in range(start, end):
         for other in range(start, one + 1):

@@ -1,5 +1,7 @@
 """The search over orders, with restarts, on the covariances of a family model's terms."""
 
+import time
+
 import numpy as np
 
 from blanketbench.core.equivalence import apply_meek_rules, to_cpdag, to_dag
@@ -13,7 +15,7 @@ from blanketbench.models.prior import edge_odds
 CURVES = 3  # of each column, the search may use so many
 QUICK_CURVE_COST, EVIDENT_CURVE = 6.0, 9.0  # nats: in a family, and on its own before the search
 MOST_RESULTS = 4
-CACHED_GAINS, SLOTS_A_COLUMN = 2**25, 256
+CACHED_GAINS, SLOTS_A_COLUMN = 2**24, 2048
 
 
 class OrderSearch:
@@ -25,8 +27,8 @@ class OrderSearch:
         rng: np.random.Generator,
     ) -> None:
         self.model, self.permitted, self.required, self.rng = model, permitted, required, rng
-        self.columns = len(required)
-        self.odds = edge_odds(np.empty(0), self.columns, model.rows)
+        self.columns, self.deadline = len(required), np.inf  # by time.perf_counter
+        self.odds = edge_odds(np.empty(0), self.columns, model.counted_rows)
         self.blocks, self.has_curve = _blocks(model)
         count, widths = len(self.blocks.column), model.design.straight
         most_terms = min(model.most_terms, len(self.blocks.covariance))
@@ -63,7 +65,7 @@ class OrderSearch:
         starts = [self._first_order(), *self._order_without_knowledge(restarts // 4)]
         descents = (self.descend_from(order, self._bare) for order in starts)
         state = max(descents, key=lambda state: state.scores.sum())
-        self.odds = edge_odds(self._strengths(state), self.columns, self.model.rows)
+        self.odds = edge_odds(self._strengths(state), self.columns, self.model.counted_rows)
         self._set_costs(with_curves=False)
         if not self.has_curve.size:
             return self._distinct(self._restarted(state, restarts))
@@ -79,6 +81,8 @@ class OrderSearch:
     def _restarted(self, state: State, restarts: int) -> list[State]:
         found = [best := self.descend_from(state.order, state.families)]
         for _ in range(restarts):
+            if time.perf_counter() > self.deadline:
+                break
             found.append(self.descend_from(self._shaken(best.order), best.families))
             if found[-1].scores.sum() > best.scores.sum() - 1e-3:  # a level step may lead on
                 best = found[-1]
@@ -185,6 +189,10 @@ def with_required_edges(order: np.ndarray, required: np.ndarray) -> np.ndarray:
 def _blocks(model: FamilyModel) -> tuple[Blocks, np.ndarray]:
     """Also `[curve, child]`: the child plainly follows that curve. Other curves are left out."""
     design, columns = model.design, len(model.codings)
+    if model.correlations is not None:
+        first = np.cumsum([0, *design.straight])
+        blocks = Blocks(model.correlations, first, np.arange(columns), float(model.counted_rows))
+        return blocks, np.zeros((0, columns), bool)
     owners = np.repeat(np.arange(columns), np.diff(design.first))
     orders = np.arange(len(owners)) - design.first[owners]
     is_straight = orders < design.straight[owners]

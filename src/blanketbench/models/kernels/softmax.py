@@ -116,11 +116,21 @@ def _derivatives(
             total += misfit[group] * inputs[term, group]
         ridge = LOGISTIC_RIDGE if term else 0.0
         gradient[term] = total - ridge * slopes[term]
-        for other in range(term + 1):
-            product = np.float32(0)
+        for other in range(0, term + 1, 4):  # four at a time, since loading is the slow part
+            a, b, c, d = other, min(other + 1, term), min(other + 2, term), min(other + 3, term)
+            of_a = of_b = of_c = of_d = np.float32(0)
             for group in range(len(misfit)):
-                product += curvature[group] * inputs[term, group] * inputs[other, group]
-            hessian[term, other] = product
+                weighted = curvature[group] * inputs[term, group]
+                of_a += weighted * inputs[a, group]
+                of_b += weighted * inputs[b, group]
+                of_c += weighted * inputs[c, group]
+                of_d += weighted * inputs[d, group]
+            hessian[term, a], hessian[term, b], hessian[term, c], hessian[term, d] = (
+                of_a,
+                of_b,
+                of_c,
+                of_d,
+            )
         hessian[term, term] = hessian[term, term] * (1 + 1e-5) + ridge + 1e-6
 
 

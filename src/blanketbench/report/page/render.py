@@ -45,6 +45,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         notes=[*findings.description.notes, *findings.answers.notes, *findings.settings["notes"]],
         columns=findings.description.columns.to_dict("records"),
         data=table.present,
+        rows=findings.available_rows,
         is_series=bool(table.lags),
         study=findings.settings,
         knowledge=findings.case.knowledge,

@@ -8,6 +8,14 @@ SPEC = StudySpec(
         *("quality.tsv", "fidelity.tsv", "differences.tsv", "agreement.tsv", "sortability.tsv"),
         *("table1.md", "table2.md", "figures/published.png"),
     ),
+    # GP systems differ in their last bits, which `rf` and `sr` have magnified to 0.033 in a cell.
+    noise={
+        "quality.tsv": 0.05,
+        "agreement.tsv": 0.05,
+        "fidelity.tsv": 0.01,
+        "differences.tsv": 0.01,
+        "sortability.tsv": 0.01,
+    },
     is_paper=True,
     section=Section(
         title="Kronberger et al.: relevance rankings",

@@ -6,6 +6,7 @@ A case is a folder under results/, whose first part names its study. A study who
 
 from typing import Any
 
+from blanketbench.compare.budget import BUDGETS
 from blanketbench.compare.tasks import Task, all_runs, case_seed
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.catalogue import Catalogue, code_of, files_of, ranker_settings
@@ -38,7 +39,9 @@ class ComparisonJobs:
 
     def plan(self, wildcards: Any) -> Job:
         section, seed = self._section(wildcards.case), self._seed(wildcards.case)
-        return Job({"fold_count": section["folds"], "count": section["probes"], "seed": seed})
+        rows = BUDGETS[section["budget"]].probed_rows if "budget" in section else None
+        counts = {"fold_count": section["folds"], "count": section["probes"], "rows": rows}
+        return Job(counts | {"seed": seed})
 
     def twins(self, wildcards: Any) -> Job:
         case = wildcards.case

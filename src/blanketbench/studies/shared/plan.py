@@ -8,8 +8,10 @@ from blanketbench.posterior.posterior import Twins
 from blanketbench.scenarios.probes import Probes
 
 
-def plan(case: Path, folds: Path, probes: Path, fold_count: int, count: int, seed: int) -> None:
-    made = make_plan(read_case(case), fold_count, count, seed)
+def plan(
+    case: Path, folds: Path, probes: Path, fold_count: int, count: int, seed: int, rows: int | None
+) -> None:
+    made = make_plan(read_case(case), fold_count, count, seed, rows)
     np.save(folds, made.trains)
     np.savez_compressed(probes, **made.probes._asdict())
 

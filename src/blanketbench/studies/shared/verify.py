@@ -9,18 +9,17 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.core.tsv import read_tsv
+from blanketbench.studies.spec import study_specs
 
 NUMERIC_KEYS = {"parents", "variables", "noise", "instance", "rows", "repeat", "strength", "bin"}
-TOLERANCE = 1e-9
+TOLERANCE, DIFFERENT = 1e-9, "different"
 
 
 def describe_differences(ours: pd.DataFrame, reference: pd.DataFrame) -> list[str]:
     """Rows are matched by their keys, so their order is no difference. Timings are ignored."""
     if set(ours) != set(reference):
         return [f"columns on one side only: {', '.join(sorted(set(ours) ^ set(reference)))}"]
-    numeric = reference.select_dtypes("number").columns
-    keys = [name for name in reference if name in NUMERIC_KEYS or name not in numeric]
-    ours, reference = ours.set_index(keys), reference.set_index(keys)
+    ours, reference = _keyed(ours, reference)
     lines = []
     for side, extra in [
         ("this run", ours.index.difference(reference.index)),
@@ -29,7 +28,7 @@ def describe_differences(ours: pd.DataFrame, reference: pd.DataFrame) -> list[st
         if len(extra):
             lines.append(f"{len(extra)} rows only in {side}, such as {_name(extra[0])}")
     ours, reference = ours.align(reference, join="inner")
-    for column in reference.columns.drop(list(reference.filter(regex="seconds"))):
+    for column in reference:
         here, there = ours[column].to_numpy(float), reference[column].to_numpy(float)
         changed = ~np.isclose(here, there, rtol=0, atol=TOLERANCE, equal_nan=True)
         if changed.any():
@@ -41,23 +40,52 @@ def describe_differences(ours: pd.DataFrame, reference: pd.DataFrame) -> list[st
     return lines
 
 
+def is_within_noise(ours: pd.DataFrame, reference: pd.DataFrame, noise: float) -> bool:
+    """Rounding moves some cells a little, either way. A fault moves one far, or many one way."""
+    if set(ours) != set(reference) or len(ours) != len(reference):
+        return False
+    ours, reference = _keyed(ours, reference)
+    ours = ours.reindex_like(reference)
+    changes = (ours - reference).fillna(0)
+    allowed_drift = max(noise / np.sqrt(len(changes)), noise / 20)
+    is_small = (changes.abs() <= noise).all(axis=None) and (
+        changes.mean().abs() <= allowed_drift
+    ).all()
+    return bool(is_small and ours.isna().equals(reference.isna()))
+
+
+def _keyed(ours: pd.DataFrame, reference: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    numeric = reference.select_dtypes("number").columns
+    keys = [name for name in reference if name in NUMERIC_KEYS or name not in numeric]
+    compared = reference.columns.drop([*keys, *reference.filter(regex="seconds")])
+    return ours.set_index(keys)[compared], reference.set_index(keys)[compared]
+
+
 def _name(key: object) -> str:
     return " ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
 def compare(results: list[Path], references: list[str], report: Path) -> None:
     """A difference is a finding, not a failure: the job succeeds and says what differs."""
-    lines, differing = [], 0
+    lines, differing, verdict = [], 0, "the same"
     for ours, reference in zip(results, map(Path, references), strict=True):
+        is_noise = False
         if ours.suffix == ".json":
             found = _changed_keys(*(json.loads(path.read_bytes()) for path in (ours, reference)))
         else:
-            found = describe_differences(read_tsv(ours), read_tsv(reference))
+            both = read_tsv(ours), read_tsv(reference)
+            found = describe_differences(*both)
             differing += bool(found)
-        lines.append(f"{'differs' if found else 'same'}: {ours.parent.name}/{ours.name}")
+            noise = study_specs()[ours.parent.name].noise.get(ours.name)
+            is_noise = noise is not None and is_within_noise(*both, noise)
+            if found and verdict != DIFFERENT:
+                verdict = "within noise" if is_noise else DIFFERENT
+        state = "same" if not found else "within noise" if is_noise else "differs"
+        lines.append(f"{state}: {ours.parent.name}/{ours.name}")
         lines += [f"  {line}" for line in found]
     tables = sum(path.suffix == ".tsv" for path in results)
     lines.append(f"{differing} of {tables} tables differ from the reference")
+    lines.append(f"Verdict: {verdict}")
     report.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
