@@ -16,7 +16,7 @@ from blanketbench.core.words import counted
 from blanketbench.reading.design import read_groups
 from blanketbench.reading.options import Keys
 from blanketbench.reading.tables import ReadTable
-from blanketbench.reading.times import Times, read_times, steps_of
+from blanketbench.reading.times import Times, is_repeated_hour, read_times, steps_of
 
 FEWEST_ROWS = 10
 AMPLE_PERIOD = 5  # rows; with fewer, a period's own level would use up too many of them
@@ -126,7 +126,7 @@ def _times(arranged: Arranged, read: ReadTable) -> Times:
 def _in_time(arranged: Arranged, read: ReadTable) -> Arranged:
     times, groups = _times(arranged, read), arranged.dependence.groups
     steps = steps_of(times, groups)
-    _refuse_repeats(steps, read.aside[read.keys.time or ""].iloc[arranged.places], read.keys)
+    _refuse_repeats(steps, times, read.aside[read.keys.time or ""].iloc[arranged.places], read.keys)
     periods = np.unique(times.values, return_inverse=True)[1]
     is_panel = groups is not None and len(periods) >= AMPLE_PERIOD * (periods.max() + 1)
     dependence = arranged.dependence._replace(steps=steps, periods=periods if is_panel else None)
@@ -158,16 +158,19 @@ def _with_past(
     return _take(arranged._replace(table=table, dependence=dependence), kept)
 
 
-def _refuse_repeats(steps: np.ndarray, text: pd.Series, keys: Keys) -> None:
+def _refuse_repeats(steps: np.ndarray, times: Times, text: pd.Series, keys: Keys) -> None:
     by_line = pd.Series(steps, text.index).sort_index()
     if by_line.duplicated().any():
         line = by_line.duplicated().idxmax()
         first = (by_line == by_line[line]).idxmax()
         where = f" in one group of {keys.group!r}" if keys.group else ""
         cure = "" if keys.group else ", or give --group if they are different people or places"
+        cure = f"keep one row for each time{cure}"
+        repeated = np.flatnonzero(pd.Series(steps).duplicated()).tolist()
+        if all(is_repeated_hour(times, row) for row in repeated):
+            cure = "if that is the end of summer time, write the times in UTC or with their offsets"
         raise InputError(
-            f"--time: line {line} repeats the time {text[line]!r} of line {first}{where}: keep "
-            f"one row for each time{cure}"
+            f"--time: line {line} repeats the time {text[line]!r} of line {first}{where}: {cure}"
         )
 
 

@@ -36,6 +36,8 @@ def _is_apart(code: float, count: int, rest: np.ndarray) -> bool:
     farthest = next(
         (value for value in rest[:0:-1] if abs(value) < 10 or not _is_code(value)), nearest
     )
+    if 0 < code < nearest < 5 * code:  # the column runs past it, as a blood pressure does
+        return False
     distance, span = abs(code - nearest), abs(farthest - nearest)
     if abs(code) < 10:  # a count or a score could be that by chance
         is_whole = (rest % 1 == 0).all()

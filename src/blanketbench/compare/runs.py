@@ -22,6 +22,11 @@ class Runs(NamedTuple):
         return self.status == "ok"
 
     @property
+    def crashed(self) -> bool:
+        """It may have run out of memory, or been killed, so no cache may keep this."""
+        return self.status == "crashed"
+
+    @property
     def graph(self) -> np.ndarray:
         assert self.whole is not None
         return self.whole

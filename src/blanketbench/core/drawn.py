@@ -26,6 +26,12 @@ class Drawn(NamedTuple):
         return list(dict.fromkeys([*self.nodes, *ends]))
 
 
+def between_marks(left: str, marks: tuple[str, str], right: str, place: str) -> Stated:
+    """Each mark is `tail`, `arrow`, or something that leaves the direction open."""
+    arrows = {("tail", "arrow"): "->", ("arrow", "tail"): "<-", ("arrow", "arrow"): "<->"}
+    return stated(left, arrows.get(marks, "--"), right, place)
+
+
 def stated(left: str, arrow: str, right: str, place: str) -> Stated:
     """Any other mark, such as a PAG's circle, leaves the direction open."""
     if arrow in _BACKWARD:

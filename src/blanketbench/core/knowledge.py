@@ -49,7 +49,7 @@ class Knowledge(NamedTuple):
             permitted[np.ix_(among(tier), earlier)] = False
             earlier |= among(tier)
         if len(self.tiers) == 1:  # it could say nothing else than that it precedes the rest
-            permitted[np.ix_(~earlier, earlier)] = False
+            permitted[np.ix_(~earlier & ~among(self.first), earlier)] = False
         permitted[np.ix_(~among(self.first), among(self.first))] = False
         permitted[np.ix_(among(self.last), ~among(self.last))] = False
         for name, origin, _, target in self.given:

@@ -5,12 +5,15 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
 from blanketbench.learners.interface import Edges, LearnerError
+
+SHOWN_LINES = 6
 
 
 def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
@@ -27,7 +30,10 @@ def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
             raise LearnerError("not-installed", f"there is no program {words[0]} to run")
         done = subprocess.run(words, capture_output=True, text=True, errors="replace")
         if done.returncode or not edges.exists():
-            said = done.stderr.strip().rpartition("\n")[2] or "it wrote no edge list"
+            print(done.stderr, file=sys.stderr)  # whole, for the log
+            # R's last line only says that it halted.
+            last_lines = done.stderr.strip().splitlines()[-SHOWN_LINES:]
+            said = " ".join(" ".join(last_lines).split())[-500:] or "it wrote no edge list"
             raise LearnerError("crashed", f"{words[0]} ended with status {done.returncode}: {said}")
         with edges.open(newline="", encoding="utf-8-sig") as file:
             rows = [tuple(row) for row in csv.reader(file) if row]

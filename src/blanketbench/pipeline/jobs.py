@@ -1,5 +1,6 @@
 """Turn a rule's step and settings into the params that make its reruns exact."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -46,19 +47,26 @@ class Steps:
                 for path in (*described.sources.values(), *described.watched)
             ]
             record = {"step": step, "settings": described.settings, "code": code, "content": files}
-            return json.dumps(record | {"state": described.state}, sort_keys=True)
+            crashes = _crash_file(step, wildcards)
+            state = described.state + (crashes.read_text() if crashes.is_file() else "")
+            return json.dumps(record | {"state": state}, sort_keys=True)
 
         # Snakemake does not track a function that takes `input`, so moving a folder reruns nothing.
         def files(wildcards: Any, input: Any, output: Any) -> str:
             inputs = {**dict(input.items()), **job_of(wildcards).sources}
-            return json.dumps(
-                {"inputs": inputs, "outputs": dict(output.items())}, default=os.fspath
-            )
+            paths = {"inputs": inputs, "outputs": dict(output.items())}
+            return json.dumps(paths | {"crashes": _crash_file(step, wildcards)}, default=os.fspath)
 
         def launcher(wildcards: Any, input: Any) -> str:
             return self.launcher
 
         return {"job": job, "files": files, "launcher": launcher}
+
+
+def _crash_file(step: str, wildcards: Any) -> Path:
+    """It grows each time that the job's learner crashes, so that the next run tries it again."""
+    key = json.dumps([step, dict(wildcards.items())], sort_keys=True)
+    return Path(".snakemake", "crashes", hashlib.sha256(key.encode()).hexdigest()[:24])
 
 
 def growing(first_try: float | Callable[[Any], float]) -> Callable[[Any, int], int]:

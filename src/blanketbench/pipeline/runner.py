@@ -13,6 +13,7 @@ from typing import Any
 from blanketbench.core.errors import InputError
 from blanketbench.pipeline.environment import collect_rarely
 
+CRASHED = True  # what a step returns if its outputs hold a crash that may not recur
 Paths = dict[str, str | list[str]]
 
 
@@ -21,7 +22,10 @@ def main() -> None:
     collect_rarely()
     job, files = json.loads(sys.argv[-1]), json.load(sys.stdin)
     try:
-        run_step(job["step"], job["settings"], files["inputs"], files["outputs"])
+        if run_step(job["step"], job["settings"], files["inputs"], files["outputs"]) is CRASHED:
+            Path(files["crashes"]).parent.mkdir(parents=True, exist_ok=True)
+            with Path(files["crashes"]).open("a") as crashes:
+                crashes.write("x")
     except InputError as error:
         sys.exit(f"error: {error}")
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
@@ -30,7 +34,7 @@ def main() -> None:
     print(f"finished: {busy:.2f} processor seconds, {peak:.0f} MB", file=sys.stderr)
 
 
-def run_step(step: str, settings: dict[str, Any], inputs: Paths, outputs: Paths) -> None:
+def run_step(step: str, settings: dict[str, Any], inputs: Paths, outputs: Paths) -> Any:
     first = Path(_listed(next(iter(outputs.values())))[0])
     prefix = f".partial-{first.name}-"
     # Removing a killed job's folder also stops it from finishing, should it still be alive.
@@ -39,13 +43,14 @@ def run_step(step: str, settings: dict[str, Any], inputs: Paths, outputs: Paths)
     with tempfile.TemporaryDirectory(prefix=prefix, dir=first.parent) as folder:
         finals = [path for paths in outputs.values() for path in _listed(paths)]
         drafts = {path: Path(folder, f"{n}-{Path(path).name}") for n, path in enumerate(finals)}
-        resolve_name(f"blanketbench.studies.{step}")(
+        outcome = resolve_name(f"blanketbench.studies.{step}")(
             **{name: _mapped(paths, Path) for name, paths in inputs.items()},
             **{name: _mapped(paths, drafts.get) for name, paths in outputs.items()},
             **settings,
         )
         for path, draft in drafts.items():
             draft.replace(path)
+    return outcome
 
 
 def _listed(paths: str | list[str]) -> list[str]:

@@ -14,6 +14,7 @@ import joblib
 import loky
 
 from blanketbench.core.locations import PACKAGE
+from blanketbench.core.orphans import end_with
 from blanketbench.core.versions import installed_versions
 from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely, is_set_up
 
@@ -59,8 +60,17 @@ def _executor(cores: int) -> Any:
         return ThreadPoolExecutor(1)
     variables = JOB_VARIABLES | ONE_THREAD | NO_RESTARTS
     return loky.get_reusable_executor(
-        cores, timeout=IDLE_SECONDS, env=variables, initializer=collect_rarely
+        cores,
+        timeout=IDLE_SECONDS,
+        env=variables,
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
     )
+
+
+def _start_worker(parent: int) -> None:
+    collect_rarely()
+    end_with(parent, partial(os._exit, 1))
 
 
 def _call(function: str, arguments: tuple, keywords: dict, folder: Path, path: list[str]) -> Any:
@@ -71,11 +81,14 @@ def _call(function: str, arguments: tuple, keywords: dict, folder: Path, path: l
 
 
 def _call_once(call: Callable[[], Any], key: str, folder: Path) -> Any:
-    return _memory(folder)(call, key)
+    result = _memory(folder)(call, key)
+    if getattr(result, "crashed", False):
+        _memory(folder).call_and_shelve(call, key).clear()
+    return result
 
 
 @cache
-def _memory(folder: Path) -> Callable[..., Any]:
+def _memory(folder: Path) -> Any:
     return joblib.Memory(folder, verbose=0).cache(_keyed, ignore=["call"])
 
 

@@ -1,6 +1,7 @@
 """A user's truth and knowledge, checked against the table before learners are compared."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,14 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
         raise InputError(f"{twice[0]!r} is in two tiers: keep it in one")
     if both := [name for name in knowledge.first if name in knowledge.last]:
         raise InputError(f"{both[0]!r} is both first and last: keep it in one")
+    for earlier, later in combinations(knowledge.tiers, 2):
+        for one, other in product(earlier, later):
+            is_early = other in knowledge.first and one not in knowledge.first
+            if is_early or (one in knowledge.last and other not in knowledge.last):
+                said = (
+                    f"--first puts {other!r} before" if is_early else f"--last puts {one!r} after"
+                )
+                raise InputError(f"--tier puts {one!r} before {other!r}, but {said} it: drop one")
     permitted, required = knowledge.matrices(names)
     if has_cycle(required) or (required & required.T).any():
         raise InputError("the required edges form a cycle: drop one")

@@ -15,6 +15,7 @@ MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "*", "."}
 MISSING |= {"#n/a", "#nv", "#name?", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#spill!"}
 MISSING |= {"#calc!", "#error!", "#wert!", "#bezug!", "#zahl!"}
 MISSING_NUMBER = {"-", "--", "–", "—", "none"}  # among words, these can be categories
+MISSING_NUMBER |= {"inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞"}
 
 _ORNAMENTS = "[$€£¥%'’ \u00a0\u202f]"
 _POINT = r"[+-]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d*)?([eE][+-]?\d+)?"
@@ -28,10 +29,11 @@ _TIME = r"\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d{2}:?\d{2})?"
 _DAYS = [
     r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
     r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d{2})",
-    r"(19|20)\d{2}-\d{2}",
+    r"(19|20)\d{2}(-\d{2}|[ -]?m\d{1,2}|[ -]?q[1-4])",
     r"(19|20)\d{2}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])",
     rf"(\d{{1,2}}(st|nd|rd|th)?[-. ]*)?{_MONTH}[-, ]*(\d{{1,2}}(st|nd|rd|th)?[-, ]+)?\d{{2,4}}",
 ]
+_DURATION = re.compile(r"-?\d+ days?,?( \+?\d+:\d\d:[\d.]+)?")
 _DATE = re.compile(rf"([a-z]+,? )?({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
 
 
@@ -78,6 +80,14 @@ def without_unit(distinct: pd.Series) -> tuple[pd.Series, str]:
         if np.logical_or(*number_styles(bare)).all():
             return bare, unit[1]
     return distinct, ""
+
+
+def as_seconds(text: pd.Series) -> pd.Series | None:
+    """Durations as pandas writes them, such as 2 days 04:00:00."""
+    if not _DURATION.fullmatch(text[text.first_valid_index()]):
+        return None
+    seconds = pd.to_timedelta(text.astype(object), errors="coerce").dt.total_seconds()
+    return seconds if seconds.count() == text.count() else None
 
 
 def looks_like_date(text: str) -> bool:

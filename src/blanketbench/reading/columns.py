@@ -88,6 +88,8 @@ def _classify(name: str, text: pd.Series, reading: Reading, facts: Facts) -> Jud
         return Judged(name, "categorical", text, "as written, by --categorical")
     if name in facts.declared and len(distinct) > 1:
         return Judged(name, "categorical", text if name not in reading.order else _words(text)[0])
+    if len(distinct) and (seconds := cells.as_seconds(text)) is not None:
+        return _judge(name, seconds, "a duration, in seconds", reading, facts)
     if name not in reading.continuous and len(distinct):
         if np.mean([cells.looks_like_date(one) for one in distinct.head(200)]) > 0.8:
             return Judged(name, "date", text, "set aside: dates or times (--categorical keeps it)")

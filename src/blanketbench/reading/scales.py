@@ -56,6 +56,7 @@ NEGATIONS = {"no", "n", "false", "negative", "absent", "none", "off", "control",
 NEGATIONS |= {"not ticked", "placebo", "untreated"}
 RARE_TOP = 0.03  # a count's largest value is rare, and a rating's is not
 LARGEST_LEAST_COUNT = 5
+LARGEST_EVEN_COUNT = 31  # such as days in a month; a wider even spread is likelier a score
 
 
 def with_scale(
@@ -82,7 +83,9 @@ def _scale_of_numbers(known: np.ndarray, kind: str) -> Scale:
     least, most = known.min(), known.max()
     if np.isin(known, [least, most]).all():
         return Scale.BINARY
-    is_tally = (known % 1 == 0).all() and least >= 0 and np.median(known) < (least + most) / 2
+    leans_low = np.median(known) < (least + most) / 2
+    is_small = kind != "categorical" and least == 0 and most <= LARGEST_EVEN_COUNT
+    is_tally = (known % 1 == 0).all() and least >= 0 and (leans_low or is_small)
     if kind == "categorical":
         thins_out = least == 0 and np.mean(known == most) < RARE_TOP
         return Scale.COUNT if is_tally and thins_out else Scale.ORDINAL

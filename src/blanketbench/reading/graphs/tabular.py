@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from blanketbench.core.drawn import Drawn, Stated
+from blanketbench.core.drawn import Drawn, Stated, between_marks
 from blanketbench.core.errors import InputError
 from blanketbench.reading.names import matching
 from blanketbench.reading.sources.grid import Grid, as_text
 
 SOURCES = {"source", "from", "parent", "cause"}
 TARGETS = {"target", "to", "child", "effect"}
-MARKS = {("tail", "arrow"): "->", ("arrow", "arrow"): "<->"}
+CAUSAL_LEARN_MARKS = {-1: "tail", 1: "arrow", 2: "circle"}  # at the node of the row
+PCALG_MARKS = {1: "circle", 2: "arrow", 3: "tail"}  # at the node of the column
 Rows = dict[int, list[str]]
 
 
@@ -26,7 +27,9 @@ def parse_tabular(grid: Grid, columns: list[str]) -> Drawn:
         ends = [n for words in (SOURCES, TARGETS) for n, cell in enumerate(cells) if cell in words]
         below = {number: row for number, row in rows.items() if number > line}
         if len(ends) == 2 and not {cells[end] for end in ends} <= known:
-            return _edge_list(below, ends, cells)
+            # R's write.table has no heading above its row names.
+            shift = int(not cells[-1] and all(row[-1] for row in below.values()))
+            return _edge_list({n: row[shift:] for n, row in below.items()}, ends, cells)
         if known.intersection(cells):  # what came before was a title, or some other header
             filled = [n for n, cell in enumerate(cells) if cell]
             if matrix := _matrix([row[n] for n in filled], below):
@@ -47,12 +50,22 @@ def _edge_list(rows: Rows, ends: list[int], header: list[str]) -> Drawn:
         if facts.get("lag", "") not in ("", "0"):
             raise InputError(f"line {line}: edges with a lag cannot be used")
         marks = facts.get("source_mark", "tail"), facts.get("target_mark", "arrow")
-        edges.append(Stated(row[ends[0]], row[ends[1]], MARKS.get(marks, "--"), f"line {line}"))
+        edges.append(between_marks(row[ends[0]], marks, row[ends[1]], f"line {line}"))
     count, pairs = len(Drawn(edges).names), {edge[:2] for edge in edges}
     is_weighted = {"strength", "weight", "confidence"} & {*header} and "sign" not in header
     if is_weighted and count > 2 and len(pairs) >= count * (count - 1):
         raise InputError("it lists every pair of its columns: keep only the rows that are edges")
     return Drawn(edges)
+
+
+def _marks(cells: np.ndarray) -> np.ndarray | None:
+    """`[a, b]`: the mark at a, if each edge has a code at both ends, and not just a 1."""
+    codes = set(cells[cells != 0].tolist())
+    if codes <= {1} or not np.array_equal(cells != 0, cells.T != 0):
+        return None
+    if codes <= CAUSAL_LEARN_MARKS.keys():
+        return np.vectorize(CAUSAL_LEARN_MARKS.get, [object])(cells)
+    return np.vectorize(PCALG_MARKS.get, [object])(cells.T) if codes <= PCALG_MARKS.keys() else None
 
 
 def _matrix(header: list[str], rows: Rows) -> Drawn | None:
@@ -66,12 +79,19 @@ def _matrix(header: list[str], rows: Rows) -> Drawn | None:
     weights = numbers.apply(pd.to_numeric, errors="coerce").to_numpy(float)
     if np.isnan(weights).any():
         return None
-    if (weights != 0).sum() >= size * (size - 1) > 2:
-        raise InputError("it joins every pair of its columns: put 0 where there is no edge")
     sources = [row[0] for row in body]
     if len(body[0]) == size or not any(matching(name, targets) for name in sources):
         sources = targets  # the rows have no names, or only numbers
     lines = list(rows)
+    if (marks := _marks(weights)) is not None:
+        pairs = np.argwhere(np.triu(weights))
+        edges = [
+            between_marks(sources[a], (marks[a, b], marks[b, a]), targets[b], f"line {lines[a]}")
+            for a, b in pairs
+        ]
+        return Drawn(edges, targets)
+    if (weights != 0).sum() >= size * (size - 1) > 2:
+        raise InputError("it joins every pair of its columns: put 0 where there is no edge")
     edges = [
         Stated(sources[a], targets[b], "->", f"line {lines[a]}") for a, b in np.argwhere(weights)
     ]

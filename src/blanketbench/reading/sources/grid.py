@@ -1,7 +1,9 @@
 """What every format is read into."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice, zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +43,19 @@ def check_size(rows: int, columns: int, margin: int = 0) -> None:
         raise InputError(f"the table has more than {MOST_ROWS:,} rows: take a random sample")
 
 
+@contextmanager
+def as_input_error(path: Path, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except ModuleNotFoundError as error:
+        needs = f"reading {kind} files needs {error.name}"
+        raise InputError(f"{needs}: pip install {error.name}") from None
+    except Exception as error:  # each parser raises whatever its first stumble happens to be
+        raise InputError(f"{path.name} is not a readable {kind} file: {error}") from None
+
+
 def frame_of_rows(rows: Iterable[tuple[int, list[str]]]) -> pd.DataFrame:
     """Each row comes with its line number."""
     rows, parts = iter(rows), []
@@ -49,7 +64,7 @@ def frame_of_rows(rows: Iterable[tuple[int, list[str]]]) -> pd.DataFrame:
     return pd.concat(parts) if parts else pd.DataFrame()
 
 
-def typed_grid(table: pd.DataFrame, note: str) -> Grid:
+def typed_grid(table: pd.DataFrame, *notes: str) -> Grid:
     """A named index counts as a column, unless one already has its name."""
     check_size(*table.shape)
     named = [name for name in table.index.names if name and name not in table.columns]
@@ -69,7 +84,7 @@ def typed_grid(table: pd.DataFrame, note: str) -> Grid:
         and (kind.ordered or len(kind.categories) <= MOST_DECLARED)
     }
     cells = pd.DataFrame(dict(enumerate(map(_typed_cells, columns))), range(1, len(table) + 1))
-    return Grid(cells, [note], list(map(str, table)), ".", categories, unreadable)
+    return Grid(cells, list(notes), list(map(str, table)), ".", categories, unreadable)
 
 
 def _typed_cells(column: pd.Series) -> Any:

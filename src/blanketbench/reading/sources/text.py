@@ -30,6 +30,7 @@ def read_delimited(path: Path, reading: Reading) -> Grid:
     for count, (_, row) in enumerate(r for r in _rows(text, separator) if any(r[1])):
         width = max(width, len(row))
         check_size(count, width, MARGIN)
+    encoding = "ASCII" if text.isascii() and len(text) == path.stat().st_size else encoding
     name = {"\t": "tabs", " ": "spaces"}.get(separator, f"'{separator}'")
     note = f"Read as {encoding} text separated by {name} (--encoding and --separator overrule)."
     return Grid(frame_of_rows(_rows(text, separator)), [note])

@@ -15,8 +15,8 @@ from blanketbench.studies.benchmark.batch_file import Keys, read_batch
 
 def learn(
     tables: Path, graphs: Path, scores: Path, entry: dict[str, Any], timeout: float, seed: int
-) -> None:
-    """A learner's failure is a row with its status, and the job succeeds."""
+) -> bool:
+    """A learner's failure is a row with its status, and the job succeeds. Returns if it crashed."""
     learner, rows, edges = Entry.from_json(entry), [], []
     for keys, case in read_batch(tables):
         run = run_task(learner, case, None, Task(whole=True), derive_seed(seed, *keys), timeout)
@@ -28,3 +28,4 @@ def learn(
             edges += [(*keys, *edge) for edge in found]
     write_tsv(pd.DataFrame(edges, columns=[*Keys._fields, "source", "target"]), graphs)
     write_tsv(pd.DataFrame(rows), scores)
+    return any(row["status"] == "crashed" for row in rows)

@@ -22,14 +22,16 @@ def learn(
     probes: Path | None = None,
     twins: Path | None = None,
     first: Path | None = None,
-) -> None:
-    """A learner's failure is stored as its status, and the job succeeds."""
+) -> bool:
+    """A learner's failure is stored as its status, and the job succeeds. Returns if it crashed."""
     if first and not read_runs(first).ok:
         write_runs(Runs("skipped"), runs)
-        return
+        return False
     plan = read_plan(folds, probes, twins) if folds and probes else None
     learner, given = Entry.from_json(entry), read_case(case, knowledge)
-    write_runs(run_task(learner, given, plan, Task(**task), seed, timeout), runs)
+    learned = run_task(learner, given, plan, Task(**task), seed, timeout)
+    write_runs(learned, runs)
+    return learned.crashed
 
 
 def join(parts: list[Path], runs: Path) -> None:
