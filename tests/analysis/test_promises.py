@@ -2,6 +2,7 @@
 
 format_1/ has a table, a learner, a config and a script. Commit 8b0c7f8 made the rest from them:
 script.txt is what the script printed, and stored.tar.gz has `results/` and an `--out` folder.
+format_2/ is the same for commit 370d0c2, on the same table.
 """
 
 import shutil
@@ -12,10 +13,17 @@ import pandas as pd
 import pytest
 from running import ROOT, blanketbench
 
+import blanketbench as bb
+
+BOTH_FORMATS = pytest.mark.parametrize("folder", [1, 2], indirect=True)
+
 
 @pytest.fixture
-def folder(tmp_path):
-    shutil.copytree(ROOT / "tests/format_1", tmp_path, dirs_exist_ok=True)
+def folder(tmp_path, request):
+    shutil.copy(ROOT / "tests/format_1/garden.csv", tmp_path)
+    shutil.copytree(
+        ROOT / f"tests/format_{getattr(request, 'param', 1)}", tmp_path, dirs_exist_ok=True
+    )
     with tarfile.open(tmp_path / "stored.tar.gz") as stored:
         for member in stored:
             stored.extract(member, tmp_path)
@@ -32,6 +40,7 @@ def assert_keeps_files_and_columns(before):
         assert list(pd.read_csv(path, sep="\t"))[: len(columns)] == columns, path
 
 
+@BOTH_FORMATS
 def test_a_script_prints_the_same(folder):
     said = blanketbench(folder, "script.py", program=sys.executable).stdout
     assert said == (folder / "script.txt").read_text()
@@ -64,3 +73,27 @@ def test_stored_cases_and_runs_are_read_and_not_learned_again(folder):
     assert_keeps_files_and_columns(before)
     assert stored and all(path.read_bytes() == content for path, content in stored.items())
     assert "climb_score-aic" in (folder / "results/evaluate/report.html").read_text()
+
+
+@BOTH_FORMATS
+def test_an_out_folder_loads_whole(folder):
+    study = bb.load(folder / "out")
+    for name in ("scores", "effects", "check", "pairs"):
+        if (path := folder / f"out/{name}.tsv").is_file():
+            stored = pd.read_csv(path, sep="\t").select_dtypes("number").dropna(axis=1, how="all")
+            pd.testing.assert_frame_equal(getattr(study, name)[list(stored)], stored)
+    assert study.recommended in study.graphs and "rain" in study.to_networkx()
+    study.save(folder / "copy")
+    assert (folder / "copy/report.html").read_bytes() == (folder / "out/report.html").read_bytes()
+
+
+@pytest.mark.parametrize("folder", [2], indirect=True)
+def test_format_2s_results_and_configs_are_brought_up_to_date(folder):
+    before = headers(folder / "results") | headers(folder / "out")
+    (folder / "results/evaluate/report.html").unlink()
+    (folder / "results/benchmark/summary.tsv").unlink()
+    targets = ["evaluate", "results/benchmark/summary.tsv"]
+    blanketbench(folder, "run", *targets, "--cores", 2, "--configfile", "config.yaml")
+    flags = "--outcome moss --exposure rain --dag graph.txt --hidden --first rain --learner hc-bic"
+    blanketbench(folder, "evaluate", "garden.csv", "--out=out", "--budget=quick", *flags.split())
+    assert_keeps_files_and_columns(before)

@@ -9,6 +9,7 @@ from blanketbench.core.errors import InputError
 from blanketbench.pipeline.fingerprint import code_fingerprint
 from blanketbench.studies.config import checked_config
 from blanketbench.studies.shared.verify import describe_differences
+from blanketbench.studies.spec import study_specs
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,7 @@ def test_mappings_merge_lists_replace_and_text_becomes_numbers():
 
 def test_every_key_is_documented():
     manual, config = (ROOT / "config/README.md").read_text(), checked_config({})
-    studies = ("mbr", "questions", "ranking", "validation", "guided", "benchmark", "evaluate")
-    keys = {*config, *(key for study in studies for key in config[study])}
+    keys = {*config, *(key for study in study_specs() for key in config[study])}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
 
 

@@ -47,8 +47,9 @@ def test_another_process_gives_the_same_numbers():
     outputs = [
         subprocess.check_output(
             [sys.executable, "-c", code],
-            cwd=ROOT / "tests",
-            env=os.environ | {"PYTHONHASHSEED": seed, "OPENBLAS_NUM_THREADS": "1"},
+            cwd=ROOT / "tests/rankers",
+            env=os.environ
+            | {"PYTHONPATH": "..", "PYTHONHASHSEED": seed, "OPENBLAS_NUM_THREADS": "1"},
         )
         for seed in "12"
     ]

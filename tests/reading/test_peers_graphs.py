@@ -128,5 +128,12 @@ def test_our_own_exports_with_awkward_names(tmp_path):
     tiers = [[name] for name in names]
     bb.evaluate(frame, budget="quick", cores=1, learners=["orders"], tiers=tiers, out=tmp_path)
     chain = {(*names[n : n + 2], "->") for n in range(3)}
+    declared = (tmp_path / "graphs/consensus.dagitty").read_text().splitlines()[1:5]
+    assert declared == [
+        '"node_"',
+        '"graph_"',
+        r'"a\b"',
+        r'"ends \"in\" \_"',
+    ]  # as dagitty 0.3 takes
     for kind in ("dagitty", "dot", "graphml", "tsv"):
         assert edges_in(tmp_path / f"graphs/consensus.{kind}", names) == chain

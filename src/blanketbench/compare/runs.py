@@ -1,5 +1,6 @@
 """One learner's graphs on one case."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,8 +24,12 @@ class Runs(NamedTuple):
 
     @property
     def crashed(self) -> bool:
-        """It may have run out of memory, or been killed, so no cache may keep this."""
         return self.status == "crashed"
+
+    @property
+    def was_killed(self) -> bool:
+        """Or ran out of memory: a crash that may not be the learner's own fault."""
+        return self.crashed and bool(re.search(r"MemoryError|died with|status -\d", self.detail))
 
     @property
     def graph(self) -> np.ndarray:

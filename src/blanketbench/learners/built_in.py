@@ -167,6 +167,7 @@ _METHODS = [
         options=("alpha",),
         view=View.NUMBERS,
         needs_time=True,
+        takes_case=True,
         needs=Needs("pip install tigramite six", module="tigramite"),
     ),
     Method(
@@ -174,7 +175,7 @@ _METHODS = [
         "gies_learner:greedy_interventional_search",
         "GIES, a greedy search over the classes that experiments leave, for straight lines",
         view=View.NUMBERS,
-        honours_knowledge=True,
+        takes_case=True,
         needs=Needs("pip install gies", module="gies"),
     ),
     Method(

@@ -143,7 +143,7 @@ def _built_in(name: str, options: dict[str, Any], config: dict[str, Any]) -> Ent
         is_compiled=method.is_compiled,
         needs=method.needs,
         needs_time=method.needs_time,
-        takes_case=method.needs_time,
+        takes_case=method.takes_case,
         takes_seed=method.takes_seed,
     )
 

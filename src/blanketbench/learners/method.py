@@ -53,6 +53,7 @@ class Method(NamedTuple):
     needs_measurements: bool = False  # it is not applicable to a table of categories alone
     needs_numbers: bool = False  # a budget runs it only if nearly every column has an order
     needs_time: bool = False
+    takes_case: bool = False  # it also gets the case, for what a frame cannot say
     takes_seed: bool = True
     conversion: str = ""  # what it gets of a table, if its view does not say it all
     is_control: bool = False

@@ -64,7 +64,7 @@ class Steps:
 
 
 def _crash_file(step: str, wildcards: Any) -> Path:
-    """It grows each time that the job's learner crashes, so that the next run tries it again."""
+    """It grows each time that the job's learner is killed, so that the next run tries it again."""
     key = json.dumps([step, dict(wildcards.items())], sort_keys=True)
     return Path(".snakemake", "crashes", hashlib.sha256(key.encode()).hexdigest()[:24])
 

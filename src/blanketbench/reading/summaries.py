@@ -36,4 +36,5 @@ def subtotals(body: pd.DataFrame) -> np.ndarray:
 
 
 def _as_numbers(texts: pd.Series) -> pd.Series:
-    return pd.to_numeric(texts.astype(object).str.replace(",", "."), errors="coerce")
+    numbers = pd.to_numeric(texts.astype(object).str.replace(",", "."), errors="coerce")
+    return numbers.where(np.isfinite(numbers))

@@ -1,5 +1,6 @@
 """Graphs as tables, and in other programs' formats. An edge both ways is undirected."""
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -120,10 +121,16 @@ def to_dot(findings: Findings) -> str:
     return "\n".join(["digraph consensus {", "  node [shape=box, style=rounded];", *lines, "}\n"])
 
 
+def _dagitty_name(name: str) -> str:
+    """dagitty escapes only quotes. It refuses two names, and would misread a last backslash."""
+    name = re.sub(r'^(node|graph)$|\\(?="|$)', r"\g<0>_", re.sub(r"[\0-\x1f\x7f]", " ", name))
+    return '"{}"'.format(name.replace('"', '\\"'))
+
+
 def to_dagitty(findings: Findings) -> str:
     """In a series, each earlier value that has an edge is a node of its own."""
     graph, question = findings.consensus, findings.answers.question
-    ids = ['"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"')) for name in graph.names]
+    ids = list(map(_dagitty_name, graph.names))
     roles = {question.outcome: " [outcome]", question.exposure: " [exposure]"}
     lines = [
         ids[n] + roles.get(name, "") for n, name in enumerate(findings.case.table.present.names)

@@ -3,6 +3,7 @@ from typing import Any
 
 import pandas as pd
 
+from blanketbench.compare.runs import Runs
 from blanketbench.compare.tasks import Task
 from blanketbench.compare.worker import run_task
 from blanketbench.core.graph import Graph
@@ -16,7 +17,7 @@ from blanketbench.studies.benchmark.batch_file import Keys, read_batch
 def learn(
     tables: Path, graphs: Path, scores: Path, entry: dict[str, Any], timeout: float, seed: int
 ) -> bool:
-    """A learner's failure is a row with its status, and the job succeeds. Returns if it crashed."""
+    """A learner's failure is a row with its status, and the job succeeds. True if killed."""
     learner, rows, edges = Entry.from_json(entry), [], []
     for keys, case in read_batch(tables):
         run = run_task(learner, case, None, Task(whole=True), derive_seed(seed, *keys), timeout)
@@ -28,4 +29,4 @@ def learn(
             edges += [(*keys, *edge) for edge in found]
     write_tsv(pd.DataFrame(edges, columns=[*Keys._fields, "source", "target"]), graphs)
     write_tsv(pd.DataFrame(rows), scores)
-    return any(row["status"] == "crashed" for row in rows)
+    return any(Runs(row["status"], row["detail"]).was_killed for row in rows)

@@ -23,7 +23,7 @@ def learn(
     twins: Path | None = None,
     first: Path | None = None,
 ) -> bool:
-    """A learner's failure is stored as its status, and the job succeeds. Returns if it crashed."""
+    """A learner's failure is stored as its status, and the job succeeds. True if killed."""
     if first and not read_runs(first).ok:
         write_runs(Runs("skipped"), runs)
         return False
@@ -31,7 +31,7 @@ def learn(
     learner, given = Entry.from_json(entry), read_case(case, knowledge)
     learned = run_task(learner, given, plan, Task(**task), seed, timeout)
     write_runs(learned, runs)
-    return learned.crashed
+    return learned.was_killed
 
 
 def join(parts: list[Path], runs: Path) -> None:
