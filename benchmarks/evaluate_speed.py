@@ -1,20 +1,31 @@
 """The processor time and memory of `blanketbench evaluate --budget quick --cores 1`.
 
-python benchmarks/evaluate_speed.py release   against format 1's, at 1,000 × 20
+python benchmarks/evaluate_speed.py release   against format 2's, on small tables
+python benchmarks/evaluate_speed.py real      on rhc, against FLOP's one graph
+python benchmarks/evaluate_speed.py long      against format 2's, on a million rows
+python benchmarks/evaluate_speed.py asking    a second question against the first call, in wall time
 python benchmarks/evaluate_speed.py flags     each flag against a plain run of the same table
 python benchmarks/evaluate_speed.py growth    as the table grows
 """
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import ROOT, Cost, blanketbench, format_1
+from measuring import ROOT, Cost, blanketbench, released
 from tables import draw
 
-FORMAT_1_LEARNERS = [f"--learner={name}" for name in ("k2ga-large", "hc-bic", "hc-bdeu", "miic")]
+import blanketbench as bb
+from blanketbench.core.locations import STUDIES
+from blanketbench.learners.flop import flop
+from blanketbench.learners.method import View
+from blanketbench.learners.views import frame_of
+from blanketbench.reading.options import Reading
+from blanketbench.reading.tables import read_table
+
 ROUNDS = 3
 
 
@@ -35,17 +46,65 @@ def in_turns(table: pd.DataFrame, **ways: tuple[list[str], Path]) -> dict[str, f
     ]
     seconds = np.min(rounds, axis=0)
     ratios = {
-        f"{name} ratio": own / seconds[-1] for name, own in zip(ways, seconds[:-1], strict=False)
+        f"{name} ratio": cost / seconds[-1] for name, cost in zip(ways, seconds[:-1], strict=False)
     }
     return dict(zip(ways, seconds, strict=True)) | ratios
 
 
 def release():
-    mixed, continuous = (draw(1000, 0, mechanism=kind)[0] for kind in ("mixed", "linear"))
-    with format_1() as old:
-        ways = {"today": ([], ROOT), "format 1": ([], old)}
-        yield {"table": "mixed"} | in_turns(mixed, same_learners=(FORMAT_1_LEARNERS, ROOT), **ways)
-        yield {"table": "continuous"} | in_turns(continuous, **ways)
+    with released(2) as old:
+        for rows, columns, kind in (300, 6, "mixed"), (1000, 20, "mixed"), (1000, 20, "linear"):
+            table = draw(rows, 0, variables=columns, mechanism=kind)[0]
+            label = {"table": f"{rows} × {columns}, {kind}"}
+            yield label | in_turns(table, today=([], ROOT), format_2=([], old))
+
+
+def real():
+    table = pd.read_csv(STUDIES / "rhc.csv.gz")
+    frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
+    started = time.process_time()
+    flop(frame, 0)
+    peers, cost = time.process_time() - started, evaluate(table)
+    yield cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
+
+
+def long():
+    """Six weak edges, each with a partial correlation of 0.02, beside strong ones."""
+    values = np.random.default_rng(0).normal(size=(1_000_000, 20))
+    weak = {(f"x{n}", f"x{n + 6}") for n in range(6)}
+    values[:, 6:12] += 0.02 * values[:, :6]
+    values[:, 12:] = values[:, 12:].cumsum(axis=1)
+    with released(2) as old, tempfile.TemporaryDirectory() as folder:
+        pd.DataFrame(values.round(3)).add_prefix("x").to_csv(Path(folder, "t.csv"), index=False)
+        for name, code in {"today": ROOT, "format 2": old}.items():
+            flags = ["t.csv", f"--out={name}", "--budget=quick", "--cores=1"]
+            cost = blanketbench(["evaluate", *flags], folder, code)
+            edges = pd.read_csv(Path(folder, name, "graphs/consensus.tsv"), sep="\t")
+            links = {
+                tuple(sorted(edge, key=lambda n: int(n[1:]))) for edge in edges.to_numpy()[:, :2]
+            }
+            yield {
+                "code": name,
+                "weak found": len(weak & links),
+                "links": len(links),
+            } | cost._asdict()
+
+
+def asking():
+    table = draw(1000, 0, mechanism="linear")[0]
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        study = bb.evaluate(table, budget="quick", cores=1, outcome="x0", exposure="x1")
+        first = time.perf_counter() - started
+        study.save(folder)
+        for name, opened in {"in memory": lambda: study, "loaded": lambda: bb.load(folder)}.items():
+            started = time.perf_counter()
+            opened().ask(outcome="x2", exposure="x3")
+            yield {
+                "study": name,
+                "first call": first,
+                "ratio": (time.perf_counter() - started) / first,
+            }
 
 
 def flags():
@@ -67,5 +126,7 @@ def growth():
 
 
 if __name__ == "__main__":
-    rows = {"release": release, "flags": flags, "growth": growth}[sys.argv[1]]()
+    rows = {part.__name__: part for part in (release, real, long, asking, flags, growth)}[
+        sys.argv[1]
+    ]()
     print(pd.DataFrame(rows).to_markdown(index=False, floatfmt=".2f"))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
-from measuring import ROOT, blanketbench, format_1
+from measuring import ROOT, blanketbench, released
 
 
 def write_tables(folder: Path) -> None:
@@ -27,7 +27,7 @@ def write_tables(folder: Path) -> None:
 
 if __name__ == "__main__":
     rows = []
-    with tempfile.TemporaryDirectory() as folder, format_1() as old:
+    with tempfile.TemporaryDirectory() as folder, released(1) as old:
         write_tables(Path(folder))
         for table in sorted(Path(folder).iterdir()):
             ours, theirs = (

@@ -1,10 +1,11 @@
-"""What a command costs, with today's code or with that of format 1."""
+"""What a command costs, with today's code or with that of an earlier format."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
-FORMAT_1 = "8b0c7f8"
+COMMITS = {1: "8b0c7f8", 2: "370d0c2"}
 
 
 class Cost(NamedTuple):
@@ -21,16 +22,18 @@ class Cost(NamedTuple):
 
 
 @contextmanager
-def format_1():
+def released(stored_format: int):
     """That commit's files. It runs on today's libraries, and on pyoperon from the dev extra."""
-    archive = subprocess.check_output(["git", "archive", FORMAT_1], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", COMMITS[stored_format]], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         yield Path(folder)
 
 
 def blanketbench(arguments: list[object], folder: str | Path, code: Path = ROOT) -> Cost:
-    command = [Path(sys.executable).with_name("blanketbench"), *map(str, arguments)]
+    scripts = tomllib.loads((code / "pyproject.toml").read_text())["project"]["scripts"]
+    start = f"import pkgutil, sys; sys.exit(pkgutil.resolve_name({scripts['blanketbench']!r})())"
+    command = [sys.executable, "-c", start, *map(str, arguments)]
     variables = os.environ | {"PYTHONPATH": str(code / "src")}
     before, peak = os.times(), 0
     with tempfile.TemporaryFile("w+") as log:

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import yaml
-from measuring import ROOT, blanketbench, format_1
+from measuring import ROOT, blanketbench, released
 
 SLICE = {
     "mbr": {"parents": [2], "queries": 10},
@@ -29,6 +29,6 @@ def seconds(code: Path) -> float:
 
 
 if __name__ == "__main__":
-    with format_1() as old:
+    with released(1) as old:
         ours, theirs = seconds(ROOT), seconds(old)
     print(f"{ours:.0f} processor seconds, against {theirs:.0f}: {ours / theirs:.0%}")

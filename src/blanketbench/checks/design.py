@@ -7,6 +7,7 @@ import numpy as np
 from blanketbench.checks.warning import TableWarning, flag
 from blanketbench.core.table import Column, Scale, Table
 
+MOST_TIMES = 4  # columns that look like one
 FEWEST_TIMES = 30  # distinct ones
 EARLY = 0.2  # of the median: events come from the start, unlike heights or prices
 LEAST_DROP, PLAIN_Z = 0.25, 4.0  # in the share of events, from the first half to the last tenth
@@ -17,9 +18,12 @@ EXACT_OVER_NEAR, FEWEST_TIES = 1.8, 200  # pairs of rows with one weight, and wi
 def find_follow_up(table: Table) -> list[TableWarning]:
     """Times that start near 0, beside a flag that the longest of them seldom have."""
     flags = [column for column in table.columns if column.scale == Scale.BINARY]
+    times = list(filter(_could_be_time, table.columns))
+    if len(times) > max(MOST_TIMES, len(table.columns) / 10):  # then it is their usual shape
+        return []
     pairs = [
         (drop, time.name, event.name)
-        for time in filter(_could_be_time, table.columns)
+        for time in times
         for event in flags
         for drop in _drop_in_events(time, event)
     ]

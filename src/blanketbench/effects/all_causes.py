@@ -124,6 +124,7 @@ class AllCauses:
         return Counter(sets).most_common(1)[0][0]
 
     def _rows(self, cause: Cause, users: nx.DiGraph | None) -> Iterator[dict[str, Any]]:
+        self.fit.cache_clear()  # each fit holds its own copy of the rows
         sets = list(self._adjustments(cause))
         counts = Counter(adjusted for adjusted in sets if adjusted is not None)
         share, common = counts.total() / len(sets), dict(counts.most_common(MOST_SETS))

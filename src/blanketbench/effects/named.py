@@ -177,7 +177,7 @@ class _Analysis:
             yield "The levels hardly overlap."
         yield self.design_note
         if self.by_graph:
-            yield f"By your graph, a hidden cause confounds it {self.by_graph.words}."
+            yield f"This allows for your graph's hidden cause {self.by_graph.words}."
         if isinstance(self.leading, InstrumentFit):
             strength = f"its F is {self.leading.strength:,.1f}"
             yield f"It is the effect in the rows that the instrument moves; {strength}."

@@ -180,5 +180,6 @@ def _select(inputs: np.ndarray, candidates: np.ndarray, targets: np.ndarray) -> 
             break
         chosen.append(int(merits.argmax()))
         is_new[chosen[-1]], taken = False, left[:, chosen[-1:]]
-        left, targets = residuals(taken, left), residuals(taken, targets)
+        taken = taken / np.linalg.norm(taken)
+        left, targets = (part - taken * (taken.T @ part) for part in (left, targets))
     return chosen

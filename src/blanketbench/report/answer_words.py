@@ -29,8 +29,8 @@ def outcome_headline(answers: Answers) -> str:
     return f"No column is surely a cause of {outcome}."
 
 
-def driver_lines(answers: Answers) -> list[str]:
-    """Beside an exposure, the other causes get fewer lines."""
+def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
+    """`undirected` are the outcome's open links. Beside an exposure, there are fewer lines."""
     assert answers.effects is not None
     effects, exposure = answers.effects, answers.question.exposure
     is_shown = (effects["is_cause"] >= POSSIBLE_CAUSE) | (effects["caveat"] == Caveat.FOLLOWS)
@@ -40,11 +40,11 @@ def driver_lines(answers: Answers) -> list[str]:
     follows = rows[rows["caveat"] == Caveat.FOLLOWS]
     causes = rows.drop(follows.index).head(BESIDE_EXPOSURE if exposure else MOST_DRIVERS)
     lines = [_effect(row) for row in causes.itertuples()]
-    if len(follows):
-        lines.append(
-            f"Linked, with the direction open: {some(follows['cause'].tolist())}. If they came "
-            f"first, say so with {flag('last', answers.question.outcome or '')}."
-        )
+    if linked := list(dict.fromkeys([*undirected, *follows["cause"]])):
+        last = flag("last", answers.question.outcome or "")
+        hint = f"Linked, with the direction open: {some(linked)}."
+        hint += f" If they came first, say so with {last}."
+        lines.insert(0, hint)
     if more := len(rows) - len(causes) - len(follows):
         lines.append(f"effects.tsv has {more} more.")
     return lines or ["No other column has a likely path to it."]

@@ -69,11 +69,16 @@ def order_questions(findings: Findings, links: list[Link]) -> Iterator[str]:
         told[parent, child], told[child, parent] = True, False
         return arrows(apply_meek_rules(told) if spreads else told) & ~arrows(graph)
 
-    def merit(link: Link) -> tuple[bool, int]:
-        is_asked = names[link.source] in asked or names[link.target] in asked
-        return is_asked, settled(*link[:2]).sum() + settled(*link[1::-1]).sum() if spreads else 0
+    def is_asked(link: Link) -> bool:
+        return names[link.source] in asked or names[link.target] in asked
 
-    ranked, covered = sorted(links[:MOST_TRIED], key=merit, reverse=True), np.zeros_like(graph)
+    def merit(link: Link) -> tuple[bool, int]:
+        return is_asked(link), settled(*link[:2]).sum() + settled(
+            *link[1::-1]
+        ).sum() if spreads else 0
+
+    tried = sorted(links, key=is_asked, reverse=True)[:MOST_TRIED]
+    ranked, covered = sorted(tried, key=merit, reverse=True), np.zeros_like(graph)
     for _ in range(MOST_QUESTIONS):
         if link := next((link for link in ranked if not covered[link[:2]]), None):
             first, later = names[link.source], names[link.target]

@@ -50,11 +50,14 @@ def summarise(findings: Findings) -> Summary:
         headline = answer_words.check_headline(answers)
     if answers.effects is not None:
         headline, title = answer_words.outcome_headline(answers), "Total effects"
+        pairs = [{lead.names[end] for end in link[:2]} for link in between if is_open(link, lead)]
+        outcome = {answers.question.outcome}
+        undirected = [name for pair in pairs if pair >= outcome for name in pair - outcome]
         effect = f" on {findings.answers.scale}, with 95% intervals"
         if answers.named:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
-        sections.append(Section(title + effect, answer_words.driver_lines(answers)))
+        sections.append(Section(title + effect, answer_words.driver_lines(answers, undirected)))
     if answers.check is not None:
         title = (
             "What to change" if answers.effects is None else answer_words.check_headline(answers)

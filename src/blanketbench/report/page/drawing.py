@@ -109,7 +109,7 @@ def _routes(edges: list[pygraphviz.Edge], wires: list[Wire], boxes: list[Box]) -
         place = places[faults.argmin()].round()
         if wire.shapes:
             taken = np.vstack([taken, [*place, *size]])
-        start, *rest = ("{:g},{:g}".format(*point) for point in curve)
+        start, *rest = ("{:.0f},{:.0f}".format(*point) for point in curve)
         routes.append(Route(f"M{start}C{' '.join(rest)}", (place[0], place[1])))
     return routes
 

@@ -9,7 +9,8 @@ function make(tag, ...children) {
 
 function linkName(number, ends) {
   const link = facts.links[number];
-  const [start, end] = (ends || "tail tail").split(" ");
+  const isGuess = link.is_guess && view.shown === "consensus" && !view.against;
+  const [start, end] = (ends && !isGuess ? ends : "tail tail").split(" ");
   const arrow = { "tail tail": "—", "tail arrow": "→", "arrow tail": "←", "arrow arrow": "↔" }[`${start} ${end}`];
   const drawn = arrow ?? (end === "arrow" ? "o→" : start === "arrow" ? "←o" : "o—o");
   return `${facts.short[link.origin]} ${drawn} ${facts.short[link.target]}${link.lag ? `, lag ${link.lag}` : ""}`;
