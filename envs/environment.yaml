@@ -32,6 +32,7 @@ dependencies:
       - joblib==1.6.0
       - kiwisolver==1.5.1
       - liac-arff==2.5.0
+      - lightgbm==4.7.0
       - llvmlite==0.50.0
       - loky==3.7.0
       - markupsafe==3.0.4

@@ -86,8 +86,10 @@ def as_seconds(text: pd.Series) -> pd.Series | None:
     """Durations as pandas writes them, such as 2 days 04:00:00."""
     if not _DURATION.fullmatch(text[text.first_valid_index()]):
         return None
-    seconds = pd.to_timedelta(text.astype(object), errors="coerce").dt.total_seconds()
-    return seconds if seconds.count() == text.count() else None
+    try:
+        return pd.to_timedelta(text.astype(object)).dt.total_seconds()
+    except (ValueError, OverflowError):
+        return None
 
 
 def looks_like_date(text: str) -> bool:

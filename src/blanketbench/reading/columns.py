@@ -208,7 +208,8 @@ def _words(text: pd.Series) -> tuple[pd.Series, str]:
     counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     keys = counts.index.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
     commonest = counts.index.to_series().groupby(keys.str.removesuffix(".")).transform("first")
-    if commonest.nunique() in (1, len(counts)):  # AA, Aa and aa differ on purpose
+    is_code = commonest.nunique() == 1 and keys.str.len().max() <= 3  # as AA, Aa and aa are
+    if is_code or commonest.nunique() == len(counts):
         return text, ""
     merged = text.map(commonest).astype(text.dtype)
     line = (merged != text).fillna(False).idxmax()
