@@ -141,5 +141,5 @@ def test_a_column_drawn_after_the_outcome_is_not_passed_over():
     answers = ask(frame, outcome="y").answers
     assert answers.effects.set_index("cause")["caveat"]["c"] == "follows"
     assert "direction open: c. If they came first, say so with --last y" in " ".join(
-        answer_words.driver_lines(answers)
+        answer_words.driver_lines(answers, [])
     )

@@ -157,6 +157,7 @@ def evaluate(
     asked = read_question(question, case, prepared.description, prepared.all_rows)
     names = list(dict.fromkeys([*settings["learners"], *choice.users, "empty"]))
     settings |= {
+        "budget": budget,
         "table": place_of(source),
         "truth": place_of(truth),
         "reading": reading,

@@ -1,5 +1,6 @@
 """Run a comparison's tasks on this machine's workers. Snakemake's rules run the same ones."""
 
+import logging
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from blanketbench.posterior.posterior import Posterior
 from blanketbench.report.findings import Answers, Findings
 
 TASKS = "blanketbench.compare"
+log = logging.getLogger("blanketbench")
 
 
 class LocalRun:
@@ -46,6 +48,7 @@ class LocalRun:
         tasks = split_runs(self.settings["folds"], self.settings["probes"])
         total = len(entries) * len(tasks) + 1
         try:
+            self._compile()
             with tqdm(total=total, bar_format=LOOK, smoothing=0, leave=False, disable=None) as bar:
                 self.plan = self._submit(
                     "plan:make_plan",
@@ -66,6 +69,13 @@ class LocalRun:
         except BaseException:
             self.workers.stop()  # or they would go on with what is queued
             raise
+
+    def _compile(self) -> None:
+        if missing := self.workers.start(f"{TASKS}.compiling:missing_kernels").result():
+            log.info("Compiling for this machine, which takes up to a minute and is done once.")
+            started = [self.workers.start(f"{TASKS}.compiling:{name}") for name in missing]
+            for future in tqdm(started, bar_format=LOOK, leave=False, disable=None):
+                future.result()
 
     def _run_learners(self, entries: list[Entry], tasks: list[Task], bar: tqdm) -> dict[str, Runs]:
         started = {entry.name: [self._start(entry, tasks[0])] for entry in entries}
@@ -91,9 +101,9 @@ class LocalRun:
         case = self.informed if entry.honours_knowledge else self.uninformed
         is_in_a_file = not (entry.is_built_in or entry.pickled)
         code = code_fingerprint(*code_of(entry)) if is_in_a_file else str(is_installed(entry.needs))
-        log = self.logs and self.logs / f"{entry.name}.log"
+        log_file = self.logs and self.logs / f"{entry.name}.log"
         arguments = entry, case, self.plan, task, self.seed, self.config["timeout"]
-        return self._submit("worker:run_task", *arguments, code=code, log=log)
+        return self._submit("worker:run_task", *arguments, code=code, log=log_file)
 
     def _choose_ranker(self) -> Future:
         table, count = self.case.learners_table.present, self.settings["ranker_probes"]

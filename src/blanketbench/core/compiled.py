@@ -2,6 +2,7 @@
 
 import atexit
 import hashlib
+import inspect
 import os
 import re
 import shutil
@@ -26,6 +27,8 @@ _ROW_OPTIONS = _OPTIONS | {"_nrt": True, "fastmath": {"reassoc", "contract", "ns
 inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 # Said outright, because a callee otherwise inherits `forceinline` from its caller.
 called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
+# Each level of calls compiles all that lies below it again. These make no level of their own.
+spliced = numba.njit(inline="always")
 over_rows = numba.njit(forceinline=False, no_cpython_wrapper=True, **_ROW_OPTIONS)
 
 
@@ -56,6 +59,12 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[.
         return numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
+
+
+def is_compiled(kernel: Any) -> bool:
+    """Whether an earlier run on this machine has left it in the cache."""
+    folder = Path(_cache_folder(Path(inspect.getfile(kernel.py_func))))
+    return any(folder.glob(f"*.{kernel.__name__}-*.nbc"))
 
 
 @cache

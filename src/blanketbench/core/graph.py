@@ -11,6 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+MOST_DENSE_NODES = 200  # past these, a sparse product of two graphs is the quicker
+
 
 class Mark(IntEnum):
     NONE = 0
@@ -81,6 +83,10 @@ def blankets(matrices: np.ndarray) -> np.ndarray:
 
 def chained(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The pairs that an edge of `first` and then an edge of `second` join."""
+    if first.ndim == 2 and len(first) > MOST_DENSE_NODES:
+        from scipy.sparse import csr_array  # most jobs never need it, and it is slow to load
+
+        return (csr_array(first) @ csr_array(second)).toarray()
     return first.astype(np.float32) @ second.astype(np.float32) > 0
 
 

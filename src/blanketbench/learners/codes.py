@@ -10,7 +10,7 @@ FEW_STATES = 1000
 
 def encode(frame: pd.DataFrame) -> np.ndarray:
     """`codes[variable, row]`, each column's observed states numbered from 0."""
-    check_table(frame)
+    _check_shape(frame)
     if set(frame.dtypes.tolist()) <= {np.dtype(np.int32), np.dtype(np.int64)}:
         cells = frame.to_numpy().T
         if cells.min() >= 0 and cells.max() < min(len(frame), FEW_STATES):  # our own bins
@@ -18,6 +18,7 @@ def encode(frame: pd.DataFrame) -> np.ndarray:
             is_seen = np.zeros((len(cells), cells.max() + 1), bool)
             is_seen[variables, cells] = True
             return (is_seen.cumsum(axis=1, dtype=np.int32) - 1)[variables, cells]
+    _check_complete(frame)
     codes = np.empty(frame.shape[::-1], np.int32)
     for variable, (name, column) in enumerate(frame.items()):
         codes[variable], states = pd.factorize(column, sort=True)
@@ -30,6 +31,11 @@ def encode(frame: pd.DataFrame) -> np.ndarray:
 
 
 def check_table(frame: pd.DataFrame) -> None:
+    _check_shape(frame)
+    _check_complete(frame)
+
+
+def _check_shape(frame: pd.DataFrame) -> None:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"expected a pandas DataFrame, not {type(frame).__name__}")
     if frame.empty:
@@ -37,6 +43,9 @@ def check_table(frame: pd.DataFrame) -> None:
     if frame.columns.has_duplicates:
         name = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"column name {name!r} is used twice: rename one")
+
+
+def _check_complete(frame: pd.DataFrame) -> None:
     missing = frame.isna()
     if missing.to_numpy().any():
         raise InputError(

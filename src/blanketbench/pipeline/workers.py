@@ -41,6 +41,10 @@ class Workers:
         )
         return self.executor.submit(_call_once, call, key, self.cache_folder)
 
+    def start(self, function: str) -> Future:
+        """A task that is run for what it does, and so is never cached."""
+        return self.executor.submit(_call, function, (), {}, Path.cwd(), sys.path)
+
     def stop(self) -> None:
         if isinstance(self.executor, ThreadPoolExecutor):
             self.executor.shutdown(wait=False, cancel_futures=True)

@@ -32,7 +32,8 @@ def weigh_doubt(
     at_once = np.zeros_like(linked)
     at_once[:present, :present] = True
     found = found._replace(size=found.size * at_once)
-    has_proxy = explained_by_proxy(found)
+    ever_drawn = consensus.confidence > 0
+    has_proxy = explained_by_proxy(found, ever_drawn)
     signs = signs_of_misfit(model, consensus, is_open, has_proxy)
     misfit = expit(constants.MISFIT_INTERCEPT + np.dot(constants.MISFIT_WEIGHTS, signs))
     trust = float(np.interp(misfit, [constants.TRUSTED, constants.DISTRUSTED], [1, 0]))
@@ -41,7 +42,7 @@ def weigh_doubt(
     if audit.backwards >= max(constants.FEWEST_BACKWARD, constants.MOST_BACKWARD * sum(audit)):
         trust = 0.0
     factor = common_factor(found, linked[:present, :present], model.rows) if trust < 1 else None
-    is_explained = has_proxy | nearly_screened(found)
+    is_explained = has_proxy | nearly_screened(found, ever_drawn)
     if factor:
         trust = 0.0
         is_explained[:present, :present] |= factor.explains

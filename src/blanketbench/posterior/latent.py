@@ -1,5 +1,6 @@
 """Links that something unmeasured would explain: a misread third column, or one common factor."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,30 +34,43 @@ def associations(model: FamilyModel) -> Associations:
     return Associations(size, np.sign(is_of @ correlations @ is_of.T) * is_single)
 
 
-def explained_by_proxy(found: Associations) -> np.ndarray:
+def explained_by_proxy(found: Associations, asked: np.ndarray) -> np.ndarray:
     """`[a, b]`: they would be independent given a third column, were it read without error.
 
     Its reliability would then be r(a, c) r(b, c) / r(a, b). It must also be closer to each of the
     two than they are to each other, or it could as well be one of them that is misread.
     """
-    size = found.size * ~np.eye(len(found.size), dtype=bool)
-    explained = np.zeros(size.shape, bool)
-    for to_third, signs in zip(size, found.sign, strict=True):
-        through = np.outer(to_third, to_third)
-        is_closer = size < np.minimum.outer(to_third, to_third)
+    explained = np.zeros(asked.shape, bool)
+    for one, others, size, nearest, through in _triangles(found, asked):
         fits = (LEAST_RELIABILITY * size < through) & (through < size)
-        explained |= is_closer & fits & (found.sign * np.outer(signs, signs) >= 0)
+        explained[one, others] = (fits & (size < nearest)).any(axis=1)
     return explained
 
 
-def nearly_screened(found: Associations) -> np.ndarray:
+def nearly_screened(found: Associations, asked: np.ndarray) -> np.ndarray:
     """`[a, b]`: some third column accounts for nearly all their correlation."""
-    size = found.size * ~np.eye(len(found.size), dtype=bool)
-    most = np.zeros(size.shape)
-    for to_third, signs in zip(size, found.sign, strict=True):
-        agrees = found.sign * np.outer(signs, signs) >= 0
-        np.maximum(most, np.outer(to_third, to_third) * agrees, out=most)
-    return most > NEARLY_SCREENS * size
+    screened = np.zeros(asked.shape, bool)
+    for one, others, size, _, through in _triangles(found, asked):
+        screened[one, others] = (through > NEARLY_SCREENS * size).any(axis=1)
+    return screened
+
+
+class Triangles(NamedTuple):
+    """Those of one column with some others, and with every third one."""
+
+    one: int
+    others: np.ndarray
+    size: np.ndarray  # [other, 1]: r(a, b)
+    nearest: np.ndarray  # [other, third]: the lesser of r(a, c) and r(b, c)
+    through: np.ndarray  # [other, third]: their product, or 0 if its sign is not that of r(a, b)
+
+
+def _triangles(found: Associations, asked: np.ndarray) -> Iterator[Triangles]:
+    size, sign = found.size * ~np.eye(len(asked), dtype=bool), found.sign
+    for one, others in enumerate(map(np.flatnonzero, asked)):
+        agrees = sign[one, others, None] * sign[one] * sign[others] >= 0
+        nearest, through = np.minimum(size[one], size[others]), size[one] * size[others] * agrees
+        yield Triangles(one, others, size[one, others, None], nearest, through)
 
 
 class Factor(NamedTuple):

@@ -151,9 +151,8 @@ def _seconds(cells: pd.Series, **how: object) -> np.ndarray:
     cycles, within = np.divmod(
         pd.to_numeric(parts[1]).fillna(CYCLE_START) - CYCLE_START, CYCLE_YEARS
     )
-    near = (parts[0] + (within + CYCLE_START).astype(int).astype(str) + parts[2]).where(
-        cycles != 0, cells
-    )
+    years = (within + CYCLE_START).astype(int).astype(str).astype(object)
+    near = (parts[0].fillna("") + years + parts[2].fillna("")).where(cycles != 0, cells)
     with warnings.catch_warnings(action="ignore"):  # of zones that it does not know
         dates = pd.to_datetime(near, errors="coerce", utc=True, **how)
     seconds = (dates.dt.as_unit("us") - pd.Timestamp(0, tz="UTC").as_unit("us")).dt.total_seconds()

@@ -26,7 +26,7 @@ def new_graph(nodes: int, edges: int) -> tuple[pygraphviz.AGraph, str]:
         if nodes > MOST_DOWNWARD:
             graph.graph_attr.update(rankdir="LR", nodesep=0.18, ranksep=0.35)
         return graph, "dot"
-    graph.graph_attr.update(overlap="vpsc", sep="+22", start=1, maxiter=200, pack=14)
+    graph.graph_attr.update(mode="sgd", start=1, overlap="vpsc", sep="+22", pack=14)
     graph.edge_attr["len"] = 1.7
     return graph, "neato"
 

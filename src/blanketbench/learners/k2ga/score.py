@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.bits import popcount
-from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import called, entry_point, inlined, spliced
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
@@ -140,7 +140,7 @@ def _split_bitsets(counter: Counter, child: int, parents: np.ndarray) -> int:
     return cells // counter.states[child]
 
 
-@inlined
+@spliced
 def _by_popcount(counter: Counter, groups: int, child_states: int, added: int) -> int:
     """Literal sizes let the compiler unroll the two inner loops, which are very short."""
     words = counter.bitsets.shape[1]
@@ -214,7 +214,7 @@ def _by_histogram(counter: Counter, groups: int, child_states: int, added: int) 
     return score
 
 
-@inlined
+@spliced
 def _by_hashing(counter: Counter, child: int, added: int) -> int:
     for row in range(len(counter.labels)):
         counter.labels[row] = counter.groups[row] * counter.states[added]

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blanketbench.core.bits import lowest_bits, lowest_set, popcount, random_word, two_below
-from blanketbench.core.compiled import entry_point, inlined
+from blanketbench.core.compiled import entry_point, inlined, spliced
+from blanketbench.core.reference import by_reference
 from blanketbench.learners.k2ga import lanes
 from blanketbench.learners.k2ga.lanes import LANES
-from blanketbench.learners.k2ga.reference import by_reference
 from blanketbench.learners.k2ga.score import Counter
 from blanketbench.learners.k2ga.trie import Trie, choose_parents
 from blanketbench.learners.k2ga.walks import LOST, WALK, walk_all
@@ -77,22 +77,47 @@ def evolve(
     fitness: np.ndarray,
 ) -> None:
     """Search once for each seed. Fill `parents[seed, node, word]` and `fitness[seed]`."""
-    runs, nodes, words = parents.shape
+    _evolve(counter, trie, herd, generations, seeds, parents, fitness, parents.shape[2])
+
+
+@entry_point
+def evolve_in_one_word(
+    counter: Counter,
+    trie: Trie,
+    herd: Population,
+    generations: int,
+    seeds: np.ndarray,
+    parents: np.ndarray,
+    fitness: np.ndarray,
+) -> None:
+    """The same, for up to 64 nodes. A literal 1 lets the compiler drop every loop over words."""
+    _evolve(counter, trie, herd, generations, seeds, parents, fitness, 1)
+
+
+@spliced
+def _evolve(
+    counter: Counter,
+    trie: Trie,
+    herd: Population,
+    generations: int,
+    seeds: np.ndarray,
+    parents: np.ndarray,
+    fitness: np.ndarray,
+    words: int,
+) -> None:
+    runs, nodes = parents.shape[:2]
     shape = Shape(nodes, len(herd.scores) // len(herd.fitness), words)
     table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
     for run in range(runs):
         herd.random[0] = seeds[run]
-        if words == 1:  # a literal 1 lets the compiler drop every loop over words
-            best = _search(table, cache, population, generations, Shape(nodes, shape.padded, 1))
-        else:
-            best = _search(table, cache, population, generations, shape)
+        best = _search(table, cache, population, generations, shape)
         fitness[run] = herd.fitness[best]
         for node in range(nodes):
             for word in range(words):
                 parents[run, node, word] = herd.chosen[_cell(shape, best, word, node)]
 
 
-@inlined
+@spliced
 def _search(counter: Counter, trie: Trie, herd: Population, generations: int, shape: Shape) -> int:
     """Each step passes over a whole generation, so that no load waits for the store before it."""
     size, best = len(herd.fitness) // 2, 0
@@ -268,7 +293,7 @@ def _list_stale(herd: Population, shape: Shape, slots: range, all_are: bool) -> 
     return count
 
 
-@inlined
+@spliced
 def _decode_all(
     counter: Counter, trie: Trie, herd: Population, shape: Shape, walks: np.ndarray
 ) -> None:
@@ -289,7 +314,7 @@ def _decode_all(
         scores[cell] = score
 
 
-@inlined
+@spliced
 def _decode(
     counter: Counter, trie: Trie, herd: Population, shape: Shape, slot: int, node: int
 ) -> int:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import called, inlined
+from blanketbench.core.compiled import called, inlined, spliced
 from blanketbench.learners.k2ga.score import Counter, score_additions, score_family
 
 NODE = np.dtype([("first", "u4"), ("end", "u4"), ("epoch", "i8"), ("score", "i8")], align=True)
@@ -158,7 +158,7 @@ def _make_room(trie: Trie) -> bool:
     return True
 
 
-@inlined
+@spliced
 def _expand(counter: Counter, trie: Trie, child: int, family: np.ndarray, score: int) -> int:
     """A new node with the improving additions among the table's own columns."""
     index = trie.status[NODES_USED]
@@ -178,7 +178,7 @@ def _expand(counter: Counter, trie: Trie, child: int, family: np.ndarray, score:
     return index
 
 
-@inlined
+@spliced
 def _rank_probe(counter: Counter, trie: Trie, child: int, family: np.ndarray, index: int) -> None:
     """Replace the last probe's entry, if it had one, by the current probe's."""
     node, entries, probe = trie.nodes[index], trie.entries, trie.status[PROBE]

@@ -1,7 +1,8 @@
 """Improve an order by moving one column at a time to its best place.
 
 The move is BOSS's (Andrews et al., 2023). As in FLOP (Wienöbst et al., 2025), each family starts
-from what it was one step earlier, and a restart shakes the best order so far.
+from what it was one step earlier, and a restart shakes the best order so far. A column is tried
+again only once a family near it has changed: Bentley's (1992) "don't look" bits.
 """
 
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.reference import by_reference
 from blanketbench.learners.orders.parents import (
     LEAST_GAIN,
     Scorer,
@@ -26,6 +28,7 @@ class State(NamedTuple):
     places: np.ndarray  # twice each column's rank, so that a moving one fits in between
     families: np.ndarray  # [column, ...]
     scores: np.ndarray
+    is_due: np.ndarray  # to be moved
 
 
 class Trial(NamedTuple):
@@ -42,11 +45,18 @@ class Trial(NamedTuple):
 @entry_point
 def descend(scorer: Scorer, state: State, trial: Trial, turns: np.ndarray) -> float:
     """Settle every family, then move the columns in `turns` until none gains. Returns the score."""
+    scorer, state, trial = by_reference(scorer), by_reference(state), by_reference(trial)
     for column in range(len(turns)):
-        state.scores[column] = settle(scorer, column, state.families[column], state.places)
+        copy_family(state.families[column], trial.moving)
+        state.scores[column] = settle(scorer, column, trial.moving, state.places)
+        _replace_family(scorer, state, column, trial.moving)
     idle = 0
     for turn in range(MOST_SWEEPS * len(turns)):
-        idle = 0 if _move(scorer, state, trial, turns[turn % len(turns)]) else idle + 1
+        column, idle = turns[turn % len(turns)], idle + 1
+        if state.is_due[column]:
+            state.is_due[column] = False
+            if _move(scorer, state, trial, column):
+                idle = 0
         if idle >= len(turns):
             break
     total = 0.0
@@ -86,13 +96,30 @@ def _move(scorer: Scorer, state: State, trial: Trial, column: int) -> bool:
         other = order[rank] = order[rank + step]
         places[other] = 2 * rank
         if trial.changed[other]:
-            copy_family(trial.families[other], state.families[other])
+            _replace_family(scorer, state, other, trial.families[other])
             state.scores[other] = trial.scores[other]
     order[best_rank], places[column] = column, 2 * best_rank
     if best_rank != home:
-        copy_family(trial.best, state.families[column])
+        _replace_family(scorer, state, column, trial.best)
         state.scores[column] = best_score
     return best_rank != home
+
+
+@called
+def _replace_family(scorer: Scorer, state: State, child: int, family: np.ndarray) -> None:
+    """If it differs, the child, its children, and its old and new parents are due to move."""
+    old, column = state.families[child], scorer.blocks.column
+    is_same = old[0] == family[0]
+    for place in range(1, family[0] + 1):
+        is_same &= old[place] == family[place]
+    if is_same:
+        return
+    for other in range(len(state.order)):
+        state.is_due[other] |= other == child or has_parent(scorer, state.families[other], child)
+    for members in (old, family):
+        for place in range(1, members[0] + 1):
+            state.is_due[column[members[place]]] = True
+    copy_family(family, old)
 
 
 @inlined

@@ -83,7 +83,7 @@ class OrderSearch:
         for _ in range(restarts):
             if time.perf_counter() > self.deadline:
                 break
-            found.append(self.descend_from(self._shaken(best.order), best.families))
+            found.append(self.descend_from(self._shaken(best.order), best.families, best.order))
             if found[-1].scores.sum() > best.scores.sum() - 1e-3:  # a level step may lead on
                 best = found[-1]
         return sorted(found, key=lambda state: -round(state.scores.sum(), 3))
@@ -108,9 +108,15 @@ class OrderSearch:
         )
         self.scorer.costs[:] = np.vstack([straight, curve_costs]).T
 
-    def descend_from(self, order: np.ndarray, families: np.ndarray) -> State:
+    def descend_from(
+        self, order: np.ndarray, families: np.ndarray, best_order: np.ndarray | None = None
+    ) -> State:
+        """If `families` are those of a `best_order`, only the columns near a change are moved."""
         order = with_required_edges(order, self.required)
-        state = State(order, 2 * np.argsort(order), families.copy(), np.empty(self.columns))
+        places, is_due = np.argsort(order), np.full(self.columns, True)
+        if best_order is not None:
+            is_due = places != np.argsort(best_order)
+        state = State(order, 2 * places, families.copy(), np.empty(self.columns), is_due)
         descend(self.scorer, state, self.trial, self.rng.permutation(self.columns))
         return state
 

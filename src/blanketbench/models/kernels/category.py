@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from blanketbench.core.compiled import entry_point_over_rows, over_rows
+from blanketbench.core.compiled import entry_point_over_rows, over_rows, spliced
 from blanketbench.models.constants import CONCENTRATIONS
 from blanketbench.models.kernels.softmax import Softmax, fit_softmax
 from blanketbench.models.kernels.terms import (
@@ -80,7 +80,7 @@ def _group_rows(design: Design, parents: np.ndarray) -> tuple[np.ndarray, np.nda
     return groups, examples[:count], True
 
 
-@over_rows
+@spliced
 def _regress(
     design: Design,
     parents: np.ndarray,

@@ -34,6 +34,7 @@ class ParentSets:
         ]
         self.evidence: list[dict[Family, float]] = [{} for _ in self.required]
         self.varied: list[set[Family]] = [set() for _ in self.required]
+        self.climbed: list[set[Family]] = [set() for _ in self.required]
         self.costs = self.model.prior_costs(search.odds + LINK_PENALTY)
         for child in range(len(self.required)):
             self.add(child, ())
@@ -77,6 +78,9 @@ class ParentSets:
         """Try, beside each of a DAG's sets, the parents that only the full model can see."""
         for child, parents in enumerate(_parent_sets(edges, len(self.evidence))):
             family = self.add(child, parents)
+            if family in self.climbed[child]:
+                continue
+            self.climbed[child].add(family)
             self._vary(child, family)
             hints = self.model.score_gains(child, family)
             hints[self.proposed[child]] += WITHIN_REACH

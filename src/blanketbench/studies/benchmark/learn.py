@@ -3,7 +3,6 @@ from typing import Any
 
 import pandas as pd
 
-from blanketbench.compare.runs import Runs
 from blanketbench.compare.tasks import Task
 from blanketbench.compare.worker import run_task
 from blanketbench.core.graph import Graph
@@ -19,8 +18,10 @@ def learn(
 ) -> bool:
     """A learner's failure is a row with its status, and the job succeeds. True if killed."""
     learner, rows, edges = Entry.from_json(entry), [], []
+    was_killed = False
     for keys, case in read_batch(tables):
         run = run_task(learner, case, None, Task(whole=True), derive_seed(seed, *keys), timeout)
+        was_killed |= run.was_killed
         row = keys._asdict() | {"learner": learner.name, "status": run.status}
         row |= case_scores(run.whole, case)
         rows.append(row | {"seconds": run.seconds, "detail": run.detail})
@@ -29,4 +30,4 @@ def learn(
             edges += [(*keys, *edge) for edge in found]
     write_tsv(pd.DataFrame(edges, columns=[*Keys._fields, "source", "target"]), graphs)
     write_tsv(pd.DataFrame(rows), scores)
-    return any(Runs(row["status"], row["detail"]).was_killed for row in rows)
+    return was_killed

@@ -1,7 +1,8 @@
 """Pass a named tuple of arrays between kernels as one pointer.
 
-Numba passes a tuple as all its fields, seven words an array. With the search's three dozen arrays
-that made calls slow and compiling several times slower.
+Numba passes a tuple as all its fields, seven words an array. With a search's dozens of arrays
+that makes calls slow and compiling several times slower. It is only for kernels that count no
+references.
 """
 
 from typing import Any

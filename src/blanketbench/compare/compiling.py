@@ -1,0 +1,50 @@
+"""Compile the kernels side by side on a machine's first run, each by one worker only."""
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.core.compiled import is_compiled
+from blanketbench.core.knowledge import Knowledge
+from blanketbench.learners.k2ga.estimator import K2GA
+from blanketbench.learners.k2ga.search import evolve_in_one_word
+from blanketbench.learners.orders.completion import complete_model
+from blanketbench.learners.orders.moves import descend
+from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.learners.views import columns_of
+from blanketbench.models.coding import code_columns
+from blanketbench.models.family import FamilyModel
+from blanketbench.models.kernels.category import fit_category
+from blanketbench.models.kernels.number import fit_number
+
+
+def missing_kernels() -> list[str]:
+    """The functions below that have work to do, the slowest first."""
+    needs = {
+        compile_k2ga: evolve_in_one_word,
+        compile_categories: fit_category,
+        compile_search: descend,
+        compile_numbers: fit_number,
+    }
+    return [function.__name__ for function, kernel in needs.items() if not is_compiled(kernel)]
+
+
+def compile_k2ga() -> None:
+    K2GA(1, 1).fit(pd.DataFrame({"a": [0, 1]}))
+
+
+def compile_categories() -> None:
+    _small_model().evidence(0, [1])
+
+
+def compile_numbers() -> None:
+    _small_model().evidence(1, [0])
+
+
+def compile_search() -> None:
+    OrderSearch(_small_model(), *Knowledge().matrices(["a", "b"]), np.random.default_rng(0)).run(0)
+
+
+def _small_model() -> FamilyModel:
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": pd.Categorical(["x", "y"] * 20), "b": rng.random(40)})
+    return complete_model(code_columns(columns_of(frame)), rng)
