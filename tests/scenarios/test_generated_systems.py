@@ -1,7 +1,12 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from blanketbench.core.graph import has_cycle
+from blanketbench.scenarios import portable
 from blanketbench.scenarios.even_probes import ranking_probes
 from blanketbench.scenarios.mechanisms import MECHANISMS
 from blanketbench.scenarios.systems import generate_system
@@ -45,3 +50,28 @@ def test_a_ranking_probe_has_its_stated_inputs_and_two_children():
     for child in candidates.T[6:]:
         misfit = [np.linalg.lstsq(x, child)[1][0] for x in (np.c_[table, target], table)]
         assert misfit[0] < 0.99 * misfit[1]
+
+
+def test_the_portable_steps_agree_with_numpys():
+    rng = np.random.default_rng(0)
+    exponents, roots = -rng.exponential(20, 1000), rng.normal(size=(30, 40))
+    assert portable.exp(exponents) == pytest.approx(np.exp(exponents), rel=1e-13, abs=0)
+    covariance, innovations = roots @ roots.T, rng.normal(size=30)
+    expected = np.linalg.cholesky(covariance) @ innovations
+    assert portable.correlated(covariance, innovations) == pytest.approx(expected, abs=1e-11)
+
+
+def test_an_older_processors_code_gives_the_same_bits():
+    script = (
+        "import numpy as np; from blanketbench.scenarios.systems import generate_system\n"
+        "for family in 'linear', 'gp':\n"
+        "    made = generate_system(family, 10, 0, 250, np.random.default_rng(0))\n"
+        "    print(made.values.tolist(), made.relevance.tolist())"
+    )
+    newer = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    older = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": " ".join(newer)}
+    here, there = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | variables)
+        for variables in ({}, older)
+    )
+    assert hash(here) == hash(there)

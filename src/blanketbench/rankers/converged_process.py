@@ -63,7 +63,7 @@ def _average_information(
     """(Kⱼa)ᵀK⁻¹(Kₖa)/2, with a = K⁻¹y. It stands in for the Hessian, at two matrix products."""
     signal, factor = gp.factorise(parameters, inputs)
     dual = lapack.dpotrs(factor, target, lower=True)[0]
-    signal *= dual
+    signal = (np.tril(signal) + np.tril(signal, -1).T) * dual
     totals, squares = signal.sum(axis=1), inputs**2
     by_weight = inputs * (signal @ inputs) - (squares * totals[:, None] + signal @ squares) / 2
     changes = np.column_stack([by_weight, totals, np.exp(parameters[-1]) * dual])

@@ -8,12 +8,13 @@ from functools import partial
 from typing import Self
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 from scipy.optimize import minimize
 
 from blanketbench.core.centring import standardise
 
 WEIGHT_BOUNDS, SIGNAL_BOUNDS, NOISE_BOUNDS = np.log([(1e-10, 1e3), (1e-3, 1e4), (1e-6, 10)])
+SMALL_BLOCK = 32  # rows
 
 
 class GaussianProcess:
@@ -104,17 +105,28 @@ def negative_log_likelihood(
     value = (
         target @ dual / 2 + np.log(factor.diagonal()).sum() + len(target) * np.log(2 * np.pi) / 2
     )
-    half = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    noise_gradient = np.exp(parameters[-1]) * (half.trace() - dual @ dual) / 2
-    half.flat[:: len(half) + 1] /= 2
-    weighted = np.outer(dual, dual)  # becomes (aaᵀ - K⁻¹) ∘ K_signal
-    weighted -= half
-    weighted -= half.T
+    inverse = lapack.dlauum(_inverse_of(factor), lower=True, overwrite_c=True)[0]
+    # Only lower triangles are filled, and each cell stands for its mirror image too.
+    weighted = blas.dsyr(-1, dual, lower=True, a=inverse, overwrite_a=True)  # K⁻¹ - aaᵀ
+    noise_gradient = np.exp(parameters[-1]) * weighted.trace() / 2
     weighted *= signal
-    totals = weighted.sum(axis=1)
-    by_weight = (totals @ inputs**2 - np.einsum("ij,ij->j", inputs, weighted @ inputs)) / 2
-    gradient = np.r_[by_weight * np.exp(parameters[:-2]), -totals.sum() / 2, noise_gradient]
+    weighted.flat[:: len(weighted) + 1] /= 2
+    totals = weighted.sum(axis=0) + weighted.sum(axis=1)
+    products = np.einsum("ij,ij->j", inputs, blas.dtrmm(1, weighted, inputs, lower=True))
+    by_weight = products - totals @ inputs**2 / 2
+    gradient = np.r_[by_weight * np.exp(parameters[:-2]), totals.sum() / 2, noise_gradient]
     return value, gradient
+
+
+def _inverse_of(factor: np.ndarray) -> np.ndarray:
+    """Of a lower triangle, in its place. By halves, it takes half the time of LAPACK's own."""
+    if len(factor) <= SMALL_BLOCK:
+        factor[:] = lapack.dtrtri(factor, lower=True)[0]
+        return factor
+    half = len(factor) // 2
+    top, bottom = _inverse_of(factor[:half, :half]), _inverse_of(factor[half:, half:])
+    factor[half:, :half] = -(bottom @ factor[half:, :half] @ top)
+    return factor
 
 
 def _kernel(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -135,9 +147,15 @@ def _exponential(exponent: np.ndarray) -> np.ndarray:
 
 
 def factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The signal kernel, and the lower Cholesky factor of it plus noise."""
-    signal = _kernel(parameters, inputs, inputs)
-    noisy = signal.copy().T
+    """The lower triangles of the signal kernel, and of the Cholesky factor of it plus noise."""
+    scaled = inputs * np.exp(parameters[:-2] / 2)
+    exponent = blas.dsyrk(1, scaled.T, trans=True, lower=True)
+    offsets = (parameters[-2] - exponent.diagonal()) / 2
+    exponent = blas.dsyr2(
+        1, offsets, np.ones(len(offsets)), lower=True, a=exponent, overwrite_a=True
+    )
+    signal = _exponential(exponent)
+    noisy = signal.copy(order="F")
     noisy.flat[:: len(noisy) + 1] += np.exp(parameters[-1])
     factor, failed = lapack.dpotrf(noisy, lower=True, overwrite_a=True)
     if failed:  # rounding, at the corner of the bounds with most signal and least noise

@@ -5,13 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from blanketbench.core.centring import standardise
+from blanketbench.scenarios import portable
 
+PORTABLE_ROWS = 300  # the paper has 250; with many more, a draw without BLAS takes too long
 Mechanism = Callable[[np.ndarray, np.random.Generator], tuple[np.ndarray, np.ndarray]]
 
 
 def linear(inputs: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     weights = rng.standard_normal(inputs.shape[1]) / inputs.std(axis=0)
-    return inputs @ weights, weights**2 * np.mean(inputs**2, axis=0)
+    return (inputs * weights).sum(axis=1), weights**2 * np.mean(inputs**2, axis=0)
 
 
 def gaussian_process(
@@ -21,11 +23,13 @@ def gaussian_process(
     rows, count = inputs.shape
     lengths = rng.uniform(0.5, 2.5, (count, 1, 1))
     distances = (inputs.T[:, :, None] - inputs.T[:, None, :]) ** 2 / lengths
-    innovations = rng.standard_normal(rows)
+    innovations = rng.standard_normal((rows,))
 
     def draw(used: np.ndarray) -> np.ndarray:
-        kernel = np.exp(-used.sum(axis=0)) + 1e-7 * np.eye(rows)
-        return np.linalg.cholesky(kernel) @ innovations
+        exponent, jitter = -used.sum(axis=0), 1e-7 * np.eye(rows)
+        if rows <= PORTABLE_ROWS:
+            return portable.correlated(portable.exp(exponent) + jitter, innovations)
+        return np.linalg.cholesky(np.exp(exponent) + jitter) @ innovations
 
     values = draw(distances)
     if not weighed:  # the relevances cost a draw each
@@ -49,7 +53,7 @@ def piecewise(inputs: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray,
     weights = rng.choice([-1, 1], count) * rng.uniform(0.5, 1.5, count)
 
     def combine(terms: np.ndarray) -> np.ndarray:
-        return terms @ weights + (terms[:, 0] * terms[:, 1] / 2 if count > 1 else 0)
+        return (terms * weights).sum(axis=1) + (terms[:, 0] * terms[:, 1] / 2 if count > 1 else 0)
 
     values = combine(terms)
     without = [combine(terms * (np.arange(count) != index)) for index in range(count)]
