@@ -7,8 +7,6 @@ The parts are in `PARTS`. `studies` and `acic` need: pip install '.[peers]'
 
 import sys
 import time
-from importlib.util import find_spec
-from pathlib import Path
 
 import networkx
 import numpy as np
@@ -16,7 +14,7 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from effect_traps import KINDS
 from scipy.special import expit
-from tables import draw
+from tables import acic_table, draw
 from threadpoolctl import threadpool_limits
 
 import blanketbench as bb
@@ -180,12 +178,9 @@ def our_effect(frame: pd.DataFrame, exposure: str, outcome: str, estimand="ate")
 
 def acic(first: int) -> pd.DataFrame:
     """ACIC 2016 (Dorie et al., 2019). Our learners' settings were chosen on instances 6 to 10."""
-    folder = Path(find_spec("causallib").origin).parent / "datasets/data/acic_challenge_2016"
-    covariates, rows = pd.read_csv(folder / "x.csv"), []
+    rows = []
     for instance in [1, *range(1, 6)]:  # the first also pays for imports, and is left out
-        drawn = pd.read_csv(folder / f"zymu_{instance}.csv")
-        frame = covariates.assign(z=drawn["z"], y=drawn["y1"].where(drawn["z"] == 1, drawn["y0"]))
-        truth = (drawn["mu1"] - drawn["mu0"]).mean()
+        frame, truth = acic_table(instance)
         for method, estimate in {"ours": our_effect, "DoubleML": double_ml}.items():
             found, seconds = timed(estimate, frame, "z", "y")
             square = ((found["effect"] - truth) / frame["y"].std()) ** 2

@@ -1,13 +1,16 @@
 """The processor time and memory of `blanketbench evaluate --budget quick --cores 1`.
 
 python benchmarks/evaluate_speed.py release   against format 2's, on small tables
-python benchmarks/evaluate_speed.py real      on rhc, against FLOP's one graph
+python benchmarks/evaluate_speed.py real      on rhc and ACIC, against FLOP's one graph
+python benchmarks/evaluate_speed.py first     a machine's first run against format 2's, on all cores
+python benchmarks/evaluate_speed.py wide      against format 2's, on 1,000 columns
 python benchmarks/evaluate_speed.py long      against format 2's, on a million rows
 python benchmarks/evaluate_speed.py asking    a second question against the first call, in wall time
 python benchmarks/evaluate_speed.py flags     each flag against a plain run of the same table
 python benchmarks/evaluate_speed.py growth    as the table grows
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -16,9 +19,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from measuring import ROOT, Cost, blanketbench, released
-from tables import draw
+from tables import acic_table, draw
 
 import blanketbench as bb
+from blanketbench.core.graph import skeleton
 from blanketbench.core.locations import STUDIES
 from blanketbench.learners.flop import flop
 from blanketbench.learners.method import View
@@ -60,12 +64,42 @@ def release():
 
 
 def real():
-    table = pd.read_csv(STUDIES / "rhc.csv.gz")
-    frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
-    started = time.process_time()
-    flop(frame, 0)
-    peers, cost = time.process_time() - started, evaluate(table)
-    yield cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
+    tables = {"rhc": pd.read_csv(STUDIES / "rhc.csv.gz"), "ACIC": acic_table(1)[0]}
+    for name, table in tables.items():
+        frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
+        started = time.process_time()
+        flop(frame, 0)
+        peers, cost = time.process_time() - started, evaluate(table)
+        yield {"table": name} | cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
+
+
+def first():
+    with released(2) as old:
+        for name, code in {"today": ROOT, "format 2": old}.items():
+            with tempfile.TemporaryDirectory() as folder:
+                os.environ["NUMBA_CACHE_DIR"], started = folder, time.perf_counter()
+                draw(300, 0, variables=6, mechanism="mixed")[0].to_csv(
+                    f"{folder}/t.csv", index=False
+                )
+                cost = blanketbench(
+                    ["evaluate", "t.csv", "--out=out", "--budget=quick"], folder, code
+                )
+            yield {"code": name, "wall seconds": time.perf_counter() - started} | cost._asdict()
+
+
+def wide():
+    with released(2) as old:
+        for rows, name, code in (30, "today", ROOT), (1000, "today", ROOT), (1000, "format 2", old):
+            table, case = draw(rows, 0, variables=1000)
+            with tempfile.TemporaryDirectory() as folder:
+                table.to_csv(Path(folder, "t.csv"), index=False)
+                flags = ["t.csv", "--out=out", "--budget=quick", "--cores=1"]
+                cost = blanketbench(["evaluate", *flags], folder, code)
+                edges = pd.read_csv(Path(folder, "out/graphs/consensus.tsv"), sep="\t")
+            sure = edges.loc[edges["confidence"] > 0.9, ["source", "target"]]
+            places = tuple(table.columns.get_indexer(sure[end]) for end in sure)
+            counts = {"sure": len(sure), "false": np.sum(~skeleton(case.truth.matrix)[places])}
+            yield {"rows": rows, "code": name} | counts | cost._asdict()
 
 
 def long():
@@ -125,8 +159,8 @@ def growth():
             yield {"table": kind, "rows": rows, "columns": columns} | cost._asdict()
 
 
+PARTS = {part.__name__: part for part in (release, real, first, wide, long, asking, flags, growth)}
+
 if __name__ == "__main__":
-    rows = {part.__name__: part for part in (release, real, long, asking, flags, growth)}[
-        sys.argv[1]
-    ]()
+    rows = PARTS[sys.argv[1]]()
     print(pd.DataFrame(rows).to_markdown(index=False, floatfmt=".2f"))

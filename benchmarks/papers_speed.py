@@ -1,4 +1,4 @@
-"""The default target's processor time against format 1's, on a slice of both papers.
+"""The default target's processor time against format 2's, on a slice of both papers.
 
 python benchmarks/papers_speed.py
 
@@ -29,6 +29,6 @@ def seconds(code: Path) -> float:
 
 
 if __name__ == "__main__":
-    with released(1) as old:
+    with released(2) as old:
         ours, theirs = seconds(ROOT), seconds(old)
     print(f"{ours:.0f} processor seconds, against {theirs:.0f}: {ours / theirs:.0%}")
