@@ -166,3 +166,15 @@ def test_an_effect_without_a_graph_has_the_same_figures(study):
     asked = {"outcome": "moss", "exposure": "soil", "adjust_all": True}
     alone = bb.effect(garden(), **asked).effects.drop(columns=["is_cause", "is_direct"])
     pd.testing.assert_frame_equal(alone, study.ask(**asked).effects[alone.columns][:2])
+
+
+def test_probes_are_planted_on_as_many_rows_as_the_budget_says(tmp_path):
+    def counting(frame, seed):
+        with (tmp_path / "shapes").open("a") as shapes:
+            print(*frame.shape, file=shapes)
+        return []
+
+    quick(garden(1500), learners=["hc-bic", counting])
+    shapes = set((tmp_path / "shapes").read_text().splitlines())
+    assert {"1500 4"} < shapes
+    assert {shape for shape in shapes if shape.endswith(" 5")} == {"1000 5"}

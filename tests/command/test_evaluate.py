@@ -197,10 +197,20 @@ def test_a_huge_probability_table_loses_its_least_certain_parent():
     ]
 
 
-def test_the_readmes_example_finds_what_its_table_was_made_from(tmp_path):
-    readme = (ROOT / "README.md").read_text().replace("\\\n", "")
-    for line in re.findall(r"^blanketbench (example|evaluate heart.*)", readme, re.MULTILINE):
-        blanketbench(tmp_path, *shlex.split(line, comments=True))
+def run_example(folder, page, name):
+    text = (ROOT / page).read_text().replace("\\\n", "")
+    for line in re.findall(rf"^blanketbench (example.*|evaluate {name}.*)", text, re.MULTILINE):
+        blanketbench(folder, *shlex.split(line, comments=True))
+
+
+def test_the_readmes_example_agrees_with_the_textbook(tmp_path):
+    run_example(tmp_path, "README.md", "nhefs")
+    effect = pd.read_csv(tmp_path / "study/effects.tsv", sep="\t").set_index("cause").loc["qsmk"]
+    assert effect[["effect", "low", "high"]].tolist() == pytest.approx([3.4, 2.4, 4.4], abs=0.25)
+
+
+def test_the_invented_cohort_gives_what_it_was_made_from(tmp_path):
+    run_example(tmp_path, "docs/effects.md", "heart")
     effects, check = (
         pd.read_csv(tmp_path / f"study/{n}.tsv", sep="\t") for n in ("effects", "check")
     )

@@ -14,11 +14,11 @@ def double(x):
 USE = "from kernel import double; print(double(21), len(double.stats.cache_hits))"
 
 
-def start(folder, cache):
+def start(folder, cache, script=USE):
     folder.mkdir(exist_ok=True)
     (folder / "kernel.py").write_text(KERNEL)
     environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "TMPDIR": str(folder.parent)}
-    command = [sys.executable, "-B", "-c", USE]
+    command = [sys.executable, "-B", "-c", script]
     return subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True)
 
 
@@ -33,3 +33,25 @@ def test_a_cache_that_cannot_be_written_is_no_obstacle(tmp_path):
     (tmp_path / "file").touch()
     assert start(tmp_path / "install", tmp_path / "file/cache").communicate()[0] == "42 0\n"
     assert [path.name for path in (tmp_path / "install").iterdir()] == ["kernel.py"]
+
+
+def test_a_warm_cache_that_is_read_only_is_used(tmp_path):
+    start(tmp_path / "first", tmp_path / "cache").communicate()
+    # Root may write anywhere, so the trial write is refused in its place.
+    refuse = (
+        "import tempfile\n"
+        "write = tempfile.TemporaryFile\n"
+        "def guarded(*arguments, dir=None, **keywords):\n"
+        f"    if str(dir).startswith({str(tmp_path / 'cache')!r}): raise PermissionError\n"
+        "    return write(*arguments, dir=dir, **keywords)\n"
+        "tempfile.TemporaryFile = guarded\n"
+    )
+    assert start(tmp_path / "later", tmp_path / "cache", refuse + USE).communicate()[0] == "42 1\n"
+
+
+def test_a_kernel_is_known_to_be_compiled_only_once_it_has_run(tmp_path):
+    ask = "import kernel, blanketbench.core.compiled as c; print(c.is_compiled(kernel.double))"
+    said = [
+        start(tmp_path / "a", tmp_path / "cache", code).communicate()[0] for code in (ask, USE, ask)
+    ]
+    assert said == ["False\n", "42 0\n", "True\n"]

@@ -57,3 +57,10 @@ def test_a_child_may_have_twelve_parents():
     values = np.random.default_rng(0).normal(size=(2000, 13))
     values[:, 12] += values[:, :12].sum(axis=1) / 2
     assert set(search_orders(pd.DataFrame(values), 0)) == {(parent, 12) for parent in range(12)}
+
+
+def test_a_search_without_time_gives_what_it_has_before_any_restart():
+    table = generate(Scenario("erdos-renyi", variables=30, degree=8), 100, 0).table
+    frame = pd.DataFrame({column.name: column.values for column in table.columns})
+    hurried = search_orders(frame, 0, restarts=200, seconds=0)
+    assert hurried == search_orders(frame, 0, restarts=0) != search_orders(frame, 0, restarts=200)
