@@ -1,0 +1,26 @@
+"""The verdict on a run's tables, against the reference."""
+
+import pandas as pd
+import pytest
+
+from blanketbench.core.tsv import write_tsv
+from blanketbench.studies.shared.verify import compare
+
+
+@pytest.mark.parametrize(
+    ("study", "name", "changes", "verdict"),
+    [
+        ("ranking", "quality.tsv", [0] * 100, "the same"),
+        ("ranking", "quality.tsv", [0.002, -0.002] * 5 + [0] * 90, "within noise"),
+        ("ranking", "quality.tsv", [0.1] + [0] * 99, "different"),
+        ("ranking", "quality.tsv", [0.008] * 100, "different"),
+        ("mbr", "auc.tsv", [0.001] + [0] * 99, "different"),
+    ],
+)
+def test_rounding_is_told_from_a_fault(tmp_path, study, name, changes, verdict):
+    reference = pd.DataFrame({"instance": range(100), "value": 0.5})
+    (tmp_path / study).mkdir()
+    write_tsv(reference, tmp_path / name)
+    write_tsv(reference.assign(value=reference["value"] + changes), tmp_path / study / name)
+    compare([tmp_path / study / name], [str(tmp_path / name)], tmp_path / "report")
+    assert (tmp_path / "report").read_text().endswith(f"Verdict: {verdict}\n")
