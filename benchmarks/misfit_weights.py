@@ -76,7 +76,7 @@ def weights() -> pd.Series:
 
 
 def false_alarms() -> pd.Series:
-    kinds = [{w.kind for w in clean_table(number, 20_000)[1]} for number in range(CHECKED_TABLES)]
+    kinds = [{w.kind for w in clean_table(number, 40_000)[1]} for number in range(CHECKED_TABLES)]
     counts = Counter(kind for of_table in kinds for kind in of_table)
     return pd.Series({"tables": len(kinds), "any warning": sum(map(bool, kinds)), **counts})
 

@@ -41,7 +41,7 @@ MOST_COUNTED_ROWS = 100_000  # no model is right enough to vouch for a link unde
 # Doubt. benchmarks/misfit_weights.py fits the weights, on generated tables alone.
 MISFIT_INTERCEPT = -5.3
 MISFIT_WEIGHTS = (7.2, 15.4, 11.0, 5.5, 92.9, 30.8)  # in the order of `Signs`
-TRUSTED, DISTRUSTED = 0.6, 0.8  # chances of misfit; a fiftieth of clean tables pass the second
+TRUSTED, DISTRUSTED = 0.6, 0.95  # chances of misfit, which 9% and 1% of clean tables pass
 WEAK_LINK = 0.15  # a partial correlation; a collider this weak may be a missing third side
 LEAST_RELIABILITY = 0.4  # a column that is read worse than this stands for nothing else
 NEARLY_SCREENS = 0.8  # r(a, c) r(b, c) / r(a, b), past which a link hangs on c being read well
