@@ -319,3 +319,12 @@ def test_a_spoilt_column_gets_a_warning_and_an_error_if_it_is_asked_for(read):
     assert [own[:2] for own in read(text).warnings] == [("unreadable", ["größe"])]
     with pytest.raises(InputError, match="line 42 has 'about 900'"):
         read(text, continuous=["größe"])
+
+
+@pytest.mark.parametrize("line", [",-,", "---,---,---", "=,=,="])
+def test_a_line_of_dashes_under_the_header_is_no_row(tmp_path, line):
+    rows = [f"{'ab'[n % 2]},{n * 1.5},{n % 7 + 0.25}" for n in range(30)]
+    (tmp_path / "t.csv").write_text("\n".join(["kind,size,mass", line, *rows]))
+    table = read_table(str(tmp_path / "t.csv"), Reading()).table
+    assert table.rows == 30
+    assert not any(column.gaps.any() for column in table.columns)

@@ -32,6 +32,11 @@ def joined_header(upper: pd.Series, lower: pd.Series) -> pd.Series:
     return pd.Series(names, upper.index)
 
 
+def is_dashes(row: pd.Series) -> bool:
+    """A rule under the header, or a line of units where no column has one."""
+    return len(row) > 1 and all(re.fullmatch(r"[-–—=]*", text) for text in row.dropna())
+
+
 def counts_states(body: pd.DataFrame) -> bool:
     """Benchpress's first row: how many states each column has, which are numbered from 0."""
     if len(body) <= 5 or not all(re.fullmatch(r"[1-9]\d?", text) for text in body.iloc[0]):

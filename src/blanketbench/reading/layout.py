@@ -69,6 +69,9 @@ def find_table(grid: Grid, reading: Reading) -> Found:
     ):
         notes.append(f"Took the names from lines {header.name} and {body.index[0]} together.")
         header, body = headers.joined_header(header, body.iloc[0]), body.iloc[1:]
+    if has_header and len(body) > 2 and headers.is_dashes(body.iloc[0]):
+        notes.append(f"Skipped line {body.index[0]}, which holds only dashes.")
+        body = body.iloc[1:]
     for _ in range(2 * (has_header and len(body) > 10)):  # survey tools write up to three headers
         if not _is_heading(body.iloc[0], body.iloc[2:SAMPLE], reading):
             break
