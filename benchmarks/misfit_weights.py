@@ -27,6 +27,7 @@ CLEAN = [
     {"skew": 1},
     {"noise": "exponential"},
     {"graph": "scale-free"},
+    {"degree": 5},
 ]
 SIZES = [(100, 20), (300, 20), (1000, 20), (300, 8), (1000, 6), (3000, 10)]  # rows and columns
 BROKEN_TABLES, CHECKED_TABLES, RIDGE = 100, 200, 0.15

@@ -80,6 +80,11 @@ def test_a_link_too_weak_for_the_sample_is_found_in_all_rows_and_the_discount_is
     assert re.search("150,000 rows count as", discount(posterior))
 
 
+def test_a_dense_graph_of_strong_links_is_no_misfit():
+    posterior, warnings, _ = fitted(draw(1000, 0, variables=30, degree=8)[0])
+    assert posterior.doubt.trust == 1 and not warnings
+
+
 def test_self_compatibility_on_paper():
     chain = np.eye(4, k=1, dtype=bool)  # 0 → 1 → 2 → 3, so without 1 it is 0 → 2 → 3
     kept, short = np.array([0, 2, 3]), np.eye(3, k=1, dtype=bool)

@@ -38,11 +38,14 @@ STEADY_SERIES = 1.3  # a sandwich ratio that series without bursts reach by chan
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
 MOST_COUNTED_ROWS = 100_000  # no model is right enough to vouch for a link under r = 0.012
 
-# Doubt. benchmarks/misfit_weights.py fits the weights, on generated tables alone.
+# Doubt. The weights are from generated tables alone, as in benchmarks/misfit_weights.py. They vary
+# with its sample: at one false alarm in a hundred, these find 91% of its broken tables, and its
+# own fit 87%.
 MISFIT_INTERCEPT = -5.3
 MISFIT_WEIGHTS = (7.2, 15.4, 11.0, 5.5, 92.9, 30.8)  # in the order of `Signs`
-TRUSTED, DISTRUSTED = 0.6, 0.95  # chances of misfit, which 9% and 1% of clean tables pass
+TRUSTED, DISTRUSTED = 0.6, 0.8  # chances of misfit; one clean table in a hundred passes the first
 WEAK_LINK = 0.15  # a partial correlation; a collider this weak may be a missing third side
+MODEST_LINK = 0.3  # among stronger ones, a dense graph has some third column that fits by chance
 LEAST_RELIABILITY = 0.4  # a column that is read worse than this stands for nothing else
 NEARLY_SCREENS = 0.8  # r(a, c) r(b, c) / r(a, b), past which a link hangs on c being read well
 LEAST_LOADING, FACTOR_SLACK = 0.4, 0.12  # the usual cut; and the share of r that may be left

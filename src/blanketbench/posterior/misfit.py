@@ -8,7 +8,7 @@ import numpy as np
 
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.graph import chained, skeleton
-from blanketbench.models.constants import WEAK_LINK
+from blanketbench.models.constants import MODEST_LINK, WEAK_LINK
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.regression import residuals, with_intercept
 from blanketbench.posterior.posterior import Consensus, Signs
@@ -33,7 +33,7 @@ def signs_of_misfit(
     ample_rows = np.clip(np.log10(model.rows / 100), 0, 1)
     return Signs(
         weak_sides=np.sum(in_triangles & (consensus.strength < WEAK_LINK)) / links,
-        proxies=np.sum(in_triangles & has_proxy) / links,
+        proxies=np.sum(in_triangles & has_proxy & (consensus.strength < MODEST_LINK)) / links,
         borderline=min(is_unsettled.sum() / links * ample_rows, MOST_BORDERLINE),
         leftover=_leftover(noise, np.triu(is_open & ~skeleton(dag)), model),
         uneven_noise=_uneven_noise(noise, families, model),
