@@ -85,7 +85,7 @@ def test_no_lag_spans_a_missing_step_and_folds_are_blocks_of_time(rng):
 
 def test_a_shared_trend_and_season_are_no_link(rng):
     days = pd.date_range("2020-01-01", periods=1100)
-    shared = np.linspace(0, 4, 1100) + 2 * np.sin(2 * np.pi * days.dayofyear.to_numpy() / 365)
+    shared = np.linspace(0, 4, 1100) + 2 * np.sin(2 * np.pi * days.day_of_year.to_numpy() / 365)
     frame = pd.DataFrame(shared[:, None] + rng.normal(size=(1100, 3)), columns=list("abc"))
     assert {e for e in ask(frame.assign(day=days), time="day").edges if e[0] != e[1]} == set()
 

@@ -34,7 +34,10 @@ class Arranged(NamedTuple):
 
 
 def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = True) -> Arranged:
-    """A graph cannot hold a column that its fixed effects decide, but an effect can use it."""
+    """A graph cannot hold a column that its fixed effects decide, nor a row without a past.
+
+    An effect can use both.
+    """
     table, keys, rng = read.table, read.keys, derive_rng(seed, "rows")
     _require_rows(table.rows, "the table has")
     places = _shuffled(table, rng)
@@ -46,8 +49,11 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
         arranged = _in_time(arranged, read)
     if keys.group and is_for_graph:
         arranged = _without_fixed_columns(arranged, keys.group)
-    if keys.time:
-        arranged = _with_past(arranged, read, most_rows, rng)
+    if keys.time and not keys.lags and _has_two_waves(arranged.dependence):
+        arranged.notes.append("Two periods are too few for lags, so none were tried.")
+        arranged = arranged._replace(dependence=arranged.dependence._replace(steps=None))
+    elif keys.time:
+        arranged = _with_past(arranged, read, most_rows, rng, is_for_graph)
     if read.design.weights is not None and is_for_graph:
         return _by_weight(arranged, read.design.weights[places], most_rows, rng)
     arranged = _take(arranged, _sampled(arranged, most_rows))
@@ -133,8 +139,17 @@ def _in_time(arranged: Arranged, read: ReadTable) -> Arranged:
     return arranged._replace(dependence=dependence)
 
 
+def _has_two_waves(dependence: Dependence) -> bool:
+    """A lag would leave each group a single row, in which nothing varies."""
+    return dependence.groups is not None and np.bincount(dependence.groups).max() == 2
+
+
 def _with_past(
-    arranged: Arranged, read: ReadTable, most_rows: int, rng: np.random.Generator
+    arranged: Arranged,
+    read: ReadTable,
+    most_rows: int,
+    rng: np.random.Generator,
+    is_for_graph: bool,
 ) -> Arranged:
     assert arranged.dependence.steps is not None
     # By time, so that the order of the file's rows changes nothing.
@@ -155,7 +170,8 @@ def _with_past(
     dependence = dependence._replace(
         blocks=steps if dependence.groups is None else dependence.groups
     )
-    return _take(arranged._replace(table=table, dependence=dependence), kept)
+    arranged = arranged._replace(table=table, dependence=dependence)
+    return _take(arranged, kept) if is_for_graph else arranged
 
 
 def _refuse_repeats(steps: np.ndarray, times: Times, text: pd.Series, keys: Keys) -> None:

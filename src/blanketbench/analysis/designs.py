@@ -7,7 +7,8 @@ import numpy as np
 from blanketbench.core.binning import bin_column
 from blanketbench.core.errors import InputError
 from blanketbench.core.seeds import derive_rng
-from blanketbench.core.table import Column, Scale
+from blanketbench.core.table import Column, Scale, varies_within
+from blanketbench.reading.design import read_groups
 from blanketbench.reading.names import column_named
 from blanketbench.reading.tables import ReadTable
 
@@ -15,9 +16,23 @@ FEWEST_EVENTS = 5
 
 
 def with_design(read: ReadTable, outcome: str | None, seed: int) -> ReadTable:
+    if read.keys.group:
+        read = _as_groups_allow(read, read.keys.group)
     if read.design.events is not None:
         read = _with_survival(read, read.design.events, outcome, derive_rng(seed, "censoring"))
     return read._replace(table=read.table.with_experiments(read.was_set)) if read.was_set else read
+
+
+def _as_groups_allow(read: ReadTable, name: str) -> ReadTable:
+    """A trial with repeated visits may have nothing but its outcome to compare within a person."""
+    groups = read_groups(read.aside[name], name, "--group")
+    varying = sum(varies_within(column, groups) for column in read.table.columns)
+    if varying != 1 or not groups.any():
+        return read
+    note = f"Only one column varies within a group of {name!r}, so groups count as clusters."
+    keys = read.keys._replace(group=None, time=None, lags=None, cluster=read.keys.cluster or name)
+    design = read.design if read.keys.cluster else read.design._replace(clusters=groups)
+    return read._replace(keys=keys, design=design, notes=[*read.notes, note])
 
 
 def _with_survival(

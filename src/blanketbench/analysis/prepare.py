@@ -73,7 +73,7 @@ def prepare_case(
     follow_up = read.keys.event and column_named(str(outcome), names.columns, "--outcome")
     description = Description(title, notes + arranged.notes, columns, warnings, follow_up=follow_up)
 
-    if table.rows == rows or is_between.any() or read.keys.weights:
+    if table.rows == rows or is_between.any() or read.keys.weights or table.lags:
         arranged = _unsampled(read, table, seed)
         ties = ties and _unflagged_ties(read, arranged)
     all_rows = AllRows(
@@ -83,12 +83,14 @@ def prepare_case(
         lines=read.lines[arranged.places],
         design=read.design.take(arranged.places),
         knowledge=read_knowledge(knowledge, names._replace(used=arranged.table.present.names)),
+        are_lags_given=read.keys.lags is not None,
     )
-    if table.rows == rows < all_rows.table.rows:
+    usable = int(all_rows.has_past.sum())
+    if table.rows == rows < usable:
         is_plain = not table.given and all(part is None for part in dependence)
         case = case._replace(further=_nearest_rows(all_rows.table, table) if is_plain else None)
-        description.notes.append(_sampling_note(case, all_rows.table.rows))
-    return Prepared(case, description._replace(rows=all_rows.table.rows), all_rows)
+        description.notes.append(_sampling_note(case, usable))
+    return Prepared(case, description._replace(rows=usable), all_rows)
 
 
 def _nearest_rows(whole: Table, sample: Table) -> np.ndarray:

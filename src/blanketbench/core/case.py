@@ -6,6 +6,7 @@ import numpy as np
 
 from blanketbench.core.graph import Graph
 from blanketbench.core.knowledge import Knowledge
+from blanketbench.core.series import rows_with_past
 from blanketbench.core.table import Table
 
 
@@ -55,6 +56,14 @@ class AllRows(NamedTuple):
     lines: np.ndarray  # of each row, in its file
     design: Design = Design()
     knowledge: Knowledge = Knowledge()  # also of the columns that the graph cannot hold
+    are_lags_given: bool = False  # by the user, and not chosen from the data
+
+    @property
+    def has_past(self) -> np.ndarray:
+        """In the other rows of a series, only the present columns mean anything."""
+        if self.dependence.steps is None or not self.table.lags:
+            return np.ones(self.table.rows, bool)
+        return rows_with_past(self.dependence.steps, self.table.lags)
 
     def take(self, rows: np.ndarray) -> "AllRows":
         return self._replace(

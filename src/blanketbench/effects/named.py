@@ -20,7 +20,12 @@ from blanketbench.effects.fit import Fit, RobustFit, Target
 from blanketbench.effects.intervals import spanning
 from blanketbench.effects.order import descent_in, place_columns
 from blanketbench.effects.outliers import find_outliers
-from blanketbench.effects.panels import as_exposure_allows, is_short, staggered_warnings
+from blanketbench.effects.panels import (
+    as_exposure_allows,
+    is_short,
+    staggered_warnings,
+)
+from blanketbench.effects.past import choose_sample, past_note
 from blanketbench.effects.results import (
     Caveat,
     NamedEffect,
@@ -52,9 +57,9 @@ class _Analysis:
         self, rows: AllRows, question: Question, seed: int, dags: Sequence[nx.DiGraph]
     ) -> None:
         rows, self.design_note = as_exposure_allows(rows, question.exposure or "")
-        table, self.question, self.names = rows.table, question, rows.table.names
-        outcome, cause = (self.names.index(name or "") for name in question[:2])
-        self.sample = Sample(rows, [outcome, cause], seed, question.horizon)
+        self.sample, self.without_past = choose_sample(rows, question, seed)
+        table, cause = self.sample.table, self.sample.leading[1]
+        self.question, self.names = question, table.names
         self.exposure = _with_outcome(self.sample)
         contrasts = contrasts_of(self.exposure, cause in unordered_columns(table.columns, [cause]))
         route = Route(self.names.index(question.instrument) if question.instrument else None)
@@ -181,7 +186,9 @@ class _Analysis:
         if isinstance(self.leading, InstrumentFit):
             strength = f"its F is {self.leading.strength:,.1f}"
             yield f"It is the effect in the rows that the instrument moves; {strength}."
-        if self.sample.table.lags and is_short(self.sample):
+        if self.without_past and self.leading.target.route == Route():
+            yield past_note(self.leading, self.without_past, contrast)
+        if self.sample.dependence.steps is not None and is_short(self.sample):
             yield "With so few periods, it assumes that past outcomes do not drive the exposure."
         levels = list(self._level_rows())
         for level in levels[:1] + levels[contrast + 1 : contrast + 2]:

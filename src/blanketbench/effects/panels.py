@@ -45,7 +45,11 @@ def as_exposure_allows(rows: AllRows, exposure: str) -> tuple[AllRows, str]:
         return rows._replace(dependence=ties._replace(periods=None)), note
     between = ties._replace(groups=None, periods=None, steps=None)
     note = "It is fixed for each group, so groups are compared with each other."
-    return rows._replace(table=rows.table.present, dependence=between), note
+    return without_past(rows)._replace(dependence=between), note
+
+
+def without_past(rows: AllRows) -> AllRows:
+    return rows._replace(table=rows.table.present)
 
 
 def staggered_warnings(sample: Sample, cause: int) -> list[TableWarning]:

@@ -107,7 +107,9 @@ class _Regression:
         self.held = with_intercept(held.straight, held.curves[:, curves])
         self.products = np.empty((2, 0), int)  # a term of the cause, and one of the covariates
         self._fit()
-        if 0 < scores.cause.shape[1] * held.straight.shape[1] <= MOST_PRODUCTS:
+        # Within groups, a product would carry the few that change over to those that never do.
+        count = scores.cause.shape[1] * held.straight.shape[1] if scores.groups is None else 0
+        if 0 < count <= MOST_PRODUCTS:
             pairs = np.indices([scores.cause.shape[1], held.straight.shape[1]]).reshape(2, -1)
             products = scores.within(scores.cause[:, pairs[0]] * held.straight[:, pairs[1]])
             root = np.sqrt(self.rates + 1e-9)[:, None]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+from scipy.special import ndtri
 
 from blanketbench.core.words import counted, interval, listed, rounded, some
 from blanketbench.effects.results import WHOSE, Caveat, NamedEffect
@@ -14,6 +15,8 @@ MOST_LISTED, LONGEST_FLAGS = 8, 90
 
 def headline(answers: Answers) -> str:
     (outcome, exposure, *_), rows = answers.question, _rows(answers)
+    if answers.question.horizon is not None:  # a change in risk is no change in the time
+        outcome = answers.scale
     subject, caveats = f"{exposure} on {outcome}", {row.caveat for row in rows}
     assert answers.named
     kinds = {warning.kind for warning in answers.named.warnings}
@@ -27,9 +30,11 @@ def headline(answers: Answers) -> str:
         return f"The effect of {subject} depends on what came first."
     if Caveat.OVERLAP in caveats:
         return f"These rows cannot give the effect of {subject}: its levels hardly overlap."
-    clear = [row for row in rows if row.low * row.high > 0]
+    clear = [row for row in rows if _is_clear(row, lags=rows[-1].lag)]
     if len({row.contrast for row in rows}) > 1:
-        found = f"{len(clear)} of its {len(rows)} contrasts are clear"
+        found = (
+            f"{len(clear)} of its {len(rows)} contrasts {'is' if len(clear) == 1 else 'are'} clear"
+        )
         return (
             f"{exposure} affects {outcome}: {found}." if clear else f"No clear effect of {subject}."
         )
@@ -80,6 +85,13 @@ def size(row: Any, name: str = "effect") -> str:
     prefix = "" if name == "effect" else f"{name}_"
     ends = getattr(row, f"{prefix}low"), getattr(row, f"{prefix}high")
     return interval(getattr(row, name), *ends, sign="" if name == "ratio" else "+")
+
+
+def _is_clear(row: Any, lags: int) -> bool:
+    """Among many lags one would stand out by chance, so theirs is a wider interval (Bonferroni)."""
+    stretch = ndtri(0.025 / (lags + 1)) / ndtri(0.025) if row.lag else 1
+    low, high = (row.effect + stretch * (end - row.effect) for end in (row.low, row.high))
+    return low * high > 0
 
 
 def _rows(answers: Answers) -> list[Any]:

@@ -128,6 +128,8 @@ def _data(findings: Findings) -> Iterator[str]:
         )
     if findings.case.dependence.groups is not None:
         yield f"Each level of {settings['group']} had a fixed effect."
+    elif settings.get("group"):
+        yield f"They were clustered by {settings['group']}."
     if findings.case.dependence.periods is not None:
         yield "So had each period."
     for key, sentence in DESIGNS.items():
