@@ -217,3 +217,11 @@ def test_naming_an_exposure_turns_no_edge_into_it_from_the_outcome():
 def test_a_mistake_names_its_keyword(keywords, message):
     with pytest.raises(ValueError, match=message):
         effect(linear(EDGES)[:200], **keywords)
+
+
+def test_numbered_arms_get_a_hint_that_gives_each_its_contrast(rng):
+    arm = rng.integers(1, 4, 200)
+    frame = pd.DataFrame({"trial arm": arm, "y": arm + rng.normal(size=200)})
+    asked = {"outcome": "y", "exposure": "trial arm"}
+    assert "--categorical 'trial arm'" in str(bb.effect(frame, **asked))
+    assert len(bb.effect(frame, categorical=["trial arm"], **asked).effects) == 2

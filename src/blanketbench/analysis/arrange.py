@@ -103,8 +103,8 @@ def _without_fixed_columns(arranged: Arranged, name: str) -> Arranged:
         period = "" if dependence.periods is None else ", or no period,"
         message = (
             f"No group of {name!r}{period} varies in {some_of(fixed)}. Every link here already "
-            "holds that fixed, but its own links cannot be seen, so it is not in the graph. To "
-            "estimate its effect, name it as the --exposure."
+            "holds that fixed, but its own links cannot be seen, so it is not in the graph. Its "
+            "effect can still be estimated, as the --exposure."
         )
         arranged.warnings.append(TableWarning("between", fixed, message))
     return arranged._replace(table=table.select(np.flatnonzero(varies)))

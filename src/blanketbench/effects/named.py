@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from blanketbench.checks.warning import TableWarning
+from blanketbench.checks.warning import TableWarning, flag
 from blanketbench.core.case import AllRows
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Column
@@ -195,6 +195,9 @@ class _Analysis:
             if level["rows"] < FEW or level["events"] == 0:
                 no_event = ", and no event" if level["events"] == 0 else ""
                 yield f"Level {level['level']} has only {counted(level['rows'], 'row')}{no_event}."
+        if not levels and _may_be_codes(self.exposure):
+            as_codes = flag("categorical", self.exposure.name)
+            yield f"Its values are taken as amounts; if they are codes, give {as_codes}."
         yield self.leading.turning_note()
         if self.leading.target.route == Route() and not (
             self.outliers or self.overlap or self.by_graph
@@ -239,6 +242,11 @@ class _Analysis:
             [column for column in unplaced if follows[column] - mediates[column] >= SURE],
         )
         return Roles(*([self.names[column] for column in group] for group in groups))
+
+
+def _may_be_codes(exposure: Column) -> bool:
+    """As the arms of a trial are numbered."""
+    return not exposure.is_measurement and bool(np.all(np.diff(exposure.levels) == 1))
 
 
 def _with_outcome(sample: Sample) -> Column:
