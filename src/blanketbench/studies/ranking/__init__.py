@@ -8,7 +8,7 @@ SPEC = StudySpec(
         *("quality.tsv", "fidelity.tsv", "differences.tsv", "agreement.tsv", "sortability.tsv"),
         *("table1.md", "table2.md", "figures/published.png"),
     ),
-    # GP systems differ in their last bits, which `rf` and `sr` have magnified to 0.033 in a cell.
+    # On another processor a Gaussian process can climb another peak: 0.017 in a cell.
     noise={
         "quality.tsv": 0.05,
         "agreement.tsv": 0.05,
