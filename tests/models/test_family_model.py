@@ -7,6 +7,7 @@ import pytest
 from graphs import graph_of
 from scipy import stats
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import log_loss
 
 from blanketbench.compare.judge import Judge
 from blanketbench.core.table import Column, Scale
@@ -57,6 +58,19 @@ def test_a_category_with_numeric_parents_is_logistic_regression(rng, states):
     theirs = LogisticRegression(C=1e6).fit(inputs, child).predict_proba(inputs)
     ours = np.exp(model.fit(2, [0, 1], EVERY_ROW).log_density(model.design.codes[2]))
     assert ours == pytest.approx(theirs[np.arange(ROWS), child], abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_category_that_its_parents_decide_outright_does_not_diverge(seed):
+    rng = np.random.default_rng(seed)
+    shares = 0.6 ** np.arange(12)
+    x, kind = rng.normal(size=ROWS), rng.choice(12, size=ROWS, p=shares / shares.sum())
+    child = np.where(x > 1.5, 12, kind)
+    model, inputs = model_of(x, kind, child), np.c_[x, np.eye(12)[kind]]
+    theirs = LogisticRegression(C=10, max_iter=1000).fit(inputs, child).predict_proba(inputs)
+    ours = model.fit(2, [0, 1], EVERY_ROW).log_density(model.design.codes[2]).mean()
+    assert ours == pytest.approx(-log_loss(child, theirs), abs=0.02)
+    assert gain(model, 2, [0, 1]) > gain(model, 2, [1]) + 300
 
 
 def test_an_interaction_that_only_a_table_sees_gets_the_dirichlet_evidence(rng):

@@ -73,9 +73,10 @@ class OrderSearch:
         straight = self._restarted(state, restarts // 2)
         self._set_costs(with_curves=True)
         curved = self._restarted(straight[0], restarts - restarts // 2)
-        first, second = sorted(
-            map(self._distinct, (straight, curved)), key=lambda dags: -self._full_score(dags[0])
-        )
+        first, second = self._distinct(straight), self._distinct(curved)
+        children = np.flatnonzero((first[0] != second[0]).any(axis=0)).tolist()
+        if self._full_score(second[0], children) > self._full_score(first[0], children):
+            first, second = second, first
         return [first[0], second[0], *first[1:]]
 
     def _restarted(self, state: State, restarts: int) -> list[State]:
@@ -92,9 +93,8 @@ class OrderSearch:
         by_score = {round(state.scores.sum(), 2): state for state in states}
         return [self.dag_of(state) for state in list(by_score.values())[:MOST_RESULTS]]
 
-    def _full_score(self, dag: np.ndarray) -> float:
-        families = (np.flatnonzero(parents).tolist() for parents in dag.T)
-        fits = (self.model.evidence(child, parents) for child, parents in enumerate(families))
+    def _full_score(self, dag: np.ndarray, children: list[int]) -> float:
+        fits = (self.model.evidence(c, np.flatnonzero(dag[:, c]).tolist()) for c in children)
         return sum(fits) - self.model.prior_costs(self.odds)[dag].sum()
 
     def _set_costs(self, with_curves: bool) -> None:

@@ -12,7 +12,9 @@ from blanketbench.models.constants import LOGISTIC_RIDGE
 from blanketbench.models.kernels.terms import quick_exp
 
 SETTLED, MOST_SWEEPS, MOST_HALVINGS = 0.04, 30, 8
-LARGEST_LOG_ODDS = 30.0
+LARGEST_LOG_ODDS = 100.0
+FURTHEST_ASTRAY = 5.0  # log odds by which one step may make a row wrong
+LEAST_CURVATURE = 1e-12  # far smaller numbers are slow to multiply
 
 
 class Softmax(NamedTuple):
@@ -38,13 +40,13 @@ def fit_softmax(model: Softmax, size: int) -> float:
             for group in range(groups):
                 chance = odds[group] / (odds[group] + rest[group])
                 misfit[group] = counts[group] - model.totals[group] * chance
-                curvature[group] = model.totals[group] * chance * (1 - chance)
+                curvature[group] = model.totals[group] * chance * (1 - chance) + LEAST_CURVATURE
             _derivatives(model.inputs, misfit, curvature, slopes, gradient, hessian)
             ascent = _solve(hessian, gradient, step)
             progress += ascent / 2
             _combine(model.inputs, step, size, change)
             _combine(model.inputs, slopes, size, log_odds)
-            length = 2.0
+            length = 2 * _safe_length(model, state, rest, change)
             for _ in range(MOST_HALVINGS):  # a rare state's step can overshoot
                 length /= 2
                 slope = 0.0
@@ -61,6 +63,19 @@ def fit_softmax(model: Softmax, size: int) -> float:
         if progress < (SETTLED if states > 2 else 8 * SETTLED):  # two states converge quadratically
             break
     return _log_likelihood(model, size, rest)
+
+
+@over_rows
+def _safe_length(model: Softmax, state: int, rest: np.ndarray, change: np.ndarray) -> float:
+    """Where parents nearly decide a state, the likelihood is flat and a whole step can diverge."""
+    length, counts = 1.0, model.counts[state]
+    for group in range(len(change)):
+        if abs(change[group]) > FURTHEST_ASTRAY:
+            opposed = model.totals[group] - counts[group] if change[group] > 0 else counts[group]
+            if opposed > 0:
+                to_even = np.log(rest[group] / model.odds[state, group]) * np.sign(change[group])
+                length = min(length, (FURTHEST_ASTRAY + max(to_even, 0.0)) / abs(change[group]))
+    return length
 
 
 @over_rows

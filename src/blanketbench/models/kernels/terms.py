@@ -128,7 +128,7 @@ def net_profit(design: Design, profit: float, parents: int) -> float:
 
 @over_rows
 def quick_exp(x: float) -> float:
-    """A loop over this is vectorised, and one over `exp` is not. It is for sizes up to 30."""
+    """A loop over this is vectorised, and one over `exp` is not. It is rough for sizes past 30."""
     y = x / 256
     y = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120)))))
     for _ in range(8):
