@@ -56,7 +56,8 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
         arranged = _with_past(arranged, read, most_rows, rng, is_for_graph)
     if read.design.weights is not None and is_for_graph:
         return _by_weight(arranged, read.design.weights[places], most_rows, rng)
-    arranged = _take(arranged, _sampled(arranged, most_rows))
+    if most_rows < arranged.table.rows:
+        arranged = _take(arranged, _sampled(arranged, most_rows))
     return _with_inflation(arranged)
 
 
@@ -191,12 +192,12 @@ def _refuse_repeats(steps: np.ndarray, times: Times, text: pd.Series, keys: Keys
 
 
 def _sampled(arranged: Arranged, most_rows: int) -> np.ndarray:
-    rows, dependence = arranged.table.rows, arranged.dependence
+    dependence = arranged.dependence
     if dependence.steps is not None:
         return np.sort(np.argsort(dependence.steps)[-most_rows:])
     if dependence.groups is not None and most_rows < AMPLE_GROUP * (dependence.groups.max() + 1):
         return np.sort(np.argsort(dependence.groups, kind="stable")[:most_rows])
-    return np.arange(min(rows, most_rows))
+    return np.arange(most_rows)
 
 
 def _with_inflation(arranged: Arranged) -> Arranged:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow
 
 from blanketbench.analysis.arguments import (
     PathLike,
@@ -136,6 +137,7 @@ def evaluate(
             context=context,
         ),
     )
+    pyarrow.default_memory_pool().release_unused()  # or it keeps the room that the text took
 
     settings = spend(budget, read.table, {"learners": choice.built_in} if choice.built_in else {})
     knowledge = knowledge_of(require, forbid, tiers, first, last)
@@ -176,13 +178,17 @@ def evaluate(
     catalogue = Catalogue(config)
     entries = [choice.in_memory.get(name) or catalogue[name] for name in names]
 
+    reading_log = _reading_log(read)
+    del read  # `prepared` has its own copy of the rows
+
     if profile is not None:
         _check_for_profile(folder, [source, truth, dag], choice)
     if folder is None:
         return Study(LocalRun(case, config, cores, None).findings(entries, prepared, asked, given))
     folder.check_free(result_names(names, settings | {"dag": asked.question.dag}))
     with claimed(folder.private):
-        _log_reading(read)
+        for line in reading_log:
+            log.info(line)
         if profile is None:
             run = LocalRun(case, config, cores, folder.private)
             findings = run.findings(entries, prepared, asked, given)
@@ -193,13 +199,12 @@ def evaluate(
     return study
 
 
-def _log_reading(read: ReadTable) -> None:
+def _reading_log(read: ReadTable) -> list[str]:
     aside = read.columns[
         ~read.columns["column"].isin([*read.table.names, *read.keys.set_aside])
     ].head(10)
     set_aside = [f"Set aside {row.column!r} ({row.kind})." for row in aside.itertuples()]
-    for line in [*read.notes, *set_aside, read.extent]:
-        log.info(line)
+    return [*read.notes, *set_aside, read.extent]
 
 
 def _check_for_profile(folder: OutFolder | None, inputs: list[Any], choice: Choice) -> None:

@@ -97,9 +97,11 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
     columns = [
         _typed(column, states[column.name], orders.get(column.name), reading) for column in used
     ]
-    codes = np.array([binned.codes for binned in states.values()], np.int32)
+    codes = np.array([binned.codes for binned in states.values()])
     bins = Bins(codes, [binned.labels for binned in states.values()], binned_rows)
-    table = Table(columns, bins).take(kept_rows)
+    table = Table(columns, bins)
+    if not kept_rows.all():
+        table = table.take(kept_rows)
     derived = find_derived(table)
     aside = {column.name: column.values[kept_rows] for column in judged if column.kind in TELLING}
     return ReadTable(
@@ -217,7 +219,7 @@ def _states(column: Judged, rows: np.ndarray, bins: int) -> States:
         codes = seen.get_indexer(column.values)
         labels = [re.sub(r"(?<=\d)\.0$", "", str(state)) for state in seen]
     codes[~known | (codes < 0)] = len(labels)
-    return States(codes, labels if known[rows].all() else [*labels, MISSING_STATE])
+    return States(codes.astype(np.int32), labels if known[rows].all() else [*labels, MISSING_STATE])
 
 
 def _typed(column: Judged, states: States, order: Sequence[str] | None, reading: Reading) -> Column:
