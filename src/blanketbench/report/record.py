@@ -1,8 +1,8 @@
 """How our arrows fared on real tables. A test holds it to results/reference/real/accuracy.tsv."""
 
 TABLES = 10
-ARROWS, FORWARDS = 79, 39  # all that the consensus drew, where the true direction is known
-SURE_ARROWS, SURE_FORWARDS = 73, 37  # those over 90% sure, were the model right
+ARROWS, FORWARDS = 78, 41  # all that the consensus drew, where the true direction is known
+SURE_ARROWS, SURE_FORWARDS = 75, 37  # those over 90% sure, were the model right
 
 
 def record_line(trust: float) -> str:
