@@ -14,6 +14,7 @@ import os
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,12 @@ def evaluate(table: pd.DataFrame, *flags: str, code: Path = ROOT) -> Cost:
     return cost
 
 
+def compile_kernels(*codes: Path) -> None:
+    """For a part that is timed only once: a release is unpacked with no compiled kernels."""
+    for code, kind in product(codes, ("mixed", "linear")):
+        evaluate(draw(1000, 0, mechanism=kind)[0], code=code)
+
+
 def in_turns(table: pd.DataFrame, **ways: tuple[list[str], Path]) -> dict[str, float]:
     """The least of each way's times, since the first may compile. The last way is the base."""
     rounds = [
@@ -64,6 +71,7 @@ def release():
 
 
 def real():
+    compile_kernels(ROOT)
     tables = {"rhc": pd.read_csv(STUDIES / "rhc.csv.gz"), "ACIC": acic_table(1)[0]}
     for name, table in tables.items():
         frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
@@ -89,6 +97,7 @@ def first():
 
 def wide():
     with released(2) as old:
+        compile_kernels(ROOT, old)
         for rows, name, code in (30, "today", ROOT), (1000, "today", ROOT), (1000, "format 2", old):
             table, case = draw(rows, 0, variables=1000)
             with tempfile.TemporaryDirectory() as folder:
@@ -109,6 +118,7 @@ def long():
     values[:, 6:12] += 0.02 * values[:, :6]
     values[:, 12:] = values[:, 12:].cumsum(axis=1)
     with released(2) as old, tempfile.TemporaryDirectory() as folder:
+        compile_kernels(ROOT, old)
         pd.DataFrame(values.round(3)).add_prefix("x").to_csv(Path(folder, "t.csv"), index=False)
         for name, code in {"today": ROOT, "format 2": old}.items():
             flags = ["t.csv", f"--out={name}", "--budget=quick", "--cores=1"]
