@@ -9,8 +9,10 @@ from plain_search import PlainSearch
 
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.orders.completion import complete_model
+from blanketbench.learners.orders.gains import make_scratch, toggling_gains
 from blanketbench.learners.orders.learner import search_orders
 from blanketbench.learners.orders.search import OrderSearch
+from blanketbench.learners.orders.swept import Blocks
 from blanketbench.models.coding import code_columns
 from blanketbench.scenarios.generate import generate
 from blanketbench.scenarios.scenario import Scenario
@@ -35,6 +37,23 @@ def test_gains_are_those_of_fitting_each_family_afresh(seed):
     for column in set(range(8)) - {child}:
         expected = plain.fit(child, family ^ {column}) - plain.fit(child, family)
         assert gains[column] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("noise", [1, 1e-2, 1e-3, 0])
+def test_gains_do_not_drift_over_thousands_of_families(noise):
+    """Block 1 is block 2's terms added up, but for the noise. Block 0 is the child."""
+    rng = np.random.default_rng(0)
+    first = np.cumsum([0, 2, 1, 3, 1, 4, 1, 2])
+    terms = rng.normal(size=(first[-1],) * 2) @ rng.normal(size=(first[-1], 200))
+    terms[2] = terms[3:6].sum(axis=0) + noise * rng.normal(size=200)
+    blocks = Blocks(np.corrcoef(terms), first, np.arange(7), 200.0)
+    used, gains, afresh = make_scratch(blocks, first[-1]), *np.empty((2, 7), np.float32)
+    for _ in range(3000):
+        members = rng.permutation(np.arange(1, 7, dtype=np.int32))[: rng.integers(7)]
+        fit = toggling_gains(blocks, 0, members, used, gains)
+        expected = toggling_gains(blocks, 0, members, make_scratch(blocks, first[-1]), afresh)
+        assert fit == pytest.approx(expected, abs=1e-3)
+        assert gains[1:] == pytest.approx(afresh[1:], abs=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -19,16 +19,22 @@ from platformdirs import user_cache_dir
 
 from blanketbench.core.locations import PACKAGE
 
+# LLVM would check whole arrays for overlap, and so not vectorise a loop over two rows of one.
+binding.set_option("", "--hoist-runtime-checks=false")
+
 # These allocate nothing, so reference counting, which would dominate their time, is off.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# These loop over rows: they may allocate, and may add in any order so that loops are vectorised.
-_ROW_OPTIONS = _OPTIONS | {"_nrt": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+# These may also add in any order, so that their loops are vectorised.
+_IN_PLACE_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+# These loop over rows, which takes long enough that they may allocate too.
+_ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True}
 
 inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 # Said outright, because a callee otherwise inherits `forceinline` from its caller.
 called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
 # Each level of calls compiles all that lies below it again. These make no level of their own.
 spliced = numba.njit(inline="always")
+in_place = numba.njit(forceinline=False, no_cpython_wrapper=True, **_IN_PLACE_OPTIONS)
 over_rows = numba.njit(forceinline=False, no_cpython_wrapper=True, **_ROW_OPTIONS)
 
 
@@ -46,6 +52,10 @@ class SharedCache(UserWideCacheLocator):
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and cache it on disk."""
     return _cached(function, _OPTIONS)
+
+
+def entry_point_in_place(function: Callable[..., Any]) -> Callable[..., Any]:
+    return _cached(function, _IN_PLACE_OPTIONS)
 
 
 def entry_point_over_rows(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -15,11 +15,13 @@ def signs_and_strengths(model: FamilyModel, dag: np.ndarray) -> tuple[np.ndarray
     partial correlation that would give as much evidence.
     """
     rows, signs, strengths = model.counted_rows, np.zeros(dag.shape, np.int8), np.zeros(dag.shape)
+    families = [np.flatnonzero(parents).tolist() for parents in dag.T]
+    whole = {child: model.evidence(child, own) for child, own in enumerate(families) if own}
     for parent, child in np.argwhere(dag).tolist():
-        others = [other for other in np.flatnonzero(dag[:, child]).tolist() if other != parent]
+        others = [other for other in families[child] if other != parent]
         correlation = model.trend(parent, child, others)
         trend = -rows / 2 * np.log1p(-min(correlation**2, 1 - 1e-9))
-        evidence = model.evidence(child, [*others, parent]) - model.evidence(child, others)
+        evidence = whole[child] - model.evidence(child, others)
         gain = max(evidence + model.occam[child, parent], 0)
         strengths[parent, child] = min(np.sqrt(-np.expm1(-2 * gain / rows)), 1)
         if trend > max(CLEAR_TREND, TREND_SHARE * min(evidence, rows / 2)):

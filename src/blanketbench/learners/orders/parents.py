@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import called, inlined
-from blanketbench.learners.orders.gains import Blocks, Scratch, toggling_gains
+from blanketbench.learners.orders.gains import Scratch, toggling_gains
+from blanketbench.learners.orders.swept import Blocks
 
 LEAST_GAIN = 1e-3  # so that rounding never lets a search go round in circles
 FORBIDDEN = 1e30

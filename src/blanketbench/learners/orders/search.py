@@ -6,9 +6,10 @@ import numpy as np
 
 from blanketbench.core.equivalence import apply_meek_rules, to_cpdag, to_dag
 from blanketbench.core.graph import topological_order, without_cycles
-from blanketbench.learners.orders.gains import Blocks, make_scratch, toggling_gains
+from blanketbench.learners.orders.gains import make_scratch, toggling_gains
 from blanketbench.learners.orders.moves import State, Trial, descend
 from blanketbench.learners.orders.parents import FORBIDDEN, Cache, Scorer
+from blanketbench.learners.orders.swept import Blocks
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.prior import edge_odds
 

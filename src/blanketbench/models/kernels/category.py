@@ -96,11 +96,13 @@ def _regress(
         for group in range(groups):
             inputs[term, group] = terms[term, group]
     slopes, odds = np.zeros((states, len(inputs))), np.empty((states, groups))
+    log_odds = np.empty((states, groups))
     for state in range(states):
-        slopes[state, 0] = np.log(shares[state])
+        share, log_share = shares[state], np.log(shares[state])
+        slopes[state, 0] = log_share
         for group in range(groups):
-            odds[state, group] = shares[state]
-    model = Softmax(inputs, counts, totals, slopes, odds)
+            odds[state, group], log_odds[state, group] = share, log_share
+    model = Softmax(inputs, counts, totals, slopes, odds, log_odds)
     fit = fit_softmax(model, size)
     straight, best_odds, fixed = fit, odds.copy(), size
     profit, best = 0.0, 0.0

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import over_rows
+from blanketbench.core.compiled import in_place, over_rows, spliced
 from blanketbench.models.constants import LOGISTIC_RIDGE
-from blanketbench.models.kernels.terms import quick_exp
+from blanketbench.models.kernels.terms import ROWS_IN_CACHE, quick_exp
 
 SETTLED, MOST_SWEEPS, MOST_HALVINGS = 0.04, 30, 8
 LARGEST_LOG_ODDS = 100.0
 FURTHEST_ASTRAY = 5.0  # log odds by which one step may make a row wrong
 LEAST_CURVATURE = 1e-12  # far smaller numbers are slow to multiply
+TILE = 3  # terms a side: nine sums and their six factors just fit the processor's registers
 
 
 class Softmax(NamedTuple):
@@ -23,29 +24,30 @@ class Softmax(NamedTuple):
     totals: np.ndarray  # [group]
     slopes: np.ndarray  # [state, term]
     odds: np.ndarray  # [state, group]
+    log_odds: np.ndarray  # the same, with no bounds
 
 
 @over_rows
 def fit_softmax(model: Softmax, size: int) -> float:
     """Improve the slopes of the first `size` terms. Returns the penalised log likelihood."""
     states, groups = model.counts.shape
-    rest, misfit, curvature = np.empty(groups), np.empty(groups), np.empty(groups, np.float32)
-    change, log_odds = np.empty(groups), np.empty(groups)
-    hessian, gradient, step = np.empty((size, size)), np.empty(size), np.empty(size)
+    rest, change = np.empty(groups), np.empty(groups, np.float32)
+    misfit, curvature = np.empty(groups, np.float32), np.empty(groups, np.float32)
+    hessian, gradient, step = np.empty((size + TILE, size + TILE)), np.empty(size), np.empty(size)
     for _ in range(MOST_SWEEPS):
         progress = 0.0
         for state in range(states if states > 2 else 1):
             _other_odds(model.odds, state, rest)
             counts, odds, slopes = model.counts[state], model.odds[state], model.slopes[state]
+            log_odds = model.log_odds[state]
             for group in range(groups):
                 chance = odds[group] / (odds[group] + rest[group])
                 misfit[group] = counts[group] - model.totals[group] * chance
                 curvature[group] = model.totals[group] * chance * (1 - chance) + LEAST_CURVATURE
-            _derivatives(model.inputs, misfit, curvature, slopes, gradient, hessian)
+            _derivatives(model.inputs, misfit, curvature, slopes[:size], gradient, hessian)
             ascent = _solve(hessian, gradient, step)
             progress += ascent / 2
-            _combine(model.inputs, step, size, change)
-            _combine(model.inputs, slopes, size, log_odds)
+            _combine(model.inputs, step, change)
             length = 2 * _safe_length(model, state, rest, change)
             for _ in range(MOST_HALVINGS):  # a rare state's step can overshoot
                 length /= 2
@@ -60,6 +62,8 @@ def fit_softmax(model: Softmax, size: int) -> float:
                     break
             for term in range(size):
                 slopes[term] += length * step[term]
+            for group in range(groups):
+                log_odds[group] += length * change[group]
         if progress < (SETTLED if states > 2 else 8 * SETTLED):  # two states converge quadratically
             break
     return _log_likelihood(model, size, rest)
@@ -106,17 +110,19 @@ def _other_odds(odds: np.ndarray, left_out: int, sums: np.ndarray) -> None:
                 sums[group] += odds[state, group]
 
 
-@over_rows
-def _combine(inputs: np.ndarray, slopes: np.ndarray, size: int, result: np.ndarray) -> None:
-    for group in range(len(result)):
-        result[group] = slopes[0]
-    for term in range(1, size):
-        slope = slopes[term]
-        for group in range(len(result)):
-            result[group] += slope * inputs[term, group]
+@in_place
+def _combine(inputs: np.ndarray, slopes: np.ndarray, result: np.ndarray) -> None:
+    for start in range(0, len(result), ROWS_IN_CACHE):
+        part = result[start : start + ROWS_IN_CACHE]
+        for group in range(len(part)):
+            part[group] = slopes[0]
+        for term in range(1, len(slopes)):
+            slope, values = np.float32(slopes[term]), inputs[term, start:]
+            for group in range(len(part)):
+                part[group] += slope * values[group]
 
 
-@over_rows
+@in_place
 def _derivatives(
     inputs: np.ndarray,
     misfit: np.ndarray,
@@ -125,28 +131,50 @@ def _derivatives(
     gradient: np.ndarray,
     hessian: np.ndarray,
 ) -> None:
-    for term in range(len(gradient)):
-        total = 0.0
-        for group in range(len(misfit)):
-            total += misfit[group] * inputs[term, group]
+    """`hessian` has room for a last tile that sticks out."""
+    size = len(slopes)
+    for term in range(len(hessian)):
+        for other in range(len(hessian)):
+            hessian[term, other] = 0.0
+    for term in range(size):
+        gradient[term] = -LOGISTIC_RIDGE * slopes[term] if term else 0.0
+    for start in range(0, len(misfit), ROWS_IN_CACHE):
+        misses, weights = misfit[start:], curvature[start : start + ROWS_IN_CACHE]
+        for term in range(size):
+            total, values = np.float32(0), inputs[term, start:]
+            for group in range(len(weights)):
+                total += misses[group] * values[group]
+            gradient[term] += total
+        for term in range(0, size, TILE):
+            for other in range(0, term + 1, TILE):
+                left, right = _tile(inputs, term, size, start), _tile(inputs, other, size, start)
+                sums = _weighted_products(left, right, weights)
+                for cell in range(TILE * TILE):
+                    hessian[term + cell // TILE, other + cell % TILE] += sums[cell]
+    for term in range(size):
         ridge = LOGISTIC_RIDGE if term else 0.0
-        gradient[term] = total - ridge * slopes[term]
-        for other in range(0, term + 1, 4):  # four at a time, since loading is the slow part
-            a, b, c, d = other, min(other + 1, term), min(other + 2, term), min(other + 3, term)
-            of_a = of_b = of_c = of_d = np.float32(0)
-            for group in range(len(misfit)):
-                weighted = curvature[group] * inputs[term, group]
-                of_a += weighted * inputs[a, group]
-                of_b += weighted * inputs[b, group]
-                of_c += weighted * inputs[c, group]
-                of_d += weighted * inputs[d, group]
-            hessian[term, a], hessian[term, b], hessian[term, c], hessian[term, d] = (
-                of_a,
-                of_b,
-                of_c,
-                of_d,
-            )
         hessian[term, term] = hessian[term, term] * (1 + 1e-5) + ridge + 1e-6
+
+
+@spliced
+def _tile(inputs: np.ndarray, first: int, size: int, start: int) -> tuple[np.ndarray, ...]:
+    second, third = min(first + 1, size - 1), min(first + 2, size - 1)
+    return inputs[first, start:], inputs[second, start:], inputs[third, start:]
+
+
+@spliced
+def _weighted_products(
+    left: tuple[np.ndarray, ...], right: tuple[np.ndarray, ...], weights: np.ndarray
+) -> tuple[np.float32, ...]:
+    ax = ay = az = bx = by = bz = cx = cy = cz = np.float32(0)
+    for group in range(len(weights)):
+        weight = weights[group]
+        a, b, c = weight * left[0][group], weight * left[1][group], weight * left[2][group]
+        x, y, z = right[0][group], right[1][group], right[2][group]
+        ax, ay, az = ax + a * x, ay + a * y, az + a * z
+        bx, by, bz = bx + b * x, by + b * y, bz + b * z
+        cx, cy, cz = cx + c * x, cy + c * y, cz + c * z
+    return ax, ay, az, bx, by, bz, cx, cy, cz
 
 
 @over_rows

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import over_rows
+from blanketbench.core.compiled import over_rows, spliced
 from blanketbench.models.constants import COST_OF_ORDER, COST_OF_OUTPUT, CURVE_COST, LEAK
 
 MOST_EXTRAS = 16
+ROWS_IN_CACHE = 512  # so many rows of a usual family's terms stay in the fastest cache
 FIRST_CURVES, PAIRED_TERMS, MOST_PAIRED_PARENTS = 4, 3, 8
 PROMISING = 0.6  # of its cost, a term's score test must reach so much before it is fitted
 
@@ -98,22 +99,40 @@ def most_promising(
     terms: np.ndarray, extras: Extras, residuals: np.ndarray, squares: np.ndarray, basic_only: bool
 ) -> int:
     """By a score test that unequal variances do not fool; -1 if no term is worth fitting."""
-    best, best_merit, outputs = -1, 0.0, len(residuals)
-    for extra in range(len(extras.cost)):
-        if extras.cost[extra] == np.inf or (basic_only and not extras.is_basic[extra]):
-            continue
-        left, right, gain = extras.left[extra], extras.right[extra], 0.0
+    outputs, count = len(residuals), len(extras.cost)
+    slopes, spreads = np.zeros((count, outputs)), np.zeros((count, outputs))
+    for start in range(0, terms.shape[1], ROWS_IN_CACHE):
+        for extra in range(count):
+            if extras.cost[extra] < np.inf and (extras.is_basic[extra] or not basic_only):
+                left = terms[extras.left[extra], start : start + ROWS_IN_CACHE]
+                right = terms[extras.right[extra], start:]
+                for output in range(outputs):
+                    sums = _score_sums(
+                        left, right, residuals[output, start:], squares[output, start:]
+                    )
+                    slopes[extra, output] += sums[0]
+                    spreads[extra, output] += sums[1]
+    best, best_merit = -1, 0.0
+    for extra in range(count):
+        gain = 0.0
         for output in range(outputs):
-            slope, spread = np.float32(0), np.float32(1e-12)
-            for row in range(terms.shape[1]):
-                value = terms[left, row] * terms[right, row]
-                slope += value * residuals[output, row]
-                spread += value * value * squares[output, row]
-            gain += float(slope * slope / (2 * spread))
+            gain += slopes[extra, output] ** 2 / (2 * (spreads[extra, output] + 1e-12))
         merit = gain * max(outputs - 1, 1) / outputs - PROMISING * extras.cost[extra]
         if merit > best_merit:
             best, best_merit = extra, merit
     return best
+
+
+@spliced
+def _score_sums(
+    left: np.ndarray, right: np.ndarray, residuals: np.ndarray, squares: np.ndarray
+) -> tuple[np.float32, np.float32]:
+    slope = spread = np.float32(0)
+    for row in range(len(left)):
+        value = left[row] * right[row]
+        slope += value * residuals[row]
+        spread += value * value * squares[row]
+    return slope, spread
 
 
 @over_rows
