@@ -5,8 +5,8 @@ import pytest
 
 from blanketbench.core.centring import standardise
 from blanketbench.rankers.formulas import formula as symbols
-from blanketbench.rankers.formulas.breeding import Chance, Problem, breed
-from blanketbench.rankers.formulas.formula import NODE, new_stack, values_of
+from blanketbench.rankers.formulas.breeding import Chance, breed, problem_of
+from blanketbench.rankers.formulas.formula import NODE, values_of
 from blanketbench.rankers.symbolic import SymbolicRegression
 
 FUNCTIONS = {
@@ -32,19 +32,13 @@ def plain_values(nodes, inputs):
     return function(*[plain_values(nodes, inputs) for _ in range(function.nin)])
 
 
-def compiled_values(formula, inputs):
-    stack = new_stack(len(formula), inputs.shape[1])
-    values_of(formula, inputs, stack)
-    return stack[0]
-
-
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("symbol", range(symbols.FIRST_UNARY, symbols.FIRST_LEAF))
 def test_each_series_is_its_function(symbol):
     inputs = np.linspace(-30, 30, 10_000, dtype=np.float32)[None]
     formula = np.array([(symbol, 2, 0, 0), (symbols.VARIABLE, 1, 0, 1)], NODE)
     expected = FUNCTIONS[symbol](inputs[0].astype(float))
-    np.testing.assert_allclose(compiled_values(formula, inputs), expected, rtol=1e-5, atol=1e-5)
+    np.testing.assert_allclose(values_of(formula, inputs.T), expected, rtol=1e-5, atol=1e-5)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -53,7 +47,7 @@ def test_offspring_are_whole_formulas_whose_fitness_is_their_squared_correlation
     rng = np.random.default_rng(length)
     inputs = rng.normal(size=(3, 40)).astype(np.float32)
     target = standardise(inputs[0] * inputs[1] + rng.normal(size=40))
-    problem = Problem(inputs, target, new_stack(length, 40))
+    problem = problem_of(inputs.T, target, length)
     chance = Chance(np.ones(1, np.uint64), rng.normal(size=64), 3)
     young, fitness = np.zeros((102, length), NODE), np.zeros(100)
     parents, agreements = young[:0], []

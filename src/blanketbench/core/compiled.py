@@ -80,7 +80,8 @@ def is_compiled(kernel: Any) -> bool:
 @cache
 def _sources(module: Path) -> frozenset[Path]:
     """A kernel's file, and those of the package that it imports."""
-    names = re.findall(r"^from blanketbench\.([\w.]+) import", module.read_text("utf-8"), re.M)
+    lines = re.findall(r"^from blanketbench\.([\w.]+) import (\w*)", module.read_text("utf-8"), re.M)
+    names = (name for home, first in lines for name in (home, f"{home}.{first}"))
     imported = (PACKAGE / f"{name.replace('.', '/')}.py" for name in names)
     return frozenset([module]).union(*(_sources(path) for path in imported if path.is_file()))
 

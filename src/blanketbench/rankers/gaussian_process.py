@@ -12,9 +12,9 @@ from scipy.linalg import blas, lapack
 from scipy.optimize import minimize
 
 from blanketbench.core.centring import standardise
+from blanketbench.rankers.kernel_matrix import PANEL_ROWS, exponentiate, padded_size, weigh_kernel
 
 WEIGHT_BOUNDS, SIGNAL_BOUNDS, NOISE_BOUNDS = np.log([(1e-10, 1e3), (1e-3, 1e4), (1e-6, 10)])
-SMALL_BLOCK = 32  # rows
 
 
 class GaussianProcess:
@@ -100,33 +100,31 @@ def negative_log_likelihood(
     parameters: np.ndarray, inputs: np.ndarray, target: np.ndarray
 ) -> tuple[float, np.ndarray]:
     """The value and its gradient, which takes two matrix products whatever the inputs."""
-    signal, factor = factorise(parameters, inputs)
-    dual = lapack.dpotrs(factor, target, lower=True)[0]
-    value = (
-        target @ dual / 2 + np.log(factor.diagonal()).sum() + len(target) * np.log(2 * np.pi) / 2
-    )
-    inverse = lapack.dlauum(_inverse_of(factor), lower=True, overwrite_c=True)[0]
-    # Only lower triangles are filled, and each cell stands for its mirror image too.
-    weighted = blas.dsyr(-1, dual, lower=True, a=inverse, overwrite_a=True)  # K⁻¹ - aaᵀ
-    noise_gradient = np.exp(parameters[-1]) * weighted.trace() / 2
-    weighted *= signal
-    weighted.flat[:: len(weighted) + 1] /= 2
-    totals = weighted.sum(axis=0) + weighted.sum(axis=1)
-    products = np.einsum("ij,ij->j", inputs, blas.dtrmm(1, weighted, inputs, lower=True))
-    by_weight = products - totals @ inputs**2 / 2
-    gradient = np.r_[by_weight * np.exp(parameters[:-2]), totals.sum() / 2, noise_gradient]
-    return value, gradient
+    rows, size = len(target), padded_size(len(target))
+    weights, noise = np.exp(parameters[:-2]), np.exp(parameters[-1])
+    scaled = np.zeros((size, len(weights)))
+    np.multiply(inputs, np.sqrt(weights), out=scaled[:rows])
+    weighted = blas.dsyrk(1, scaled.T, trans=True).T
+    offsets, totals = (parameters[-2] - weighted.diagonal()) / 2, np.zeros(size)
+    scratch = _aligned(size, size), _aligned(PANEL_ROWS, size)
+    misfit, trace = weigh_kernel(weighted, offsets, noise, target.copy(), *scratch, totals)
+    if not np.isfinite(misfit):
+        return negative_log_likelihood(_noisier(parameters), inputs, target)
+    products = np.einsum("ji,ij->j", blas.dtrmm(1, weighted.T, scaled.T, side=True), scaled)
+    by_weight = products - totals @ scaled**2 / 2
+    gradient = np.append(by_weight, [totals.sum() / 2, noise * trace / 2])
+    return (misfit + rows * np.log(2 * np.pi)) / 2, gradient
 
 
-def _inverse_of(factor: np.ndarray) -> np.ndarray:
-    """Of a lower triangle, in its place. By halves, it takes half the time of LAPACK's own."""
-    if len(factor) <= SMALL_BLOCK:
-        factor[:] = lapack.dtrtri(factor, lower=True)[0]
-        return factor
-    half = len(factor) // 2
-    top, bottom = _inverse_of(factor[:half, :half]), _inverse_of(factor[half:, half:])
-    factor[half:, :half] = -(bottom @ factor[half:, :half] @ top)
-    return factor
+def _aligned(rows: int, columns: int) -> np.ndarray:
+    """No vector of its cells then lies across two lines of the cache."""
+    cells = np.empty(rows * columns + 3)
+    return cells[-cells.ctypes.data // 8 % 4 :][: rows * columns].reshape(rows, columns)
+
+
+def _noisier(parameters: np.ndarray) -> np.ndarray:
+    """Rounding can leave a kernel singular, where the bounds allow most signal and least noise."""
+    return np.r_[parameters[:-1], parameters[-1] + np.log(10)]
 
 
 def _kernel(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -142,8 +140,8 @@ def _exponent(parameters: np.ndarray, left: np.ndarray, right: np.ndarray) -> np
 
 
 def _exponential(exponent: np.ndarray) -> np.ndarray:
-    # The floor keeps denormal numbers, which are very slow, out of the factorisation.
-    return np.exp(np.maximum(exponent, -60, out=exponent), out=exponent)
+    exponentiate(exponent.ravel("K"))
+    return exponent
 
 
 def factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -158,6 +156,4 @@ def factorise(parameters: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, n
     noisy = signal.copy(order="F")
     noisy.flat[:: len(noisy) + 1] += np.exp(parameters[-1])
     factor, failed = lapack.dpotrf(noisy, lower=True, overwrite_a=True)
-    if failed:  # rounding, at the corner of the bounds with most signal and least noise
-        return factorise(np.r_[parameters[:-1], parameters[-1] + np.log(10)], inputs)
-    return signal, factor
+    return factorise(_noisier(parameters), inputs) if failed else (signal, factor)

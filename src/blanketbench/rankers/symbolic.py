@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from blanketbench.core.errors import require_whole
-from blanketbench.rankers.formulas.breeding import Chance, Problem, breed
-from blanketbench.rankers.formulas.formula import NODE, VARIABLE, new_stack, values_of
+from blanketbench.rankers.formulas.breeding import Chance, Problem, breed, problem_of
+from blanketbench.rankers.formulas.formula import NODE, VARIABLE, values_of
 
 
 class SymbolicRegression:
@@ -25,9 +25,7 @@ class SymbolicRegression:
         require_whole("population", self.population, 1)
         require_whole("length", self.length, 1)
         centred = target - target.mean()
-        stack = new_stack(self.length, len(target))
-        problem = Problem(_by_variable(inputs), centred / (target.std() or 1), stack)
-        self.formula_, fitness = self._evolve(problem)
+        self.formula_, fitness = self._evolve(problem_of(inputs, target, self.length))
         self.used_inputs_ = np.unique(
             self.formula_["variable"][self.formula_["symbol"] == VARIABLE]
         )
@@ -48,7 +46,7 @@ class SymbolicRegression:
         """The best formula, and its squared correlation with the target."""
         rng = np.random.default_rng(self.random_state)
         state, normals = rng.integers(2**63, size=1, dtype=np.uint64), rng.normal(size=2**12)
-        chance = Chance(state, normals, len(problem.inputs))
+        chance = Chance(state, normals, len(problem.branches.inputs))
         young = np.zeros((self.population + 2, self.length), NODE)
         young_fitness = np.zeros(self.population)
         parents, fitness = young[:0], young_fitness[:0]
@@ -56,14 +54,10 @@ class SymbolicRegression:
             breed(parents, young, young_fitness, problem, chance)
             fitness = np.concatenate([fitness[:1], young_fitness])  # the best parent lives on
             kept = np.argsort(-fitness, kind="stable")[: self.population]
-            parents, fitness = np.concatenate([parents[:1], young]).take(kept, 0), fitness[kept]
+            # As whole numbers, since records are copied one field at a time.
+            pool = np.concatenate([parents[:1].view(np.int64), young.view(np.int64)])
+            parents, fitness = pool.take(kept, 0).view(NODE), fitness[kept]
         return parents[0, : parents[0, 0]["size"]], fitness[0]
 
     def _values(self, inputs: np.ndarray) -> np.ndarray:
-        stack = new_stack(self.length, len(inputs))
-        values_of(self.formula_, _by_variable(inputs), stack)
-        return stack[0].astype(float)
-
-
-def _by_variable(inputs: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(inputs.T, np.float32)
+        return values_of(self.formula_, inputs).astype(float)

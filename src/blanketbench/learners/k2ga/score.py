@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blanketbench.core import lanes
 from blanketbench.core.bits import popcount
 from blanketbench.core.compiled import called, entry_point, inlined, spliced
 
@@ -35,7 +36,7 @@ class Counter(NamedTuple):
 
 def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
     variables, rows = codes.shape
-    words = max(2, (rows + 63) // 64)
+    words = -(-rows // lanes.BITS) * lanes.BITS // 64
     used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES)
     room = np.concatenate([used, np.full(spare_columns, BITSET_STATES)]).astype(np.int64)
     counter = Counter(
@@ -125,26 +126,29 @@ def score_family(counter: Counter, child: int, parents: np.ndarray) -> int:
 @inlined
 def _split_bitsets(counter: Counter, child: int, parents: np.ndarray) -> int:
     """Fill `cell_bitsets`, the child's state varying fastest; return the number of groups."""
-    cell_bitsets, bitsets = counter.cell_bitsets, counter.bitsets
-    cells = counter.states[child]
-    for cell in range(cells):
-        for word in range(bitsets.shape[1]):
-            cell_bitsets[cell, word] = bitsets[counter.first_bitset[child] + cell, word]
-    for parent in parents:
-        for state in range(counter.states[parent] - 1, -1, -1):
-            for word in range(bitsets.shape[1]):
-                rows = bitsets[counter.first_bitset[parent] + state, word]
+    cell_bitsets, bitsets, words = counter.cell_bitsets, counter.bitsets, counter.bitsets.shape[1]
+    groups = 1
+    for word in range(0, words, lanes.count_of(bitsets)):
+        groups, cells = 1, counter.states[child]
+        for cell in range(cells):
+            rows = lanes.load(bitsets, (counter.first_bitset[child] + cell) * words + word)
+            lanes.store(cell_bitsets, cell * words + word, rows)
+        for parent in parents:
+            states = counter.states[parent]
+            for state in range(states - 1, -1, -1):
+                rows = lanes.load(bitsets, (counter.first_bitset[parent] + state) * words + word)
                 for cell in range(cells):
-                    cell_bitsets[state * cells + cell, word] = cell_bitsets[cell, word] & rows
-        cells *= counter.states[parent]
-    return cells // counter.states[child]
+                    both = lanes.load(cell_bitsets, cell * words + word) & rows
+                    lanes.store(cell_bitsets, (state * cells + cell) * words + word, both)
+            groups, cells = groups * states, cells * states
+    return groups
 
 
 @spliced
 def _by_popcount(counter: Counter, groups: int, child_states: int, added: int) -> int:
     """Literal sizes let the compiler unroll the two inner loops, which are very short."""
-    words = counter.bitsets.shape[1]
-    if words == 2:
+    words = (len(counter.groups) + 63) // 64
+    if words <= 2:
         return _with_words(counter, groups, child_states, added, 2)
     if words == 3:
         return _with_words(counter, groups, child_states, added, 3)

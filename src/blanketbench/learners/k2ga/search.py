@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.core import lanes
 from blanketbench.core.bits import lowest_bits, lowest_set, popcount, random_word, two_below
 from blanketbench.core.compiled import entry_point, inlined, spliced
 from blanketbench.core.reference import by_reference
-from blanketbench.learners.k2ga import lanes
-from blanketbench.learners.k2ga.lanes import LANES
+from blanketbench.learners.k2ga.keys import blend_keys, smaller_keys
 from blanketbench.learners.k2ga.score import Counter
-from blanketbench.learners.k2ga.trie import Trie, choose_parents
-from blanketbench.learners.k2ga.walks import LOST, WALK, walk_all
+from blanketbench.learners.k2ga.trie import Trie, choose_parents, set_type
+from blanketbench.learners.k2ga.walks import WALK, walk_all
 
 CLOSED_SHARE = 16  # a new skeleton lacks about one pair in this many
 AT_ONCE = 8  # an individual seldom has more nodes to decode
@@ -47,8 +47,9 @@ class Shape(NamedTuple):
 
 
 def new_population(size: int, nodes: int) -> Population:
-    slots, words, padded = 2 * size, -(-nodes // 64), -(-nodes // LANES) * LANES
-    skeleton, chosen, consulted = (np.zeros(slots * words * padded, np.int64) for _ in range(3))
+    sets = set_type(nodes)
+    slots, words, padded = 2 * size, -(-nodes // 64), nodes + -nodes % (32 // sets.itemsize)
+    skeleton, chosen, consulted, allowed = np.zeros((4, slots * words * padded), sets)
     return Population(
         keys=np.full(slots * words * 64, LAST_KEY, np.int16),
         skeleton=skeleton,
@@ -56,7 +57,7 @@ def new_population(size: int, nodes: int) -> Population:
         consulted=consulted,
         scores=np.zeros(slots * padded, np.int64),
         fitness=np.zeros(slots, np.int64),
-        allowed=np.zeros(slots * words * padded, np.int64),
+        allowed=allowed,
         stale=np.zeros(slots * words, np.int64),
         walks=np.zeros(size * nodes + AT_ONCE, WALK),
         mother=np.zeros(slots, np.int64),
@@ -182,10 +183,10 @@ def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) 
     for word in range(words):
         crossed[word] = random_word(herd.random)
         child, his, hers = slot * words + word, father * words + word, mother * words + word
-        lanes.blend_keys(herd.keys, child * 64, crossed[word], his * 64, hers * 64)
+        blend_keys(skeleton, herd.keys, child * 64, crossed[word], his * 64, hers * 64)
     for word in range(words):
-        pairs = lanes.repeat(crossed[word])
-        for node in range(0, shape.padded, LANES):
+        pairs = lanes.repeat(skeleton, crossed[word])
+        for node in range(0, shape.padded, lanes.count_of(skeleton)):
             maternal = lanes.load(skeleton, _cell(shape, mother, word, node))
             paternal = lanes.load(skeleton, _cell(shape, father, word, node))
             mixed = maternal ^ ((maternal ^ paternal) & pairs)
@@ -228,26 +229,22 @@ def _find_earlier(herd: Population, shape: Shape, slot: int) -> None:
     keys, allowed, first = herd.keys, herd.allowed, slot * shape.words * 64
     for word in range(shape.words):
         among = first + word * 64
-        for block in range(0, shape.padded, LANES):
-            for node in range(block, block + LANES):
+        for pair in range(0, shape.nodes, 2):
+            for node in range(pair, pair + 2):
                 key = keys[np.uint64(first + node)]
-                if shape.nodes <= 32:
-                    earlier = lanes.smaller_among_32(keys, among, key)
-                else:
-                    earlier = lanes.smaller_among_64(keys, among, key)
-                allowed[_cell(shape, slot, word, node)] = earlier
+                allowed[_cell(shape, slot, word, node)] = smaller_keys(allowed, keys, among, key)
 
 
 @inlined
 def _inherit(herd: Population, shape: Shape, slot: int) -> None:
     """Copy each node's decoding from whichever parent's still holds, and note where none does."""
     skeleton, chosen, consulted = herd.skeleton, herd.chosen, herd.consulted
-    scores, allowed_sets, inherited = herd.scores, herd.allowed, lanes.repeat(0)
+    scores, allowed_sets, inherited = herd.scores, herd.allowed, lanes.repeat(herd.scores, 0)
     mother, father = herd.mother[np.uint64(slot)], herd.father[np.uint64(slot)]
     for block in range(shape.words):
         stale = 0
-        for node in range(block * 64, min(block * 64 + 64, shape.padded), LANES):
-            unlike_mother = unlike_father = lanes.repeat(0)
+        for node in range(block * 64, min(block * 64 + 64, shape.padded), lanes.count_of(chosen)):
+            unlike_mother = unlike_father = lanes.repeat(chosen, 0)
             for word in range(shape.words):
                 child = _cell(shape, slot, word, node)
                 allowed = lanes.load(allowed_sets, child) & lanes.load(skeleton, child)
@@ -260,7 +257,8 @@ def _inherit(herd: Population, shape: Shape, slot: int) -> None:
                 _copy(chosen, _cell(shape, slot, word, node), hers, his, unlike_mother)
                 _copy(consulted, _cell(shape, slot, word, node), hers, his, unlike_mother)
             hers, his = _score_cell(shape, mother, node), _score_cell(shape, father, node)
-            inherited += _copy(scores, _score_cell(shape, slot, node), hers, his, unlike_mother)
+            copied = _copy(scores, _score_cell(shape, slot, node), hers, his, unlike_mother)
+            inherited += lanes.folded(copied)
             unlike_both = lanes.select_nonzero(unlike_mother, unlike_father, unlike_mother)
             stale |= lanes.nonzero_bits(unlike_both) << (node & 63)
         herd.stale[np.uint64(slot * shape.words + block)] = stale
@@ -269,7 +267,8 @@ def _inherit(herd: Population, shape: Shape, slot: int) -> None:
 
 @inlined
 def _copy(array: np.ndarray, child: int, hers: int, his: int, take_his: Any) -> Any:
-    values = lanes.select_nonzero(take_his, lanes.load(array, his), lanes.load(array, hers))
+    paternal = lanes.load_beside(take_his, array, his)
+    values = lanes.select_nonzero(take_his, paternal, lanes.load_beside(take_his, array, hers))
     lanes.store(array, child, values)
     return values
 
@@ -298,13 +297,14 @@ def _decode_all(
     counter: Counter, trie: Trie, herd: Population, shape: Shape, walks: np.ndarray
 ) -> None:
     chosen, consulted, scores, fitness = herd.chosen, herd.consulted, herd.scores, herd.fitness
+    allowed = herd.allowed
     if shape.words == 1:
-        walk_all(trie, walks, herd.allowed, shape.padded)
+        walk_all(trie, walks, allowed, shape.padded)
     for index in range(len(walks)):
         walk = walks[index]
         cell = _score_cell(shape, walk.slot, walk.position)
-        if shape.words == 1 and walk.score != LOST:
-            chosen[cell], consulted[cell] = walk.consulted & walk.allowed, walk.consulted
+        if shape.words == 1 and not walk.lost:
+            chosen[cell], consulted[cell] = walk.consulted & allowed[cell], walk.consulted
             score = walk.score
         else:
             score = _decode(

@@ -47,6 +47,6 @@ def tabulated_engine(
     engine.trie = trie._replace(
         nodes=np.array(nodes, NODE),
         entries=np.array(entries, ENTRY),
-        so_far=np.empty(len(entries) + GLANCE, np.int64),
+        so_far=np.empty(len(entries) + GLANCE, trie.so_far.dtype),
     )
     return engine

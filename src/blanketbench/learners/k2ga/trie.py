@@ -3,7 +3,8 @@
 A node stands for a child and its parents so far, and lists the additions that improve the score,
 best first. A greedy step is then "the first entry that is permitted". The table's own columns are
 scored once. One spare column, the probe, can be swapped; each node then scores just that column
-again on its next visit. A last entry leads back to the node itself, and stands for "add nothing".
+again on its next visit. A last entry leads back to the node itself, and stands for "add nothing":
+among sets of positions it is the child itself.
 
 *Variables* index the counter, where the probe is last. *Positions* index the table that the
 search sees, where the probe may be anywhere. Ties go to the lower position.
@@ -21,9 +22,9 @@ ENTRY = np.dtype(
     [("variable", "u2"), ("position", "u2"), ("next", "u4"), ("score", "i8")], align=True
 )
 UNSEEN = 0  # node 0 is never used, and its epoch is never current
-NODES_USED, ENTRIES_USED, EPOCH, PROBE = range(4)
+NODES_USED, ENTRIES_USED, EPOCH, PROBE, DEPTH = range(5)
 SPARE = 2  # places after a node's entries: for the probe, and for "add nothing"
-GLANCE = 12  # entries that one pass of vector instructions looks at
+GLANCE = 16  # entries that one pass of vector instructions looks at
 
 
 class Trie(NamedTuple):
@@ -43,6 +44,11 @@ class Trie(NamedTuple):
     scores: np.ndarray
 
 
+def set_type(nodes: int) -> np.dtype:
+    """A word of a set of nodes. The shorter it is, the more sets one instruction takes."""
+    return np.dtype(np.int32 if nodes <= 32 else np.int64)
+
+
 def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capacity: int) -> Trie:
     """A trie of about `capacity` entries, or of the least that one walk needs."""
     variables = len(permitted)
@@ -50,14 +56,15 @@ def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capa
     nodes = np.empty(max(capacity // 4, max_parents + 2), NODE)
     nodes[UNSEEN] = (0, 0, -1, 0)
     entries = np.empty(max(capacity, (max_parents + 1) * (variables + SPARE)), ENTRY)
+    entries[0] = (0, 0, UNSEEN, 0)  # where a lost walk may look
     already = np.bincount(required[:, 1], minlength=variables)
     permitted = permitted & ~np.eye(variables, dtype=bool)
     permitted[required[:, 1], required[:, 0]] = False
     return Trie(
         nodes=nodes,
         entries=entries,
-        so_far=np.empty(len(entries) + GLANCE, np.int64),
-        status=np.array([1, 0, 0, -1], np.int64),
+        so_far=np.empty(len(entries) + GLANCE, set_type(variables)),
+        status=np.array([1, 0, 0, -1, max_parents], np.int64),
         roots=np.zeros(variables, np.uint32),
         position=np.arange(variables, dtype=np.uint32),
         variable=np.arange(variables, dtype=np.uint32),
@@ -141,7 +148,7 @@ def _visit(counter: Counter, trie: Trie, child: int, depth: int, node: int, via:
         elif not forgot:
             trie.entries[via].next = node
     _rank_probe(counter, trie, child, family, node)
-    _close(trie, node)
+    _close(trie, node, child)
     return node
 
 
@@ -197,13 +204,13 @@ def _rank_probe(counter: Counter, trie: Trie, child: int, family: np.ndarray, in
 
 
 @inlined
-def _close(trie: Trie, index: int) -> None:
+def _close(trie: Trie, index: int, child: int) -> None:
     """Write the entry that adds nothing, and the node's part of `so_far`."""
     node, entries, positions = trie.nodes[index], trie.entries, 0
     for entry in range(node.first, node.end):
         positions |= 1 << (entries[entry].position & 63)
         trie.so_far[entry] = positions
-    trie.so_far[node.end] = positions
+    trie.so_far[node.end] = positions | 1 << (trie.position[child] & 63)
     entries[node.end].next, entries[node.end].score = index, node.score
 
 

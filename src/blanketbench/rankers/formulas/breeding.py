@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.bits import two_below
+from blanketbench.core.centring import standardise
 from blanketbench.core.compiled import called, entry_point, inlined
 from blanketbench.rankers.formulas.formula import (
     CONSTANT,
     FIRST_LEAF,
     FIRST_UNARY,
     VARIABLE,
+    Branches,
     evaluate,
+    no_branches,
     squared_correlation,
 )
 
@@ -27,9 +30,14 @@ class Chance(NamedTuple):
 
 
 class Problem(NamedTuple):
-    inputs: np.ndarray  # [variable, row]
-    target: np.ndarray  # standardised
-    stack: np.ndarray
+    branches: Branches
+    target: np.ndarray  # standardised, and padded like the inputs
+    rows: int
+
+
+def problem_of(inputs: np.ndarray, target: np.ndarray, length: int) -> Problem:
+    branches = no_branches(inputs, length)
+    return Problem(branches, np.resize(standardise(target), branches.values.shape[1]), len(target))
 
 
 @entry_point
@@ -52,8 +60,11 @@ def breed(
                 _mutate(child, crossed, branch, chance)
             else:
                 _cross(child, mother, father, chance)
-        evaluate(child, problem.inputs, problem.stack)
-        fitness[slot] = squared_correlation(problem.stack[0], problem.target)
+        shelf, known = evaluate(child, problem.branches), problem.branches.fitness
+        if np.isnan(known[shelf]):
+            values = problem.branches.values[shelf]
+            known[shelf] = squared_correlation(values, problem.target, problem.rows)
+        fitness[slot] = known[shelf]
 
 
 @inlined
