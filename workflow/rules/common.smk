@@ -34,6 +34,7 @@ def start_run():
         # The limiter guards a cluster's queue. Each job leaves one more of its timers running
         # for good, and after a few hundred jobs they keep half a core busy.
         workflow.scheduler.job_rate_limiter = None
+        step.start_server()
 
 
 def in_report(name, category, **labels):

@@ -14,4 +14,4 @@ sys.modules["blanketbench"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["blanketbench"])
 del sys.path[0]
 sys.path.append(str(Path.cwd()))  # for a regressor or learner in the user's own module
-importlib.import_module("blanketbench.pipeline.runner").main()
+importlib.import_module("blanketbench.pipeline.hand_over").main()

@@ -1,6 +1,5 @@
 """Compile kernels with a disk cache that is never stale and needs no writable install."""
 
-import atexit
 import hashlib
 import inspect
 import os
@@ -9,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +80,9 @@ def is_compiled(kernel: Any) -> bool:
 @cache
 def _sources(module: Path) -> frozenset[Path]:
     """A kernel's file, and those of the package that it imports."""
-    lines = re.findall(r"^from blanketbench\.([\w.]+) import (\w*)", module.read_text("utf-8"), re.M)
+    lines = re.findall(
+        r"^from blanketbench\.([\w.]+) import (\w*)", module.read_text("utf-8"), re.M
+    )
     names = (name for home, first in lines for name in (home, f"{home}.{first}"))
     imported = (PACKAGE / f"{name.replace('.', '/')}.py" for name in names)
     return frozenset([module]).union(*(_sources(path) for path in imported if path.is_file()))
@@ -103,7 +105,8 @@ def _cache_folder(module: Path) -> str:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:  # a read-only home, as on some compute nodes
         scratch = tempfile.mkdtemp(prefix="blanketbench-")
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        # Unlike `atexit`, this also runs in a forked job, and only for what that job made.
+        Finalize(None, shutil.rmtree, (scratch,), {"ignore_errors": True}, exitpriority=0)
         for kernel in folder.glob("*.nb[ic]"):  # numba reads no cache that it cannot write to
             shutil.copyfile(kernel, Path(scratch, kernel.name))
         return scratch

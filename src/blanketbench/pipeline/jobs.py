@@ -1,17 +1,21 @@
 """Turn a rule's step and settings into the params that make its reruns exact."""
 
+import atexit
 import hashlib
 import json
 import os
 import shlex
+import socket
+import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from blanketbench.core.locations import PACKAGE
-from blanketbench.pipeline.environment import JOB_VARIABLES
+from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD
 from blanketbench.pipeline.fingerprint import code_fingerprint, file_fingerprint
+from blanketbench.pipeline.hand_over import ADDRESS, SERVE
 
 COMMAND = "{params.launcher} {params.job:q} <<< {params.files:q} 2> {log:q}"
 
@@ -30,7 +34,24 @@ class Steps:
     def __init__(self, script: Path, in_conda: bool) -> None:
         python = "python" if in_conda else sys.executable
         variables = [f"{name}={value}" for name, value in JOB_VARIABLES.items()]
-        self.launcher = shlex.join([*variables, python, str(script), str(PACKAGE)])
+        self.command, self.in_conda = [python, str(script), str(PACKAGE)], in_conda
+        self.launcher = shlex.join([*variables, *self.command])
+
+    def start_server(self) -> None:
+        """For jobs on this machine and in this environment. Only Linux makes forking safe."""
+        if self.in_conda or sys.platform != "linux":
+            return
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind("")  # the system picks a name, which leaves no file behind
+            listener.listen(socket.SOMAXCONN)
+            server = subprocess.Popen(
+                [*self.command, SERVE, str(listener.fileno())],
+                stdin=subprocess.PIPE,
+                pass_fds=[listener.fileno()],
+                env=os.environ | JOB_VARIABLES | ONE_THREAD,
+            )
+            os.environ[ADDRESS] = listener.getsockname()[1:].decode()
+        atexit.register(server.communicate)
 
     def __call__(self, step: str, describe: Callable[[Any], Job] | Job | None = None) -> dict:
         """The params for a rule that runs `blanketbench.studies.<step>`."""
@@ -55,7 +76,9 @@ class Steps:
         def files(wildcards: Any, input: Any, output: Any) -> str:
             inputs = {**dict(input.items()), **job_of(wildcards).sources}
             paths = {"inputs": inputs, "outputs": dict(output.items())}
-            return json.dumps(paths | {"crashes": _crash_file(step, wildcards)}, default=os.fspath)
+            code = [f"blanketbench.studies.{step}", *job_of(wildcards).plugins]
+            others = {"crashes": _crash_file(step, wildcards), "code": code}
+            return json.dumps(paths | others, default=os.fspath)
 
         def launcher(wildcards: Any, input: Any) -> str:
             return self.launcher

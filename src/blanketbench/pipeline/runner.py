@@ -1,6 +1,5 @@
 """Run one step for a rule. Outputs appear whole or not at all."""
 
-import json
 import resource
 import shutil
 import sys
@@ -17,10 +16,9 @@ CRASHED = True  # what a step returns if its outputs hold a crash that may not r
 Paths = dict[str, str | list[str]]
 
 
-def main() -> None:
-    """The job's step and settings are the last argument; its files, which can be many, stdin."""
+def run_job(job: dict[str, Any], files: dict[str, Any]) -> None:
+    """Both are as `jobs.py` writes them."""
     collect_rarely()
-    job, files = json.loads(sys.argv[-1]), json.load(sys.stdin)
     try:
         if run_step(job["step"], job["settings"], files["inputs"], files["outputs"]) is CRASHED:
             Path(files["crashes"]).parent.mkdir(parents=True, exist_ok=True)
