@@ -136,6 +136,13 @@ def _is_nonzero(builder: Any, value: Any) -> Any:
 
 
 @intrinsic
+def plus_narrower(typing: Any, value: Any, narrower: Any) -> Any:
+    """`narrower` has no sign."""
+    emit = emitter(lambda b, value, narrower: b.add(value, b.zext(narrower, value.type)))
+    return value(value, narrower), emit
+
+
+@intrinsic
 def folded(typing: Any, value: Any) -> Any:
     """What `load_beside` gave, added up into one register."""
     lanes = Lanes(value.number)

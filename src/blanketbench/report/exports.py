@@ -110,8 +110,9 @@ def to_dot(findings: Findings) -> str:
         for name in table.present.names
     }
     lines = [f"  {node} [label={node}];" for node in ids.values()]
+    origins, names = table.origins, table.names
     for edge in findings.consensus.edges():
-        (source, lag), target = table.origins[edge.source], table.names[edge.target]
+        (source, lag), target = origins[edge.source], names[edge.target]
         sure = findings.posterior.consensus.confidence[edge.source, edge.target]
         label = f"{sure:.2f}, lag {lag}" if lag else f"{sure:.2f}"
         look = f'label="{label}", penwidth={0.5 + 2 * sure:.2f}'

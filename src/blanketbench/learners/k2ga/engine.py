@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from blanketbench.core.errors import InputError
-from blanketbench.learners.k2ga.score import SCALE, new_counter, set_columns
+from blanketbench.learners.k2ga.score import SCALE, new_counter, set_spare_column
 from blanketbench.learners.k2ga.search import evolve, evolve_in_one_word, new_population
 from blanketbench.learners.k2ga.trie import new_trie, swap_probe
 
@@ -40,7 +40,7 @@ class Engine:
 
     def plant(self, column: np.ndarray, position: int) -> None:
         """Put a probe at `position`, in place of the last one."""
-        set_columns(self.counter, self.nodes - 1, column[None])
+        set_spare_column(self.counter, column)
         swap_probe(self.trie, position)
 
     def search(

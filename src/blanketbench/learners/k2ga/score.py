@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core import lanes
-from blanketbench.core.bits import popcount
+from blanketbench.core.bits import lowest_set, popcount
 from blanketbench.core.compiled import called, entry_point, inlined, spliced
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
 BITSET_CELLS = 128  # with more cells in a family, a pass over the rows beats a popcount for each
+TALLIED_ROWS, LARGEST_BYTE = 2**16, 255  # a tally has 16 bits, and is added up in bytes
+TALLIED_SHARE = 0.25  # of the variables; fewer additions are quicker counted one by one
 
 
 class Counter(NamedTuple):
@@ -25,6 +27,9 @@ class Counter(NamedTuple):
     states: np.ndarray  # [variable]
     first_bitset: np.ndarray  # [variable], into `bitsets`
     bitsets: np.ndarray  # [state of a variable, word of rows]
+    indicators: np.ndarray  # [row, state of a variable]; no rows if they are too many to tally
+    tallies: np.ndarray  # [(a cell's, its group's), state of a variable]
+    state_scores: np.ndarray  # [state of a variable]
     log_factorial: np.ndarray
     cell_bitsets: np.ndarray  # [cell, word of rows]; a cell is a parent group and a child state
     groups: np.ndarray  # [row], its parent configuration
@@ -39,11 +44,15 @@ def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
     words = -(-rows // lanes.BITS) * lanes.BITS // 64
     used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES)
     room = np.concatenate([used, np.full(spare_columns, BITSET_STATES)]).astype(np.int64)
+    own_states = int(used.sum() + -used.sum() % (lanes.BITS // 8))
     counter = Counter(
         codes=np.zeros((variables + spare_columns, rows), np.uint32),
         states=np.ones(variables + spare_columns, np.int64),
         first_bitset=np.cumsum(room) - room,
         bitsets=np.zeros((room.sum(), words), np.int64),
+        indicators=np.zeros((rows * (rows < TALLIED_ROWS), own_states), np.uint8),
+        tallies=np.zeros((2, own_states), np.uint16),
+        state_scores=np.zeros(own_states, np.int64),
         log_factorial=_log_factorials(2 * rows),
         cell_bitsets=np.zeros((BITSET_CELLS, words), np.int64),
         groups=np.zeros(rows, np.int64),
@@ -52,17 +61,19 @@ def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
         counts=np.zeros(8 * rows + 256, np.uint32),
         slots=np.zeros((2 << rows.bit_length(), 2), np.int64),
     )
-    set_columns(counter, 0, codes)
+    counter.codes[:variables] = codes
+    _fill_bitsets(counter, 0, variables, len(counter.indicators))
     return counter
 
 
-def set_columns(counter: Counter, first: int, codes: np.ndarray) -> None:
-    counter.codes[first : first + len(codes)] = codes
-    _fill_bitsets(counter, first, first + len(codes))
+def set_spare_column(counter: Counter, codes: np.ndarray) -> None:
+    """It has no indicators, so it must be scored as an addition on its own."""
+    counter.codes[-1] = codes
+    _fill_bitsets(counter, len(counter.codes) - 1, len(counter.codes), 0)
 
 
 @entry_point
-def _fill_bitsets(counter: Counter, first: int, end: int) -> None:
+def _fill_bitsets(counter: Counter, first: int, end: int, indicated_rows: int) -> None:
     for variable in range(first, end):
         column, start = counter.codes[variable], counter.first_bitset[variable]
         states = 1
@@ -75,6 +86,8 @@ def _fill_bitsets(counter: Counter, first: int, end: int) -> None:
                     counter.bitsets[start + state, word] = 0
             for row, code in enumerate(column):
                 counter.bitsets[start + code, row >> 6] |= 1 << (row & 63)
+            for row in range(indicated_rows):
+                counter.indicators[row, start + column[row]] = 1
 
 
 @lru_cache(4)
@@ -100,8 +113,19 @@ def score_additions(
         fits = states[parent] <= BITSET_STATES and cells <= BITSET_CELLS
         cells = cells * states[parent] if fits else BITSET_CELLS + 1
     bitset_groups = row_groups = 0  # each is worked out when first needed
+    are_many = len(additions) > max(1, TALLIED_SHARE * len(states)) and len(counter.indicators) > 0
+    is_tallied = are_many and cells <= BITSET_CELLS and states[child] <= BITSET_STATES
+    if is_tallied:
+        bitset_groups = _split_bitsets(counter, child, parents)
+        _score_every_state(counter, bitset_groups, states[child])
     for index, added in enumerate(additions):
         narrow = max(states[child], states[added]) <= BITSET_STATES
+        if narrow and is_tallied:
+            score = 0
+            for state in range(states[added]):
+                score += counter.state_scores[np.uint64(counter.first_bitset[added] + state)]
+            scores[index] = score
+            continue
         if narrow and cells * states[added] <= BITSET_CELLS:
             if bitset_groups == 0:
                 bitset_groups = _split_bitsets(counter, child, parents)
@@ -142,6 +166,49 @@ def _split_bitsets(counter: Counter, child: int, parents: np.ndarray) -> int:
                     lanes.store(cell_bitsets, (state * cells + cell) * words + word, both)
             groups, cells = groups * states, cells * states
     return groups
+
+
+@inlined
+def _score_every_state(counter: Counter, groups: int, child_states: int) -> None:
+    """Fill `state_scores`. Adding up a cell's rows of indicators counts it for all additions."""
+    log_factorial, scores = counter.log_factorial, counter.state_scores
+    of_cell, of_group = counter.tallies[0], counter.tallies[1]
+    steps, nothing = range(0, len(scores), lanes.count_of(of_cell)), lanes.repeat(of_cell, 0)
+    for state in range(len(scores)):
+        scores[state] = 0
+    for group in range(groups):
+        in_group = 0
+        for cell in range(group * child_states, (group + 1) * child_states):
+            in_cell = _tally(counter, counter.cell_bitsets[cell], of_cell)
+            for state in range(len(scores) if in_cell > 1 else 0):
+                scores[state] += log_factorial[of_cell[state]]
+            for at in steps:
+                lanes.store(of_group, at, lanes.load(of_group, at) + lanes.load(of_cell, at))
+                lanes.store(of_cell, at, nothing)
+            in_group += in_cell
+        for state in range(len(scores) if in_group else 0):
+            scores[state] += _group_term(log_factorial, np.int64(of_group[state]), child_states)
+        for at in steps:
+            lanes.store(of_group, at, nothing)
+
+
+@inlined
+def _tally(counter: Counter, bitset: np.ndarray, tallies: np.ndarray) -> int:
+    """Add the indicators of the rows in `bitset`, and return how many those are."""
+    indicators, starts, count = counter.indicators, counter.labels, 0
+    for word in range(len(bitset)):
+        left = bitset[word]
+        while left:
+            starts[np.uint64(count)] = (word * 64 + lowest_set(left)) * len(tallies)
+            left, count = left & (left - 1), count + 1
+    for first in range(0, count, LARGEST_BYTE):
+        for at in range(0, len(tallies), lanes.count_of(indicators)):
+            ones = lanes.repeat(indicators, 0)
+            for row in range(first, min(first + LARGEST_BYTE, count)):
+                ones += lanes.load(indicators, starts[np.uint64(row)] + at)
+            so_far = lanes.load_beside(ones, tallies, at)
+            lanes.store(tallies, at, lanes.plus_narrower(so_far, ones))
+    return count
 
 
 @spliced

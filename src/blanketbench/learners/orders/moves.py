@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import called, entry_point
 from blanketbench.core.reference import by_reference
 from blanketbench.learners.orders.parents import (
     LEAST_GAIN,
@@ -17,6 +17,7 @@ from blanketbench.learners.orders.parents import (
     copy_family,
     has_parent,
     settle,
+    slot_of,
     would_take,
 )
 
@@ -40,6 +41,9 @@ class Trial(NamedTuple):
     moving: np.ndarray  # the moving column's own family, where it now is
     best: np.ndarray  # and at its best place so far
     first_curve: np.ndarray  # each column's, or -1
+    # [column, child], for the state's families, so that a move reads one row of each.
+    is_parent: np.ndarray
+    is_wanted: np.ndarray
 
 
 @entry_point
@@ -50,6 +54,7 @@ def descend(scorer: Scorer, state: State, trial: Trial, turns: np.ndarray) -> fl
         copy_family(state.families[column], trial.moving)
         state.scores[column] = settle(scorer, column, trial.moving, state.places)
         _replace_family(scorer, state, column, trial.moving)
+        _note_family(scorer, trial, column, trial.moving)
     idle = 0
     for turn in range(MOST_SWEEPS * len(turns)):
         column, idle = turns[turn % len(turns)], idle + 1
@@ -74,15 +79,21 @@ def _move(scorer: Scorer, state: State, trial: Trial, column: int) -> bool:
         score, others_gain, rank = state.scores[column], 0.0, home + step
         while 0 <= rank < len(order):
             other = order[rank]
-            if scorer.required[other, column] or scorer.required[column, other]:
+            is_child = trial.is_parent[column, other]
+            if scorer.required[column, other] or (is_child and scorer.required[other, column]):
                 break
             places[column] = 2 * rank + step
-            if _is_affected(scorer, trial, column, trial.moving, other, step > 0):
+            if step > 0:
+                is_affected = would_take(
+                    scorer, column, trial.moving, other, trial.first_curve[other]
+                )
+            else:
+                is_affected = has_parent(scorer, trial.moving, other)
+            if is_affected:
                 score = settle(scorer, column, trial.moving, places)
-            family = state.families[other]
-            trial.changed[other] = _is_affected(scorer, trial, other, family, column, step < 0)
+            trial.changed[other] = trial.is_wanted[column, other] if step < 0 else is_child
             if trial.changed[other]:
-                copy_family(family, trial.families[other])
+                copy_family(state.families[other], trial.families[other])
                 trial.scores[other] = settle(scorer, other, trial.families[other], places)
                 others_gain += trial.scores[other] - state.scores[other]
             gain = others_gain + score - state.scores[column]
@@ -97,10 +108,12 @@ def _move(scorer: Scorer, state: State, trial: Trial, column: int) -> bool:
         places[other] = 2 * rank
         if trial.changed[other]:
             _replace_family(scorer, state, other, trial.families[other])
+            _note_family(scorer, trial, other, trial.families[other])
             state.scores[other] = trial.scores[other]
     order[best_rank], places[column] = column, 2 * best_rank
     if best_rank != home:
         _replace_family(scorer, state, column, trial.best)
+        _note_family(scorer, trial, column, trial.best)
         state.scores[column] = best_score
     return best_rank != home
 
@@ -122,10 +135,14 @@ def _replace_family(scorer: Scorer, state: State, child: int, family: np.ndarray
     copy_family(family, old)
 
 
-@inlined
-def _is_affected(
-    scorer: Scorer, trial: Trial, child: int, family: np.ndarray, other: int, comes_before: bool
-) -> bool:
-    if comes_before:
-        return would_take(scorer, child, family, other, trial.first_curve[other])
-    return has_parent(scorer, family, other)
+@called
+def _note_family(scorer: Scorer, trial: Trial, child: int, family: np.ndarray) -> None:
+    gains, costs = scorer.cache.gains[slot_of(scorer, child, family)], scorer.costs[child]
+    column, is_parent, is_wanted = scorer.blocks.column, trial.is_parent, trial.is_wanted
+    for other in range(len(is_parent)):
+        is_parent[other, child] = is_wanted[other, child] = False
+    for place in range(1, family[0] + 1):
+        is_parent[column[family[place]], child] = True
+    for block in range(len(costs)):
+        if gains[block] - costs[block] > LEAST_GAIN:
+            is_wanted[column[block], child] = True

@@ -58,6 +58,8 @@ class OrderSearch:
             moving=self._bare[0].copy(),
             best=self._bare[0].copy(),
             first_curve=first_curve,
+            is_parent=np.empty(required.shape, bool),
+            is_wanted=np.empty(required.shape, bool),
         )
 
     def run(self, restarts: int) -> list[np.ndarray]:

@@ -123,12 +123,12 @@ def _along(curve: np.ndarray) -> np.ndarray:
 
 def _covers(places: np.ndarray, size: np.ndarray, obstacles: np.ndarray) -> np.ndarray:
     """An obstacle is its centre and its half sizes."""
-    reach = obstacles[:, 2:] + size
-    is_near = np.all(obstacles[:, :2] + reach > places.min(axis=0), axis=1)
-    is_near &= np.all(obstacles[:, :2] - reach < places.max(axis=0), axis=1)
-    return (
-        (np.abs(places[:, None] - obstacles[is_near, :2]) < reach[is_near]).all(axis=2).any(axis=1)
-    )
+    (left, top), (right, bottom) = places.min(axis=0), places.max(axis=0)
+    x, y = obstacles[:, 0], obstacles[:, 1]
+    width, height = obstacles[:, 2] + size[0], obstacles[:, 3] + size[1]
+    near = (x + width > left) & (x - width < right) & (y + height > top) & (y - height < bottom)
+    across, down = np.abs(places[:, :1] - x[near]), np.abs(places[:, 1:] - y[near])
+    return ((across < width[near]) & (down < height[near])).any(axis=1)
 
 
 def _width(text: str, size: int) -> int:

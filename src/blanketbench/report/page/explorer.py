@@ -93,6 +93,8 @@ def _classes(findings: Findings, graphs: dict[str, Graph], links: list[Link]) ->
 def shown_interactions(findings: Findings) -> pd.DataFrame:
     """Only where the consensus finds dependence, since a ranker finds some in any noise."""
     edges, names = findings.rankings.interactions, pd.Index(findings.case.table.names)
+    if edges.empty:  # as in a wide table, whose paths are slow to follow
+        return edges
     joined = reachable(skeleton(findings.posterior.consensus.graph)) & findings.advice.beats_empty
     return edges[joined[names.get_indexer(edges["source"]), names.get_indexer(edges["target"])]]
 
