@@ -61,7 +61,7 @@ class LocalRun:
                 runs = self._run_learners(entries, tasks, bar)
                 resamples = self.config["resamples"]
                 scoring = self.case, self.plan, entries, runs, resamples, self.seed
-                advice = self._submit("scoring:score_learners", *scoring)
+                advice = self._submit("scoring:score_learners", *scoring, cores=self.workers.cores)
                 rankings = self._choose_ranker()
                 answers = self._answer(advice.result().posterior, prepared.all_rows, asked)
                 found = advice.result(), rankings.result(), answers, given, prepared.all_rows
@@ -71,9 +71,12 @@ class LocalRun:
             raise
 
     def _compile(self) -> None:
-        if missing := self.workers.start(f"{TASKS}.compiling:missing_kernels").result():
+        columns = len(self.case.learners_table.columns)
+        if missing := self.workers.start(f"{TASKS}.compiling:missing_kernels", columns).result():
             log.info("Compiling for this machine, which takes up to a minute and is done once.")
-            started = [self.workers.start(f"{TASKS}.compiling:{name}") for name in missing]
+            started = [
+                self.workers.start(f"{TASKS}.compiling:{name}", *rest) for name, *rest in missing
+            ]
             for future in tqdm(started, bar_format=LOOK, leave=False, disable=None):
                 future.result()
 

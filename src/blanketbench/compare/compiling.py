@@ -6,7 +6,7 @@ import pandas as pd
 from blanketbench.core.compiled import is_compiled
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.k2ga.estimator import K2GA
-from blanketbench.learners.k2ga.search import evolve_in_one_word
+from blanketbench.learners.k2ga.search import kernel_for
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.moves import descend
 from blanketbench.learners.orders.search import OrderSearch
@@ -17,19 +17,19 @@ from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
 
 
-def missing_kernels() -> list[str]:
-    """The functions below that have work to do, the slowest first."""
+def missing_kernels(columns: int) -> list[tuple]:
+    """The functions below that have work to do, with their arguments, the slowest first."""
     needs = {
-        compile_k2ga: evolve_in_one_word,
-        compile_categories: fit_category,
-        compile_search: descend,
-        compile_numbers: fit_number,
+        (compile_k2ga.__name__, columns): kernel_for(columns),
+        (compile_search.__name__,): descend,
+        (compile_categories.__name__,): fit_category,
+        (compile_numbers.__name__,): fit_number,
     }
-    return [function.__name__ for function, kernel in needs.items() if not is_compiled(kernel)]
+    return [call for call, kernel in needs.items() if not is_compiled(kernel)]
 
 
-def compile_k2ga() -> None:
-    K2GA(1, 1).fit(pd.DataFrame({"a": [0, 1]}))
+def compile_k2ga(columns: int) -> None:
+    K2GA(0, 1, max_parents=0).fit(pd.DataFrame(np.eye(2, columns, dtype=int)))
 
 
 def compile_categories() -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from blanketbench.core.equivalence import to_dag
 from blanketbench.core.graph import blankets
+from blanketbench.core.threads import in_threads
 from blanketbench.measures.measure import HeldOut
 from blanketbench.models.family import FamilyModel
 
@@ -13,9 +14,12 @@ from blanketbench.models.family import FamilyModel
 class Judge:
     """One model judges every graph, so that learners of bins and of values stand on one footing."""
 
-    def __init__(self, model: FamilyModel, trains: np.ndarray, inflation: float = 1) -> None:
+    def __init__(
+        self, model: FamilyModel, trains: np.ndarray, inflation: float = 1, threads: int = 1
+    ) -> None:
         """`inflation` is how much dependent rows overstate the evidence."""
         self.model, self.trains, self.inflation = model, trains, inflation
+        self.threads = threads
         self._log_density = cache(self._log_density)  # type: ignore[method-assign]
 
     def gain_over_empty(self, fold_graphs: np.ndarray) -> HeldOut:
@@ -31,13 +35,12 @@ class Judge:
         return gain
 
     def _mean_gain(self, fold: int, inputs: np.ndarray) -> np.ndarray | float:
-        gains = (
-            self._log_density(fold, child, tuple(np.flatnonzero(parents).tolist()))
-            - self._log_density(fold, child, ())
-            for child, parents in enumerate(inputs)
-            if parents.any()
-        )
-        return sum(gains, 0.0) / len(inputs)
+        families = [(fold, child, parents) for child, parents in enumerate(inputs) if parents.any()]
+        return sum(in_threads(self._gain, families, self.threads), 0.0) / len(inputs)
+
+    def _gain(self, fold: int, child: int, is_parent: np.ndarray) -> np.ndarray:
+        parents = tuple(np.flatnonzero(is_parent).tolist())
+        return self._log_density(fold, child, parents) - self._log_density(fold, child, ())
 
     def _log_density(self, fold: int, child: int, inputs: tuple[int, ...]) -> np.ndarray:
         model, train = self.model, self.trains[fold]

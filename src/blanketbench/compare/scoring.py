@@ -16,6 +16,7 @@ from blanketbench.core.equivalence import to_dag
 from blanketbench.core.errors import InputError
 from blanketbench.core.graph import blankets, skeleton
 from blanketbench.core.seeds import derive_rng, derive_seed
+from blanketbench.core.threads import useful_threads
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import f1, truth_scores
 from blanketbench.measures.bootstrap import named_interval
@@ -36,16 +37,18 @@ def score_learners(
     runs: Mapping[str, Runs],
     resamples: int,
     seed: int,
+    cores: int = 1,
 ) -> Advice:
+    threads = useful_threads(cores, case.table.rows)
     done = {entry.name: runs[entry.name] for entry in entries if runs[entry.name].ok}
     voters = _voters(entries, runs)
     empty = next((e.name for e in entries if e.is_empty_graph and e.name in done), None)
 
     # A learner that takes no seed would make the consensus differ from one run to the next.
     proposals = [to_dag(done[e.name].graph) for e in entries if e.name in voters and e.takes_seed]
-    posterior = fit_posterior(case, proposals, derive_rng(seed, "consensus"))
+    posterior = fit_posterior(case, proposals, derive_rng(seed, "consensus"), threads)
     agreement = _agreement([learned.graph for learned in done.values()], posterior.draws)
-    judge = Judge(posterior.family_model(), plan.trains, case.dependence.usual_inflation)
+    judge = Judge(posterior.family_model(), plan.trains, case.dependence.usual_inflation, threads)
     gains = {name: judge.gain_over_empty(learned.fold_graphs) for name, learned in done.items()}
     trials = {
         name: Trial(

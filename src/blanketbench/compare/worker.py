@@ -36,6 +36,7 @@ from blanketbench.scenarios.probes import Probes
 CYCLE_NOTE = "A fold or probe gave a cycle, whose edges were taken as undirected."
 HASTE_NOTE = "It ran out of time, and gave its best graph so far."
 PATIENCE = 0.5  # of the timeout, which leaves time for the restart that is under way
+WIDE = 65  # columns; up to so many, K2GA's kernel depends on their number
 _loaded: set[str] = set()
 
 
@@ -60,7 +61,7 @@ def run_task(
         return Runs("not-applicable", "it needs a table of continuous columns")
     if entry.needs_time and not case.table.lags:
         return Runs("not-applicable", "it needs a time series")
-    _preload(entry)
+    _preload(entry, len(case.learners_table.columns))
     patience = PATIENCE * timeout if entry.can_stop_early else np.inf
     if entry.can_stop_early:
         entry = entry._replace(options={**entry.options, "seconds": patience})
@@ -138,7 +139,7 @@ def _load(entry: Entry, **extra: object) -> Learner:
     return load_learner(entry.function, {**entry.options, **extra})
 
 
-def _preload(entry: Entry) -> None:
+def _preload(entry: Entry, columns: int) -> None:
     """Import and compile a built-in learner once, and not in each task's own process."""
     if not entry.is_built_in or entry.function in _loaded:
         return
@@ -149,9 +150,10 @@ def _preload(entry: Entry) -> None:
         return
     if entry.is_compiled:
         rng = np.random.default_rng(0)
-        sample = pd.DataFrame(rng.integers(2, size=(12, 3)), columns=["a", "b", "c"])
+        width = min(columns, WIDE) if entry.view == View.BINS else 3
+        sample = pd.DataFrame(rng.integers(2, size=(12, width))).add_prefix("x")
         if entry.view == View.AS_IS:  # numbers and gaps have kernels of their own
-            sample = sample.assign(d=rng.random(12)).astype({"a": "category"}).shift()
+            sample = sample.assign(d=rng.random(12)).astype({"x0": "category"}).shift()
         learner(sample, 0)
 
 

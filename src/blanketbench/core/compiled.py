@@ -27,7 +27,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # These may also add in any order, so that their loops are vectorised.
 _IN_PLACE_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 # These loop over rows, which takes long enough that they may allocate too.
-_ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True}
+_ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True, "nogil": True}
 
 inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 # Said outright, because a callee otherwise inherits `forceinline` from its caller.

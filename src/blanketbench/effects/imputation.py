@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from blanketbench.core.table import Column
 from blanketbench.effects.terms import terms_of
@@ -109,6 +108,8 @@ class _Chain:
         # The jitter chooses at random among the many donors that tie.
         jitter = 1e-6 * self.rng.normal(size=(len(gaps), axes.shape[1]))
         count = min(DONORS, len(seen))
+        from scipy.spatial import KDTree  # slow to import, and only gaps need it
+
         tree = KDTree(expected @ axes + jitter[seen])
         near = tree.query(drawn @ axes + jitter[gaps], range(1, count + 1))[1]
         return seen[near[np.arange(len(near)), self.rng.integers(count, size=len(near))]]

@@ -117,7 +117,6 @@ class FamilyModel:
         )
         for column, row_codes in enumerate(codes):
             self.set_codes(column, slice(None), row_codes)
-        self._residual = np.empty(codes.shape[1])
         self._smooth = None
         if shape == CURVED and self.rows <= SMOOTH_UP_TO and not was_set:
             values = self.design.terms[np.minimum(first[:-1], first[-1] - 1)]
@@ -149,7 +148,9 @@ class FamilyModel:
         (inputs, occam), weights = self._inputs(child, parents), self._weights_of(child)
         if self.codings[child].is_category:
             return fit_category(self.design, child, inputs, weights, occam, _NO_CHANCES)
-        evidence = fit_number(self.design, child, inputs, weights, self._residual)[0] - occam
+        evidence = (
+            fit_number(self.design, child, inputs, weights, np.empty(len(weights)))[0] - occam
+        )
         if self._smooth and len(inputs) and not self.design.states[[child, *inputs]].any():
             return float(np.logaddexp(evidence, self._smooth.evidence(child, inputs)))
         return evidence
@@ -162,9 +163,10 @@ class FamilyModel:
             chances = np.empty((coding.levels, len(weights)))
             fit_category(self.design, child, inputs, weights, occam, chances)
             return CategoryFit(chances)
-        variance = fit_number(self.design, child, inputs, weights, self._residual)[1]
+        residual = np.empty(len(weights))
+        variance = fit_number(self.design, child, inputs, weights, residual)[1]
         values = coding.basis[0].astype(np.float32)[self.design.codes[child]]
-        return NumberFit(coding, values - self._residual, variance)
+        return NumberFit(coding, values - residual, variance)
 
     def noise(self, child: int, parents: Sequence[int]) -> np.ndarray:
         """`[state, row]`: the standardised residuals, given as many of the parents as fit."""

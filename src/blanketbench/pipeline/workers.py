@@ -26,7 +26,8 @@ class Workers:
     """One core needs a worker too, unless this process has a worker's hash seed and threads."""
 
     def __init__(self, cores: int | None, cache_folder: Path | None) -> None:
-        self.cache_folder, self.executor = cache_folder, _executor(cores or loky.cpu_count())
+        self.cache_folder, self.cores = cache_folder, cores or loky.cpu_count()
+        self.executor = _executor(self.cores)
         self.digests: dict[int, str] = {}
         self.hashed: list[Any] = []
 
@@ -41,9 +42,9 @@ class Workers:
         )
         return self.executor.submit(_call_once, call, key, self.cache_folder)
 
-    def start(self, function: str) -> Future:
+    def start(self, function: str, *arguments: Any) -> Future:
         """A task that is run for what it does, and so is never cached."""
-        return self.executor.submit(_call, function, (), {}, Path.cwd(), sys.path)
+        return self.executor.submit(_call, function, arguments, {}, Path.cwd(), sys.path)
 
     def stop(self) -> None:
         if isinstance(self.executor, ThreadPoolExecutor):

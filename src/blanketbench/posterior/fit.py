@@ -23,7 +23,7 @@ FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
 
 
 def fit_posterior(
-    case: Case, proposals: Sequence[np.ndarray], rng: np.random.Generator
+    case: Case, proposals: Sequence[np.ndarray], rng: np.random.Generator, threads: int = 1
 ) -> Posterior:
     """`proposals` are the learners' DAGs. They are where the chains start, and no limit to them."""
     codings, ties = code_columns(case.table.columns), case.dependence
@@ -44,7 +44,7 @@ def fit_posterior(
             pooled=pool(model, first_dag, case.further, state.misfit_temperature, rng)
         )
         model, proposals = restore_model(case, state), [*proposals, first_dag]
-    draws, consensus = draw_and_pool(case, model, proposals, rng)
+    draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
     doubt = weigh_doubt(case, model, consensus, rng)
     consensus = doubted(consensus, doubt, case)
     return Posterior(
@@ -58,9 +58,13 @@ def fit_posterior(
 
 
 def draw_and_pool(
-    case: Case, model: FamilyModel, proposals: Sequence[np.ndarray], rng: np.random.Generator
+    case: Case,
+    model: FamilyModel,
+    proposals: Sequence[np.ndarray],
+    rng: np.random.Generator,
+    threads: int = 1,
 ) -> tuple[Draws, Consensus]:
-    dags = draw_dags(OrderSearch(model, *case.constraints, rng), proposals, rng)
+    dags = draw_dags(OrderSearch(model, *case.constraints, rng), proposals, rng, threads)
     draws = Draws.of(dags, len(model.codings))
     return draws, consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
 

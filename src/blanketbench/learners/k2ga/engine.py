@@ -6,7 +6,7 @@ import numpy as np
 
 from blanketbench.core.errors import InputError
 from blanketbench.learners.k2ga.score import SCALE, new_counter, set_spare_column
-from blanketbench.learners.k2ga.search import evolve, evolve_in_one_word, new_population
+from blanketbench.learners.k2ga.search import kernel_for, new_population
 from blanketbench.learners.k2ga.trie import new_trie, swap_probe
 
 CACHE_ENTRIES = 1 << 23  # 240 MiB when full; untouched pages cost nothing
@@ -51,7 +51,7 @@ class Engine:
         parents = np.empty((len(seeds), self.nodes, len(herd.crossed)), np.int64)
         fitness = np.empty(len(seeds), np.int64)
         starts = np.array(seeds, np.uint64)
-        kernel = evolve_in_one_word if len(herd.crossed) == 1 else evolve
+        kernel = kernel_for(self.nodes)
         kernel(self.counter, self.trie, herd, int(generations), starts, parents, fitness)
         bits = np.unpackbits(parents.view(np.uint8), axis=2, count=self.nodes, bitorder="little")
         graphs = bits.view(bool).transpose(0, 2, 1)

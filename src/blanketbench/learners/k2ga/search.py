@@ -4,6 +4,7 @@ An individual is a 16-bit key for each node and a symmetric skeleton. A node may
 whose key is smaller and whom the skeleton permits.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,6 +94,26 @@ def evolve_in_one_word(
 ) -> None:
     """The same, for up to 64 nodes. A literal 1 lets the compiler drop every loop over words."""
     _evolve(counter, trie, herd, generations, seeds, parents, fitness, 1)
+
+
+@entry_point
+def evolve_in_half_a_word(
+    counter: Counter,
+    trie: Trie,
+    herd: Population,
+    generations: int,
+    seeds: np.ndarray,
+    parents: np.ndarray,
+    fitness: np.ndarray,
+) -> None:
+    """The same, for sets of 32 bits. It has its own name so that the cache can be asked for it."""
+    _evolve(counter, trie, herd, generations, seeds, parents, fitness, 1)
+
+
+def kernel_for(nodes: int) -> Callable[..., None]:
+    if set_type(nodes) == np.int32:
+        return evolve_in_half_a_word
+    return evolve_in_one_word if nodes <= 64 else evolve
 
 
 @spliced

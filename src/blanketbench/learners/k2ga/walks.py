@@ -46,7 +46,7 @@ def _step(
     while True:
         for lane in range(0, GLANCE, lanes.count_of(so_far)):
             hits |= lanes.nonzero_bits(lanes.load(so_far, first + lane) & wanted) << lane
-        hits |= np.int64(lost != 0)
+        hits |= int(lost != 0)
         if hits:
             break
         first += GLANCE

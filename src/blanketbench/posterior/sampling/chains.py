@@ -20,14 +20,14 @@ UNBIASING_SWEEPS = 3
 
 
 def draw_dags(
-    search: OrderSearch, proposals: Sequence[np.ndarray], rng: np.random.Generator
+    search: OrderSearch, proposals: Sequence[np.ndarray], rng: np.random.Generator, threads: int
 ) -> list[np.ndarray]:
     """Each draw is a list of (parent, child). `proposals` are matrices of DAGs."""
     nodes, required = search.columns, search.required
     turnable = search.permitted & search.permitted.T & ~required
     found = search.run(RESTARTS)
     proposed = np.any([*found, *proposals], axis=0)
-    sets = ParentSets(search, proposed | proposed.T)
+    sets = ParentSets(search, proposed | proposed.T, threads)
 
     starts = sorted([*found, *proposals], key=lambda dag: -_score(sets, dag))[:CHAINS]
     chains = [
@@ -62,9 +62,9 @@ def draw_dags(
 
 
 def _score(sets: ParentSets, dag: np.ndarray) -> float:
-    families = (
+    families = [
         sets.add(child, np.flatnonzero(parents).tolist()) for child, parents in enumerate(dag.T)
-    )
+    ]
     return sum(sets.score(child, family) for child, family in enumerate(families))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blanketbench.core.threads import in_threads
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.constants import LINK_PENALTY
 from blanketbench.posterior.sampling.families import Families, pack_families
@@ -23,7 +24,7 @@ class Scored(NamedTuple):
 
 
 class ParentSets:
-    def __init__(self, search: OrderSearch, proposed: np.ndarray) -> None:
+    def __init__(self, search: OrderSearch, proposed: np.ndarray, threads: int) -> None:
         """`proposed` are the pairs that any learner joined."""
         self.search, self.model, self.proposed = search, search.model, proposed
         self.required = [
@@ -33,6 +34,8 @@ class ParentSets:
             frozenset(np.flatnonzero(parents).tolist()) for parents in search.permitted.T
         ]
         self.evidence: list[dict[Family, float]] = [{} for _ in self.required]
+        self.waiting: list[tuple[int, Family]] = []  # their evidence is NaN so far
+        self.threads = threads
         self.varied: list[set[Family]] = [set() for _ in self.required]
         self.climbed: list[set[Family]] = [set() for _ in self.required]
         self.costs = self.model.prior_costs(search.odds + LINK_PENALTY)
@@ -40,14 +43,17 @@ class ParentSets:
             self.add(child, ())
 
     def add(self, child: int, parents: Iterable[int]) -> Family:
-        """Score the set, as far as knowledge allows it."""
+        """Take in the set, as far as knowledge allows it. It is fitted later, with others."""
         family = tuple(sorted(self.permitted[child].intersection(parents) | self.required[child]))
         if family not in self.evidence[child]:
             fits = self.model.fits(family) or len(family) == len(self.required[child])
-            self.evidence[child][family] = self.model.evidence(child, family) if fits else -np.inf
+            self.evidence[child][family] = np.nan if fits else -np.inf
+            if fits:
+                self.waiting.append((child, family))
         return family
 
     def score(self, child: int, family: Family) -> float:
+        self._fit_waiting()
         costs = self.costs[child]
         return self.evidence[child][family] - sum(costs[parent] for parent in family)
 
@@ -88,6 +94,7 @@ class ParentSets:
                 self.add(child, [*family, other])
 
     def families(self) -> Families:
+        self._fit_waiting()
         kept = []
         for child, evidence in enumerate(self.evidence):
             costs = self.costs[child].tolist()
@@ -96,6 +103,12 @@ class ParentSets:
             }
             kept.append({f: score for f, score in scores.items() if _has_hope(f, scores)})
         return pack_families(kept)
+
+    def _fit_waiting(self) -> None:
+        waiting, self.waiting = self.waiting, []
+        fitted = in_threads(self.model.evidence, waiting, self.threads)
+        for (child, family), evidence in zip(waiting, fitted, strict=True):
+            self.evidence[child][family] = evidence
 
     def _vary(self, child: int, family: Family) -> None:
         if family in self.varied[child] or self.evidence[child][family] == -np.inf:

@@ -30,7 +30,7 @@ class Branches(NamedTuple):
     fitness: np.ndarray  # [shelf], NaN until it is needed
     entries: np.ndarray  # by the hash's high bits
     steps: np.ndarray  # [node of the formula at hand]
-    count: np.ndarray
+    next_serial: np.ndarray
 
 
 def no_branches(inputs: np.ndarray, length: int, kept_values: int = KEPT_VALUES) -> Branches:
@@ -45,7 +45,7 @@ def no_branches(inputs: np.ndarray, length: int, kept_values: int = KEPT_VALUES)
         fitness=np.empty(shelves),
         entries=np.zeros(4 * shelves, ENTRY),
         steps=steps,
-        count=np.array([shelves]),  # so that the blank entries are out of date
+        next_serial=np.array([shelves]),  # so that the blank entries are out of date
     )
 
 
@@ -59,7 +59,9 @@ def evaluate(formula: np.ndarray, branches: Branches) -> int:
     """Returns the shelf that has the formula's values."""
     steps, last_shelf = branches.steps, len(branches.values) - 1
     _look_up(formula, branches)
-    oldest = branches.count[0] + formula[0].size - last_shelf  # that outlasts this formula's own
+    oldest = (
+        branches.next_serial[0] + formula[0].size - last_shelf
+    )  # that outlasts this formula's own
     place = missing = 0
     while place < formula[0].size:
         is_kept, steps[missing].due = steps[place].serial >= oldest, place
@@ -68,8 +70,12 @@ def evaluate(formula: np.ndarray, branches: Branches) -> int:
     for turn in range(missing - 1, -1, -1):
         step = steps[steps[turn].due]
         entry = _entry_of(step.key, branches)
-        entry.key, entry.serial, step.serial = step.key, branches.count[0], branches.count[0]
-        branches.count[0] += 1
+        entry.key, entry.serial, step.serial = (
+            step.key,
+            branches.next_serial[0],
+            branches.next_serial[0],
+        )
+        branches.next_serial[0] += 1
         branches.fitness[step.serial & last_shelf] = np.nan
         _compute(formula, steps[turn].due, branches)
     return steps[0].serial & last_shelf
