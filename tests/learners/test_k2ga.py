@@ -48,6 +48,8 @@ def test_known_zoo_families(zoo, child, parents, expected):
         (7, 64, [1, 2, 3], 12, 3),
         (12, 130, [2, 5, 9], 8, 5),
         (6, 90, [2, 40, 80], 6, 3),  # too many states for bitsets or a histogram
+        (5, 2000, [2, 3], 3, 2),  # more rows in a cell than a byte can count
+        (32, 30, [2, 3], 3, 2),  # the last node is a short set's sign bit
         (33, 30, [2, 3], 3, 2),
         (64, 20, [2], 2, 1),
         (70, 25, [2, 3], 2, 2),
@@ -66,7 +68,7 @@ def test_whole_search_equals_the_plain_one(
 
 
 @pytest.mark.parametrize("cache_entries", [0, 500, 1 << 20])
-@pytest.mark.parametrize("variables", [9, 63, 64, 130])
+@pytest.mark.parametrize("variables", [9, 31, 32, 63, 64, 130])
 def test_sharing_work_between_probes_changes_nothing(variables, cache_entries):
     codes, rng = dependent_codes(variables, 70, [2, 4], 1), np.random.default_rng(0)
     shared = Engine(codes, 3, probed=True, cache_entries=cache_entries)
@@ -99,6 +101,15 @@ def test_labels_do_not_matter(zoo):
 def test_more_generations_never_lose_the_elite(zoo):
     scores = [bb.K2GA(generations).fit(zoo).score_ for generations in (0, 5, 20, 100)]
     assert scores == sorted(scores) and scores[0] < scores[-1]
+
+
+@pytest.mark.parametrize("rows", [2**16 - 1, 2**17])
+def test_a_long_tables_counts_do_not_overflow(rows):
+    codes = (np.random.default_rng(0).random((3, rows)) < 0.001).astype(int)
+    codes[1, : rows // 2] = codes[0, : rows // 2]
+    graphs, scores = Engine(codes, 2).search(3, 4, [0])
+    assert graphs[0, 0, 1] != graphs[0, 1, 0]
+    assert scores[0] == pytest.approx(k2_score(codes, graphs[0]), abs=1e-2)
 
 
 def test_many_valued_parents_need_no_table_of_configurations():

@@ -16,6 +16,8 @@ from blanketbench.posterior.sampling.families import pack_families
 from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
+from blanketbench.scenarios.generate import generate
+from blanketbench.scenarios.scenario import Scenario
 
 
 @pytest.fixture
@@ -26,6 +28,12 @@ def rng():
 def consensus_of(frame, proposals=(), **knowledge):
     table, rng = read_table(frame, Reading()).table, np.random.default_rng(0)
     return fit_posterior(Case(table, knowledge=Knowledge(**knowledge)), proposals, rng).consensus
+
+
+def test_threads_change_no_draw():
+    case = generate(Scenario("erdos-renyi", variables=8, mechanism="mixed"), 500, 0)
+    alone, shared = (fit_posterior(case, [], np.random.default_rng(0), n) for n in (1, 3))
+    np.testing.assert_array_equal(alone.draws.shares(), shared.draws.shares())
 
 
 def edges_of(frame, **keywords):

@@ -104,6 +104,23 @@ def test_gpr_likelihood_and_gradient_equal_scikit_learns(seed):
     np.testing.assert_allclose(ours, np.r_[gradient[:-2] / 2, -gradient[-2:]], atol=1e-7)
 
 
+@pytest.mark.parametrize("rows", [1, 11, 12, 23, 24, 25, 250])
+def test_gpr_likelihood_wherever_the_rows_end_in_a_tile(rows):
+    rng = np.random.default_rng(rows)
+    parameters, data = rng.normal(-1, 1, 5), (rng.normal(size=(rows, 3)), rng.normal(size=rows))
+    peer = scikit_learns(parameters).fit(*data)
+    likelihood, gradient = peer.log_marginal_likelihood(peer.kernel_.theta, eval_gradient=True)
+    value, ours = negative_log_likelihood(parameters, *data)
+    assert value == pytest.approx(-likelihood, rel=1e-10)
+    np.testing.assert_allclose(ours, np.r_[gradient[:-2] / 2, -gradient[-2:]], atol=1e-7)
+
+
+def test_a_singular_kernel_gets_more_noise():
+    inputs, parameters = np.zeros((30, 1)), np.log([1, 1e4, 1e-20])
+    value, gradient = negative_log_likelihood(parameters, inputs, np.ones(30))
+    assert np.isfinite([value, *gradient]).all()
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("seed", range(3))
 def test_the_converged_process_reaches_scikit_learns_peak(seed):

@@ -6,7 +6,7 @@ import pytest
 from blanketbench.core.centring import standardise
 from blanketbench.rankers.formulas import formula as symbols
 from blanketbench.rankers.formulas.breeding import Chance, breed, problem_of
-from blanketbench.rankers.formulas.formula import NODE, values_of
+from blanketbench.rankers.formulas.formula import NODE, evaluate, no_branches, values_of
 from blanketbench.rankers.symbolic import SymbolicRegression
 
 FUNCTIONS = {
@@ -62,6 +62,20 @@ def test_offspring_are_whole_formulas_whose_fitness_is_their_squared_correlation
             squared = np.corrcoef(values, target)[0, 1] ** 2 if varies else 0
             agreements.append(abs(own - squared) < 1e-3)
     assert np.mean(agreements) > 0.95  # single precision loses the likes of sin(exp(1 / x))
+
+
+@pytest.mark.parametrize("kept_values", [0, 2**13])
+def test_kept_branches_change_no_value(kept_values):
+    rng = np.random.default_rng(0)
+    inputs, young = rng.normal(size=(40, 3)), np.zeros((52, 25), NODE)
+    problem, branches = problem_of(inputs, inputs[:, 0], 25), no_branches(inputs, 25, kept_values)
+    chance, parents = Chance(np.ones(1, np.uint64), rng.normal(size=64), 3), young[:0]
+    for _ in range(20):
+        breed(parents, young, np.zeros(50), problem, chance)
+        parents = young[:50].copy()
+        for formula in parents:
+            kept = branches.values[evaluate(formula, branches), :40]
+            np.testing.assert_array_equal(kept, values_of(formula, inputs))
 
 
 def test_it_fits_as_well_as_operon_does():

@@ -37,10 +37,10 @@ class Steps:
         self.command, self.in_conda = [python, str(script), str(PACKAGE)], in_conda
         self.launcher = shlex.join([*variables, *self.command])
 
-    def start_server(self) -> None:
+    def start_server(self) -> subprocess.Popen | None:
         """For jobs on this machine and in this environment. Only Linux makes forking safe."""
         if self.in_conda or sys.platform != "linux":
-            return
+            return None
         with socket.socket(socket.AF_UNIX) as listener:
             listener.bind("")  # the system picks a name, which leaves no file behind
             listener.listen(socket.SOMAXCONN)
@@ -51,7 +51,10 @@ class Steps:
                 env=os.environ | JOB_VARIABLES | ONE_THREAD,
             )
             os.environ[ADDRESS] = listener.getsockname()[1:].decode()
-        atexit.register(server.communicate)
+        assert server.stdin
+        atexit.register(server.wait)
+        atexit.register(server.stdin.close)  # the last to be registered is the first to run
+        return server
 
     def __call__(self, step: str, describe: Callable[[Any], Job] | Job | None = None) -> dict:
         """The params for a rule that runs `blanketbench.studies.<step>`."""
