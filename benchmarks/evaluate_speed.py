@@ -34,19 +34,25 @@ from blanketbench.reading.tables import read_table
 ROUNDS = 3
 
 
-def evaluate(table: pd.DataFrame, *flags: str, code: Path = ROOT) -> Cost:
+def consensus_and_cost(
+    table: pd.DataFrame, *flags: str, code: Path = ROOT
+) -> tuple[pd.DataFrame, Cost]:
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(Path(folder, "table.csv"), index=False)
         arguments = ["evaluate", "table.csv", "--out=out", "--budget=quick", "--cores=1", *flags]
         cost = blanketbench(arguments, folder, code)
         assert (pd.read_csv(Path(folder, "out/scores.tsv"), sep="\t")["status"] == "ok").all()
-    return cost
+        return pd.read_csv(Path(folder, "out/graphs/consensus.tsv"), sep="\t"), cost
 
 
-def compile_kernels(*codes: Path) -> None:
-    """For a part that is timed only once: a release is unpacked with no compiled kernels."""
+def evaluate(table: pd.DataFrame, *flags: str, code: Path = ROOT) -> Cost:
+    return consensus_and_cost(table, *flags, code=code)[1]
+
+
+def compile_kernels(*codes: Path, columns: int = 20) -> None:
+    """For a part that is timed only once. K2GA's kernel depends on the number of columns."""
     for code, kind in product(codes, ("mixed", "linear")):
-        evaluate(draw(1000, 0, mechanism=kind)[0], code=code)
+        evaluate(draw(200, 0, variables=columns, mechanism=kind)[0], code=code)
 
 
 def in_turns(table: pd.DataFrame, **ways: tuple[list[str], Path]) -> dict[str, float]:
@@ -71,14 +77,16 @@ def release():
 
 
 def real():
-    compile_kernels(ROOT)
+    compile_kernels(ROOT, columns=50)
     tables = {"rhc": pd.read_csv(STUDIES / "rhc.csv.gz"), "ACIC": acic_table(1)[0]}
     for name, table in tables.items():
         frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
         started = time.process_time()
         flop(frame, 0)
-        peers, cost = time.process_time() - started, evaluate(table)
-        yield {"table": name} | cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
+        peers = time.process_time() - started
+        for learners, flags in {"all": [], "ours": ["--learners=orders,k2ga-large"]}.items():
+            cost, label = evaluate(table, *flags), {"table": name, "learners": learners}
+            yield label | cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
 
 
 def first():
@@ -97,14 +105,10 @@ def first():
 
 def wide():
     with released(2) as old:
-        compile_kernels(ROOT, old)
+        compile_kernels(ROOT, old, columns=70)
         for rows, name, code in (30, "today", ROOT), (1000, "today", ROOT), (1000, "format 2", old):
             table, case = draw(rows, 0, variables=1000)
-            with tempfile.TemporaryDirectory() as folder:
-                table.to_csv(Path(folder, "t.csv"), index=False)
-                flags = ["t.csv", "--out=out", "--budget=quick", "--cores=1"]
-                cost = blanketbench(["evaluate", *flags], folder, code)
-                edges = pd.read_csv(Path(folder, "out/graphs/consensus.tsv"), sep="\t")
+            edges, cost = consensus_and_cost(table, code=code)
             sure = edges.loc[edges["confidence"] > 0.9, ["source", "target"]]
             places = tuple(table.columns.get_indexer(sure[end]) for end in sure)
             counts = {"sure": len(sure), "false": np.sum(~skeleton(case.truth.matrix)[places])}
@@ -117,13 +121,11 @@ def long():
     weak = {(f"x{n}", f"x{n + 6}") for n in range(6)}
     values[:, 6:12] += 0.02 * values[:, :6]
     values[:, 12:] = values[:, 12:].cumsum(axis=1)
-    with released(2) as old, tempfile.TemporaryDirectory() as folder:
+    table = pd.DataFrame(values.round(3)).add_prefix("x")
+    with released(2) as old:
         compile_kernels(ROOT, old)
-        pd.DataFrame(values.round(3)).add_prefix("x").to_csv(Path(folder, "t.csv"), index=False)
         for name, code in {"today": ROOT, "format 2": old}.items():
-            flags = ["t.csv", f"--out={name}", "--budget=quick", "--cores=1"]
-            cost = blanketbench(["evaluate", *flags], folder, code)
-            edges = pd.read_csv(Path(folder, name, "graphs/consensus.tsv"), sep="\t")
+            edges, cost = consensus_and_cost(table, code=code)
             links = {
                 tuple(sorted(edge, key=lambda n: int(n[1:]))) for edge in edges.to_numpy()[:, :2]
             }
@@ -163,6 +165,8 @@ def flags():
 
 
 def growth():
+    compile_kernels(ROOT)
+    compile_kernels(ROOT, columns=70)
     for kind in ("mixed", "linear"):
         for rows, columns in [(1000, 20), (10_000, 20), (1000, 200), (1000, 1000)]:
             cost = evaluate(draw(rows, 0, variables=columns, mechanism=kind)[0])

@@ -91,7 +91,8 @@ def sweep_family(blocks: Blocks, swept: Swept, child: int, members: np.ndarray) 
             place = _drop(blocks, swept, turn, held[place], place + 1) - 1
     for place in range(own, status.size):
         marks[held[place]] = False
-    for block in members:
+    for member in members:
+        block = np.int64(member)  # or the steps below would be compiled for two types
         if marks[block]:
             start = _append_rows(blocks, swept, turn, block, own)
             _sweep(swept, turn, block, start, status.size, 1.0)
