@@ -84,7 +84,10 @@ def real():
         started = time.process_time()
         flop(frame, 0)
         peers = time.process_time() - started
-        for learners, flags in {"all": [], "ours": ["--learners=orders,k2ga-large"]}.items():
+        for learners, flags in {
+            "all": [],
+            "ours": ["--learner=orders", "--learner=k2ga-large"],
+        }.items():
             cost, label = evaluate(table, *flags), {"table": name, "learners": learners}
             yield label | cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
 
