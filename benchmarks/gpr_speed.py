@@ -46,6 +46,7 @@ def compare(family: str, index: int) -> dict[str, object]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # irrelevant inputs are meant to reach their bound
+    gp.GaussianProcess().fit(np.eye(3), np.arange(3.0))  # which loads the kernels
     with threadpool_limits(1):
         results = pd.DataFrame(compare(family, n) for family in ("linear", "gp") for n in range(4))
     print(results.to_markdown(index=False, floatfmt=".2f"))
