@@ -15,6 +15,9 @@ from blanketbench.models.coding import code_columns
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
+from blanketbench.posterior.sampling.dags import sweep_dags
+from blanketbench.posterior.sampling.families import pack_families
+from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 
 
 def missing_kernels(columns: int) -> list[tuple]:
@@ -23,6 +26,7 @@ def missing_kernels(columns: int) -> list[tuple]:
         (compile_k2ga.__name__, columns): kernel_for(columns),
         (compile_search.__name__,): descend,
         (compile_categories.__name__,): fit_category,
+        (compile_sampler.__name__,): sweep_dags,
         (compile_numbers.__name__,): fit_number,
     }
     return [call for call, kernel in needs.items() if not is_compiled(kernel)]
@@ -42,6 +46,14 @@ def compile_numbers() -> None:
 
 def compile_search() -> None:
     OrderSearch(_small_model(), *Knowledge().matrices(["a", "b"]), np.random.default_rng(0)).run(0)
+
+
+def compile_sampler() -> None:
+    rng = np.random.default_rng(0)
+    sampler = Sampler(pack_families([{(): 0.0}, {(): 0.0, (0,): 9.0}]), rng)
+    draws = sampler.run(Chain(np.arange(2)), np.ones(1))[1]
+    sampler.unbias(draws, 1)
+    equivalent(sampler.edges(draws[0]), np.ones((2, 2), bool), rng)
 
 
 def _small_model() -> FamilyModel:
