@@ -76,6 +76,11 @@ def test_jobs_are_forked_and_draw_their_own_numbers(start):
     assert np.load("out.npy").shape == (2, 2)
 
 
+def test_a_program_that_reads_its_input_does_not_wait_for_ever(start):
+    job = start("os.system('cat')")
+    assert "finished" in job.communicate(timeout=60)[1]
+
+
 def test_a_job_that_cannot_reach_the_server_runs_itself(start):
     job = start(**{ADDRESS: "nobody-listens-here"})
     assert int(job.communicate()[0].split()[0]) == job.pid

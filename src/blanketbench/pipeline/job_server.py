@@ -81,7 +81,7 @@ def _import_ahead(names: list[str]) -> None:
 
 def _work(request: dict[str, Any], streams: list[int]) -> None:
     """As a process of its own would begin."""
-    for standard, stream in enumerate(streams, 1):
+    for standard, stream in enumerate([os.open(os.devnull, os.O_RDONLY), *streams]):
         os.dup2(stream, standard)
         os.close(stream)
     signal.signal(signal.SIGINT, signal.default_int_handler)
