@@ -15,9 +15,9 @@ from blanketbench.learners.orders.swept import (
     Swept,
     explain,
     nothing_swept,
-    subtract,
     sweep_family,
 )
+from blanketbench.models.kernels.terms import subtract
 
 
 class Scratch(NamedTuple):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import in_place, spliced
+from blanketbench.models.kernels.terms import subtract
 
 RIDGE = 1e-9  # keeps exactly collinear terms solvable
 KEPT_NUMBERS = 2**22  # past these, children take turns
@@ -176,9 +177,3 @@ def explain(cells: Cells, within: np.ndarray, row: np.ndarray, pivot: float) -> 
         within[term] -= row[term] ** 2 * (1 / pivot)
     for cell in range(np.uint64(len(row)), np.uint64(len(within))):
         within[cell] -= row[cells.row[cell]] * row[cells.column[cell]] * (1 / pivot)
-
-
-@spliced
-def subtract(target: np.ndarray, part: np.ndarray, amount: float) -> None:
-    for term in range(len(target)):
-        target[term] -= amount * part[term]

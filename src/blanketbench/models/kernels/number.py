@@ -12,6 +12,7 @@ from blanketbench.models.kernels.terms import (
     most_promising,
     net_profit,
     quick_exp,
+    subtract,
 )
 
 LEAST_VARIANCE = 1e-8  # of the child's own, so that an exact copy has a finite evidence
@@ -36,7 +37,7 @@ def fit_number(
     size = 0
     for term in range(fixed):
         if _orthonormalise(terms, term, 0, basis, size, weights):
-            _subtract(residual, basis[size], _inner(residual, basis[size], weights))
+            subtract(residual, basis[size], _inner(residual, basis[size], weights))
             size += 1
     unexplained = _inner(residual, residual, weights) + LEAST_VARIANCE * total
     straight_fit, straight_size, straight_residual = unexplained, size, residual.copy()
@@ -56,7 +57,7 @@ def fit_number(
             slope = _inner(residual, basis[size], weights)
             gain = -(total - size) / 2 * np.log1p(-(slope**2) / unexplained)
             if gain > cost:
-                _subtract(residual, basis[size], slope)
+                subtract(residual, basis[size], slope)
                 unexplained -= slope**2
                 profit, size, misses = profit + gain - cost, size + 1, 0
     profit = net_profit(design, profit, len(parents))
@@ -84,7 +85,7 @@ def _orthonormalise(
         new[row] = terms[left, row] * terms[right, row]
     before = _inner(new, new, weights)
     for earlier in range(size):
-        _subtract(new, basis[earlier], _inner(new, basis[earlier], weights))
+        subtract(new, basis[earlier], _inner(new, basis[earlier], weights))
     after = _inner(new, new, weights)
     if after <= 1e-10 * before:
         return False
@@ -116,9 +117,3 @@ def _inner(one: np.ndarray, other: np.ndarray, weights: np.ndarray) -> float:
     for row in range(len(weights)):
         total += one[row] * other[row] * weights[row]
     return total
-
-
-@over_rows
-def _subtract(target: np.ndarray, part: np.ndarray, amount: float) -> None:
-    for row in range(len(target)):
-        target[row] -= amount * part[row]

@@ -153,3 +153,9 @@ def quick_exp(x: float) -> float:
     for _ in range(8):
         y *= y
     return y
+
+
+@spliced
+def subtract(target: np.ndarray, part: np.ndarray, amount: float) -> None:
+    for cell in range(len(target)):
+        target[cell] -= amount * part[cell]
