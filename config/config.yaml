@@ -23,7 +23,7 @@ rankers:
     options: {population: 500, generations: 50, length: 25}
     runs: 5
   rf:
-    regressor: sklearn.ensemble.RandomForestRegressor
+    regressor: blanketbench.rankers.forest.Forest
     options: {n_estimators: 50, max_samples: 0.3, max_features: 0.5}
   gpr:
     regressor: blanketbench.rankers.gaussian_process.GaussianProcess
