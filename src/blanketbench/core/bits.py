@@ -9,6 +9,8 @@ from numba.extending import intrinsic
 
 from blanketbench.core.compiled import inlined
 
+Generator = Any  # an array of one uint64, or what `generator` gives
+
 
 @intrinsic
 def popcount(typing: Any, word: Any) -> Any:
@@ -33,8 +35,18 @@ def lowest_bits(count: int) -> int:
     return -1 if count >= 64 else (1 << count) - 1
 
 
+@intrinsic
+def generator(typing: Any, seed: Any) -> Any:
+    """A state for `random_word`. On the calling kernel's stack, it can stay in a register."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once_value(builder, args[0])
+
+    return types.CPointer(types.uint64)(types.uint64), generate
+
+
 @inlined
-def random_word(state: np.ndarray) -> Any:
+def random_word(state: Generator) -> Any:
     """SplitMix64 (Steele, Lea and Flood, 2014), whose whole state is `state[0]`."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     mixed = state[0]
@@ -44,7 +56,7 @@ def random_word(state: np.ndarray) -> Any:
 
 
 @inlined
-def two_below(state: np.ndarray, limit: int) -> tuple[int, int]:
+def two_below(state: Generator, limit: int) -> tuple[int, int]:
     """Two independent draws from 0 to `limit - 1`."""
     word = random_word(state)
     return ((word & 0xFFFFFFFF) * limit) >> 32, (((word >> 32) & 0xFFFFFFFF) * limit) >> 32

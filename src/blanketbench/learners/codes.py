@@ -13,11 +13,11 @@ def encode(frame: pd.DataFrame) -> np.ndarray:
     _check_shape(frame)
     if set(frame.dtypes.tolist()) <= {np.dtype(np.int32), np.dtype(np.int64)}:
         cells = frame.to_numpy().T
-        if cells.min() >= 0 and cells.max() < min(len(frame), FEW_STATES):  # our own bins
-            variables = np.arange(len(cells))[:, None]
-            is_seen = np.zeros((len(cells), cells.max() + 1), bool)
-            is_seen[variables, cells] = True
-            return (is_seen.cumsum(axis=1, dtype=np.int32) - 1)[variables, cells]
+        if cells.min() >= 0 and (width := int(cells.max()) + 1) <= min(len(frame), FEW_STATES):
+            places = cells + np.arange(0, len(cells) * width, width)[:, None]  # our own bins
+            is_seen = np.zeros((len(cells), width), np.int32)
+            is_seen.put(places, 1)
+            return (is_seen.cumsum(axis=1, dtype=np.int32) - 1).take(places)
     _check_complete(frame)
     codes = np.empty(frame.shape[::-1], np.int32)
     for variable, (name, column) in enumerate(frame.items()):
@@ -40,7 +40,7 @@ def _check_shape(frame: pd.DataFrame) -> None:
         raise InputError(f"expected a pandas DataFrame, not {type(frame).__name__}")
     if frame.empty:
         raise InputError("the table is empty")
-    if frame.columns.has_duplicates:
+    if len(set(frame.columns.tolist())) < len(frame.columns):
         name = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"column name {name!r} is used twice: rename one")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from blanketbench.core.errors import InputError
 from blanketbench.learners.k2ga.score import SCALE, new_counter, set_spare_column
-from blanketbench.learners.k2ga.search import kernel_for, new_population
+from blanketbench.learners.k2ga.search import Population, kernel_for, new_population
 from blanketbench.learners.k2ga.trie import new_trie, swap_probe
 
 CACHE_ENTRIES = 1 << 23  # 240 MiB when full; untouched pages cost nothing
@@ -37,6 +37,7 @@ class Engine:
         if not probed:  # one search meets few families, and a small block is quicker to get
             cache_entries = min(cache_entries, 8 * self.nodes**3)
         self.trie = new_trie(may_take, edges, max_parents, cache_entries)
+        self.herd: Population | None = None
 
     def plant(self, column: np.ndarray, position: int) -> None:
         """Put a probe at `position`, in place of the last one."""
@@ -47,7 +48,9 @@ class Engine:
         self, generations: int, population: int, seeds: Sequence[int]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each seed's best graph, and its score."""
-        herd = new_population(population, self.nodes)
+        if self.herd is None or len(self.herd.fitness) != 2 * population:
+            self.herd = new_population(population, self.nodes)
+        herd = self.herd
         parents = np.empty((len(seeds), self.nodes, len(herd.crossed)), np.int64)
         fitness = np.empty(len(seeds), np.int64)
         starts = np.array(seeds, np.uint64)
@@ -55,6 +58,7 @@ class Engine:
         kernel(self.counter, self.trie, herd, int(generations), starts, parents, fitness)
         bits = np.unpackbits(parents.view(np.uint8), axis=2, count=self.nodes, bitorder="little")
         graphs = bits.view(bool).transpose(0, 2, 1)
-        sources, targets = self.trie.position[self.trie.required].T
-        graphs[:, sources, targets] = True
+        if len(self.trie.required):
+            sources, targets = self.trie.position[self.trie.required].T
+            graphs[:, sources, targets] = True
         return graphs, fitness / SCALE

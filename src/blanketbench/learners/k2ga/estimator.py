@@ -41,14 +41,15 @@ class K2GA:
 
     def fit(self, frame: pd.DataFrame) -> Self:
         seed = secrets.randbits(63) if self.random_state is None else self.random_state
-        codes = encode(frame)
-        graph = self._learn(codes, list(frame.columns), seed)
-        self.edges_ = to_edges(graph, list(frame.columns))
+        codes, names = encode(frame), frame.columns.tolist()
+        graph = self._learn(codes, names, seed)
+        self.edges_ = to_edges(graph, names)
         self.score_ = k2_score(codes, graph)
         return self
 
     def __call__(self, frame: pd.DataFrame, seed: int) -> Edges:
-        return to_edges(self._learn(encode(frame), list(frame.columns), seed), list(frame.columns))
+        codes, names = encode(frame), frame.columns.tolist()
+        return to_edges(self._learn(codes, names, seed), names)
 
     def _learn(self, codes: np.ndarray, names: list[str], seed: int) -> np.ndarray:
         self._check_settings()

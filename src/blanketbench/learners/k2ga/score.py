@@ -5,6 +5,7 @@ that are equal on paper are equal here, and no way of counting or caching can ch
 """
 
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from blanketbench.core.compiled import called, entry_point, inlined, spliced
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
-BITSET_CELLS = 128  # with more cells in a family, a pass over the rows beats a popcount for each
+BITSET_CELLS = 256  # with more cells in a family, a pass over the rows beats a popcount for each
 TALLIED_ROWS, LARGEST_BYTE = 2**16, 255  # a tally has 16 bits, and is added up in bytes
 TALLIED_SHARE = 0.25  # of the variables; fewer additions are quicker counted one by one
 
@@ -42,16 +43,17 @@ class Counter(NamedTuple):
 def new_counter(codes: np.ndarray, spare_columns: int = 0) -> Counter:
     variables, rows = codes.shape
     words = -(-rows // lanes.BITS) * lanes.BITS // 64
-    used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES)
-    room = np.concatenate([used, np.full(spare_columns, BITSET_STATES)]).astype(np.int64)
-    own_states = int(used.sum() + -used.sum() % (lanes.BITS // 8))
+    used = np.minimum(codes.max(axis=1, initial=0) + 1, BITSET_STATES).tolist()
+    starts = list(accumulate([0, *used, *[BITSET_STATES] * spare_columns]))
+    own_states = starts[variables]
+    padded = own_states + -own_states % (lanes.BITS // 8)
     counter = Counter(
         codes=np.zeros((variables + spare_columns, rows), np.uint32),
         states=np.ones(variables + spare_columns, np.int64),
-        first_bitset=np.cumsum(room) - room,
-        bitsets=np.zeros((room.sum(), words), np.int64),
-        indicators=np.zeros((rows * (rows < TALLIED_ROWS), own_states), np.uint8),
-        tallies=np.zeros((2, own_states), np.uint16),
+        first_bitset=np.array(starts[:-1]),
+        bitsets=np.zeros((starts[-1], words), np.int64),
+        indicators=np.zeros((rows * (rows < TALLIED_ROWS), padded), np.uint8),
+        tallies=np.zeros((2, padded), np.uint16),
         state_scores=np.zeros(own_states, np.int64),
         log_factorial=_log_factorials(2 * rows),
         cell_bitsets=np.zeros((BITSET_CELLS, words), np.int64),
@@ -173,7 +175,7 @@ def _score_every_state(counter: Counter, groups: int, child_states: int) -> None
     """Fill `state_scores`. Adding up a cell's rows of indicators counts it for all additions."""
     log_factorial, scores = counter.log_factorial, counter.state_scores
     of_cell, of_group = counter.tallies[0], counter.tallies[1]
-    steps, nothing = range(0, len(scores), lanes.count_of(of_cell)), lanes.repeat(of_cell, 0)
+    steps, nothing = range(0, len(of_cell), lanes.count_of(of_cell)), lanes.repeat(of_cell, 0)
     for state in range(len(scores)):
         scores[state] = 0
     for group in range(groups):

@@ -10,13 +10,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blanketbench.core import lanes
-from blanketbench.core.bits import lowest_bits, lowest_set, popcount, random_word, two_below
+from blanketbench.core.bits import (
+    Generator,
+    generator,
+    lowest_bits,
+    lowest_set,
+    popcount,
+    random_word,
+    two_below,
+)
 from blanketbench.core.compiled import entry_point, inlined, spliced
 from blanketbench.core.reference import by_reference
 from blanketbench.learners.k2ga.keys import blend_keys, smaller_keys
 from blanketbench.learners.k2ga.score import Counter
-from blanketbench.learners.k2ga.trie import Trie, choose_parents, set_type
-from blanketbench.learners.k2ga.walks import WALK, walk_all
+from blanketbench.learners.k2ga.trie import DEPTH, LOST, Trie, choose_parents, set_type
+from blanketbench.learners.k2ga.walks import WALK, step
 
 CLOSED_SHARE = 16  # a new skeleton lacks about one pair in this many
 AT_ONCE = 8  # an individual seldom has more nodes to decode
@@ -38,7 +46,6 @@ class Population(NamedTuple):
     mother: np.ndarray  # [slot], as is the next
     father: np.ndarray
     crossed: np.ndarray  # [word], the nodes taken from the father
-    random: np.ndarray
 
 
 class Shape(NamedTuple):
@@ -49,7 +56,8 @@ class Shape(NamedTuple):
 
 def new_population(size: int, nodes: int) -> Population:
     sets = set_type(nodes)
-    slots, words, padded = 2 * size, -(-nodes // 64), nodes + -nodes % (32 // sets.itemsize)
+    in_lanes = lanes.BITS // 8 // sets.itemsize
+    slots, words, padded = 2 * size, -(-nodes // 64), nodes + -nodes % in_lanes
     skeleton, chosen, consulted, allowed = np.zeros((4, slots * words * padded), sets)
     return Population(
         keys=np.full(slots * words * 64, LAST_KEY, np.int16),
@@ -64,7 +72,6 @@ def new_population(size: int, nodes: int) -> Population:
         mother=np.zeros(slots, np.int64),
         father=np.zeros(slots, np.int64),
         crossed=np.zeros(words, np.int64),
-        random=np.zeros(1, np.uint64),
     )
 
 
@@ -131,8 +138,7 @@ def _evolve(
     shape = Shape(nodes, len(herd.scores) // len(herd.fitness), words)
     table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
     for run in range(runs):
-        herd.random[0] = seeds[run]
-        best = _search(table, cache, population, generations, shape)
+        best = _search(table, cache, population, generations, shape, generator(seeds[run]))
         fitness[run] = herd.fitness[best]
         for node in range(nodes):
             for word in range(words):
@@ -140,7 +146,14 @@ def _evolve(
 
 
 @spliced
-def _search(counter: Counter, trie: Trie, herd: Population, generations: int, shape: Shape) -> int:
+def _search(
+    counter: Counter,
+    trie: Trie,
+    herd: Population,
+    generations: int,
+    shape: Shape,
+    random: Generator,
+) -> int:
     """Each step passes over a whole generation, so that no load waits for the store before it."""
     size, best = len(herd.fitness) // 2, 0
     for generation in range(generations + 1):
@@ -148,23 +161,36 @@ def _search(counter: Counter, trie: Trie, herd: Population, generations: int, sh
         slots = range(young, young + size)
         for slot in slots:
             if generation == 0:
-                _randomise(herd, shape, slot)
+                _randomise(herd, random, shape, slot)
             elif slot == young:  # the first slot keeps the elite
-                _cross(herd, shape, slot, best, best)
+                _cross(herd, random, shape, slot, best, best)
             else:
-                mother = _tournament(herd, size - young, size)
-                _cross(herd, shape, slot, mother, _tournament(herd, size - young, size))
-                _mutate(herd, shape, slot)
+                mother = _tournament(herd, random, size - young, size)
+                _cross(
+                    herd, random, shape, slot, mother, _tournament(herd, random, size - young, size)
+                )
+                _mutate(herd, random, shape, slot)
             _order_required(trie, herd.keys, slot * shape.words * 64)
         for slot in slots:
             _find_earlier(herd, shape, slot)
         for slot in slots:
             _inherit(herd, shape, slot)
         walks = herd.walks[: _list_stale(herd, shape, slots, generation == 0)]
-        _decode_all(counter, trie, herd, shape, walks)
-        best = young
-        for slot in slots:
-            best = slot if herd.fitness[slot] > herd.fitness[best] else best
+        if shape.words > 1 or not _decode_quickly(trie, herd, shape, walks):
+            for walk in walks:
+                if shape.words > 1 or walk.taken == LOST:
+                    slot, node = np.int64(walk.slot), np.int64(walk.position)
+                    _decode(counter, trie, herd, shape, slot, node)
+        best = _fittest(herd, slots)
+    return best
+
+
+@inlined
+def _fittest(herd: Population, slots: range) -> int:
+    best, highest = slots.start, herd.fitness[slots.start]
+    for slot in slots:
+        fitness = herd.fitness[np.uint64(slot)]
+        best, highest = slot if fitness > highest else best, max(fitness, highest)
     return best
 
 
@@ -180,29 +206,31 @@ def _score_cell(shape: Shape, slot: int, node: int) -> np.uint64:
 
 
 @inlined
-def _randomise(herd: Population, shape: Shape, slot: int) -> None:
+def _randomise(herd: Population, random: Generator, shape: Shape, slot: int) -> None:
     for node in range(shape.nodes):
-        herd.keys[slot * shape.words * 64 + node] = random_word(herd.random)
+        herd.keys[slot * shape.words * 64 + node] = random_word(random)
         for word in range(shape.words):
             herd.skeleton[_cell(shape, slot, word, node)] = -1
     for _ in range(shape.nodes**2 // (2 * CLOSED_SHARE)):
-        _flip_pair(herd, shape, slot)
+        _flip_pair(herd, random, shape, slot)
 
 
 @inlined
-def _tournament(herd: Population, first: int, size: int) -> int:
-    one, other = two_below(herd.random, size)
+def _tournament(herd: Population, random: Generator, first: int, size: int) -> int:
+    one, other = two_below(random, size)
     loses = herd.fitness[np.uint64(first + one)] < herd.fitness[np.uint64(first + other)]
     return first + (one ^ ((one ^ other) & -np.int64(loses)))
 
 
 @inlined
-def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) -> None:
+def _cross(
+    herd: Population, random: Generator, shape: Shape, slot: int, mother: int, father: int
+) -> None:
     """A random half of the nodes take their keys, and the pairs among them, from the father."""
     skeleton, crossed, words = herd.skeleton, herd.crossed, shape.words
     herd.mother[np.uint64(slot)], herd.father[np.uint64(slot)] = mother, father
     for word in range(words):
-        crossed[word] = random_word(herd.random)
+        crossed[word] = random_word(random)
         child, his, hers = slot * words + word, father * words + word, mother * words + word
         blend_keys(skeleton, herd.keys, child * 64, crossed[word], his * 64, hers * 64)
     for word in range(words):
@@ -217,15 +245,15 @@ def _cross(herd: Population, shape: Shape, slot: int, mother: int, father: int) 
 
 
 @inlined
-def _mutate(herd: Population, shape: Shape, slot: int) -> None:
-    node, _ = two_below(herd.random, shape.nodes)
-    herd.keys[np.uint64(slot * shape.words * 64 + node)] = random_word(herd.random)
-    _flip_pair(herd, shape, slot)
+def _mutate(herd: Population, random: Generator, shape: Shape, slot: int) -> None:
+    node, _ = two_below(random, shape.nodes)
+    herd.keys[np.uint64(slot * shape.words * 64 + node)] = random_word(random)
+    _flip_pair(herd, random, shape, slot)
 
 
 @inlined
-def _flip_pair(herd: Population, shape: Shape, slot: int) -> None:
-    one, other = two_below(herd.random, shape.nodes)
+def _flip_pair(herd: Population, random: Generator, shape: Shape, slot: int) -> None:
+    one, other = two_below(random, shape.nodes)
     herd.skeleton[_cell(shape, slot, other >> 6, one)] ^= 1 << (other & 63)
     herd.skeleton[_cell(shape, slot, one >> 6, other)] ^= 1 << (one & 63)
 
@@ -313,35 +341,45 @@ def _list_stale(herd: Population, shape: Shape, slots: range, all_are: bool) -> 
     return count
 
 
-@spliced
-def _decode_all(
-    counter: Counter, trie: Trie, herd: Population, shape: Shape, walks: np.ndarray
-) -> None:
-    chosen, consulted, scores, fitness = herd.chosen, herd.consulted, herd.scores, herd.fitness
-    allowed = herd.allowed
-    if shape.words == 1:
-        walk_all(trie, walks, allowed, shape.padded)
-    for index in range(len(walks)):
-        walk = walks[index]
-        cell = _score_cell(shape, walk.slot, walk.position)
-        if shape.words == 1 and not walk.lost:
-            chosen[cell], consulted[cell] = walk.consulted & allowed[cell], walk.consulted
-            score = walk.score
-        else:
-            score = _decode(
-                counter, trie, herd, shape, np.int64(walk.slot), np.int64(walk.position)
-            )
-        fitness[walk.slot] += score - scores[cell]
-        scores[cell] = score
+@inlined
+def _decode_quickly(trie: Trie, herd: Population, shape: Shape, walks: np.ndarray) -> bool:
+    """Returns whether no walk got lost."""
+    so_far, hops, starts, entries = trie.so_far, trie.hops, trie.starts, trie.entries
+    for walk in walks:
+        walk.wanted = (
+            herd.allowed[_score_cell(shape, walk.slot, walk.position)] | 1 << walk.position
+        )
+        walk.first, walk.consulted = starts[walk.position], 0
+        step(walk, so_far, hops)
+    for _ in range(2, trie.status[DEPTH]):
+        for walk in walks:
+            step(walk, so_far, hops)
+    all_arrived = True
+    for walk in walks:
+        step(walk, so_far, hops)
+        all_arrived &= walk.taken != LOST
+        slot, node, consulted = walk.slot, walk.position, walk.consulted
+        cell = _score_cell(shape, slot, node)
+        herd.chosen[cell], herd.consulted[cell] = consulted & herd.allowed[cell], consulted
+        _set_score(herd, shape, slot, node, entries[walk.taken].score)
+    return all_arrived
 
 
 @spliced
 def _decode(
     counter: Counter, trie: Trie, herd: Population, shape: Shape, slot: int, node: int
-) -> int:
-    """Choose one node's parents afresh, and return its score."""
+) -> None:
+    """Choose one node's parents afresh."""
     allowed, chosen, consulted = herd.allowed, herd.chosen, herd.consulted
     for word in range(shape.words):
         chosen[_cell(shape, slot, word, node)] = consulted[_cell(shape, slot, word, node)] = 0
     start = _cell(shape, slot, 0, node)
-    return choose_parents(counter, trie, node, allowed, chosen, consulted, start, shape.padded)
+    score = choose_parents(counter, trie, node, allowed, chosen, consulted, start, shape.padded)
+    _set_score(herd, shape, slot, node, score)
+
+
+@inlined
+def _set_score(herd: Population, shape: Shape, slot: int, node: int, score: int) -> None:
+    cell = _score_cell(shape, slot, node)
+    herd.fitness[slot] += score - herd.scores[cell]
+    herd.scores[cell] = score

@@ -6,7 +6,7 @@ import numpy as np
 
 from blanketbench.learners.k2ga.engine import Engine
 from blanketbench.learners.k2ga.score import SCALE
-from blanketbench.learners.k2ga.trie import ENTRY, GLANCE, NODE
+from blanketbench.learners.k2ga.trie import ENTRY, NODE, with_shortcuts
 
 
 def tabulated_engine(
@@ -23,7 +23,7 @@ def tabulated_engine(
     engine = Engine(blank, max_parents, permitted=permitted, required=required, cache_entries=0)
     trie = engine.trie
     nodes = [tuple(trie.nodes[0])]
-    entries: list[tuple[int, ...]] = []
+    entries: list[tuple[int, ...]] = [tuple(trie.entries[0])]
 
     for child in range(len(permitted)):
         fixed = frozenset(np.flatnonzero(required[:, child]).tolist())
@@ -45,8 +45,6 @@ def tabulated_engine(
             nodes.append((first, len(entries), -1, scores[family]))  # its first visit closes it
             entries.append((0, 0, 0, 0))
     engine.trie = trie._replace(
-        nodes=np.array(nodes, NODE),
-        entries=np.array(entries, ENTRY),
-        so_far=np.empty(len(entries) + GLANCE, trie.so_far.dtype),
+        nodes=np.array(nodes, NODE), **with_shortcuts(np.array(entries, ENTRY), len(permitted))
     )
     return engine

@@ -3,8 +3,8 @@
 A node stands for a child and its parents so far, and lists the additions that improve the score,
 best first. A greedy step is then "the first entry that is permitted". The table's own columns are
 scored once. One spare column, the probe, can be swapped; each node then scores just that column
-again on its next visit. A last entry leads back to the node itself, and stands for "add nothing":
-among sets of positions it is the child itself.
+again on its next visit. A last entry stands for "add nothing": among sets of positions it is the
+child itself. An entry that ends a walk hops to itself, so all quick walks take equally many steps.
 
 *Variables* index the counter, where the probe is last. *Positions* index the table that the
 search sees, where the probe may be anywhere. Ties go to the lower position.
@@ -22,6 +22,7 @@ ENTRY = np.dtype(
     [("variable", "u2"), ("position", "u2"), ("next", "u4"), ("score", "i8")], align=True
 )
 UNSEEN = 0  # node 0 is never used, and its epoch is never current
+LOST = 0  # nor is entry 0, which every quick walk takes and none leaves
 NODES_USED, ENTRIES_USED, EPOCH, PROBE, DEPTH = range(5)
 SPARE = 2  # places after a node's entries: for the probe, and for "add nothing"
 GLANCE = 16  # entries that one pass of vector instructions looks at
@@ -31,6 +32,8 @@ class Trie(NamedTuple):
     nodes: np.ndarray
     entries: np.ndarray
     so_far: np.ndarray  # [entry], the set of positions up to it in its node, if they fit a word
+    hops: np.ndarray  # [entry], the first entry of its next node if that is up to date, or LOST
+    starts: np.ndarray  # [position], the same for a root
     status: np.ndarray  # see the constants above; PROBE is a variable, or -1
     roots: np.ndarray  # [variable]
     position: np.ndarray  # [variable]
@@ -55,22 +58,22 @@ def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capa
     max_parents = min(max_parents, variables - 1)
     nodes = np.empty(max(capacity // 4, max_parents + 2), NODE)
     nodes[UNSEEN] = (0, 0, -1, 0)
-    entries = np.empty(max(capacity, (max_parents + 1) * (variables + SPARE)), ENTRY)
-    entries[0] = (0, 0, UNSEEN, 0)  # where a lost walk may look
-    already = np.bincount(required[:, 1], minlength=variables)
-    permitted = permitted & ~np.eye(variables, dtype=bool)
-    permitted[required[:, 1], required[:, 0]] = False
+    entries = np.empty(max(capacity, 1 + (max_parents + 1) * (variables + SPARE)), ENTRY)
+    permitted, picks = permitted.copy(), np.full(variables, max_parents, np.int64)
+    permitted.flat[:: variables + 1] = False
+    for parent, child in required.tolist():
+        permitted[child, parent], picks[child] = False, max(picks[child] - 1, 0)
     return Trie(
         nodes=nodes,
-        entries=entries,
-        so_far=np.empty(len(entries) + GLANCE, set_type(variables)),
-        status=np.array([1, 0, 0, -1, max_parents], np.int64),
+        **with_shortcuts(entries, variables),
+        starts=np.zeros(variables, np.uint32),
+        status=np.array([1, 1, 0, -1, max(max_parents, 1)], np.int64),
         roots=np.zeros(variables, np.uint32),
         position=np.arange(variables, dtype=np.uint32),
         variable=np.arange(variables, dtype=np.uint32),
-        permitted=np.ascontiguousarray(permitted),
+        permitted=permitted,
         required=np.ascontiguousarray(required, np.int64),
-        picks=np.maximum(max_parents - already, 0).astype(np.int64),
+        picks=picks,
         path=np.zeros(variables, np.uint32),
         family=np.zeros(variables, np.int64),
         additions=np.zeros(variables, np.int64),
@@ -78,16 +81,22 @@ def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capa
     )
 
 
+def with_shortcuts(entries: np.ndarray, variables: int) -> dict[str, np.ndarray]:
+    """The fields that have a place for each entry."""
+    so_far = np.empty(len(entries) + GLANCE, set_type(variables))
+    hops = np.empty(len(entries), np.uint32)
+    entries[LOST], so_far[LOST], hops[LOST] = (0, 0, UNSEEN, 0), -1, LOST
+    return {"entries": entries, "so_far": so_far, "hops": hops}
+
+
 def swap_probe(trie: Trie, position: int) -> None:
     """Note that the last variable has new values, and stands at `position`."""
     probe = len(trie.roots) - 1
     trie.status[PROBE] = probe
     trie.status[EPOCH] += 1
-    trie.roots[probe] = UNSEEN
-    trie.position[:] = np.arange(probe + 1)
-    trie.position[position:probe] += 1
-    trie.position[probe] = position
-    trie.variable[trie.position] = np.arange(probe + 1)
+    trie.roots[probe], trie.starts[:] = UNSEEN, LOST
+    trie.position[:] = [*range(position), *range(position + 1, probe + 1), position]
+    trie.variable[:] = [*range(position), probe, *range(position, probe)]
 
 
 @inlined
@@ -112,6 +121,10 @@ def choose_parents(
     for depth in range(max(trie.picks[child], 1)):
         if nodes[node].epoch != epoch:
             node = np.uint64(_visit(counter, trie, child, depth, np.int64(node), np.int64(entry)))
+        if depth == 0:
+            trie.starts[position] = nodes[node].first
+        elif entries[entry].next == node:  # unless the trie has just been emptied
+            trie.hops[entry] = nodes[node].first
         score, entry, end = nodes[node].score, np.uint64(nodes[node].first), nodes[node].end
         while entry < end:
             parent = np.int64(entries[entry].position)
@@ -148,7 +161,7 @@ def _visit(counter: Counter, trie: Trie, child: int, depth: int, node: int, via:
         elif not forgot:
             trie.entries[via].next = node
     _rank_probe(counter, trie, child, family, node)
-    _close(trie, node, child)
+    _close(trie, node, child, depth + 1 >= trie.picks[child])
     return node
 
 
@@ -159,9 +172,9 @@ def _make_room(trie: Trie) -> bool:
     full = status[ENTRIES_USED] + len(trie.roots) + SPARE > len(trie.entries)
     if not (full or status[NODES_USED] == len(trie.nodes)):
         return False
-    status[NODES_USED], status[ENTRIES_USED] = 1, 0
+    status[NODES_USED], status[ENTRIES_USED] = 1, 1
     for variable in range(len(trie.roots)):
-        trie.roots[variable] = UNSEEN
+        trie.roots[variable], trie.starts[variable] = UNSEEN, LOST
     return True
 
 
@@ -190,12 +203,12 @@ def _rank_probe(counter: Counter, trie: Trie, child: int, family: np.ndarray, in
     """Replace the last probe's entry, if it had one, by the current probe's."""
     node, entries, probe = trie.nodes[index], trie.entries, trie.status[PROBE]
     node.epoch = trie.status[EPOCH]
-    kept = node.first + 0
-    for entry in range(node.first, node.end):
-        if entries[entry].variable != probe:
-            entries[kept] = entries[entry]
-            entries[kept].position = trie.position[entries[kept].variable]
-            kept += 1
+    kept, position = np.uint64(node.first), trie.position
+    for entry in range(np.uint64(node.first), np.uint64(node.end)):
+        variable = entries[entry].variable
+        entries[kept] = entries[entry]
+        entries[kept].position = position[variable]
+        kept += np.uint64(variable != probe)
     node.end = kept
     if probe >= 0 and _may_add(trie, child, family, probe):
         trie.additions[0] = probe
@@ -204,14 +217,15 @@ def _rank_probe(counter: Counter, trie: Trie, child: int, family: np.ndarray, in
 
 
 @inlined
-def _close(trie: Trie, index: int, child: int) -> None:
-    """Write the entry that adds nothing, and the node's part of `so_far`."""
+def _close(trie: Trie, index: int, child: int, is_last: bool) -> None:
+    """Write the entry that adds nothing, and the node's part of `so_far` and `hops`."""
     node, entries, positions = trie.nodes[index], trie.entries, 0
-    for entry in range(node.first, node.end):
+    so_far, hops = trie.so_far, trie.hops
+    for entry in range(np.uint64(node.first), np.uint64(node.end)):
         positions |= 1 << (entries[entry].position & 63)
-        trie.so_far[entry] = positions
-    trie.so_far[node.end] = positions | 1 << (trie.position[child] & 63)
-    entries[node.end].next, entries[node.end].score = index, node.score
+        so_far[entry], hops[entry] = positions, entry if is_last else np.uint64(LOST)
+    so_far[node.end], hops[node.end] = positions | 1 << (trie.position[child] & 63), node.end
+    entries[node.end].next, entries[node.end].score = UNSEEN, node.score
 
 
 @inlined
