@@ -6,6 +6,7 @@ python benchmarks/k2ga_speed.py [--without-pgmpy]
 import logging
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from blanketbench.scenarios.probes import make_folds, make_probes, paper_design
 
 TABLES = Path(__file__).resolve().parents[1] / "resources" / "uci"
 QUERIES, SEEDS, PARENTS = 10, 10, 2
+TURN_LENGTHS = 1, 22  # probes
 
 
 def agrum(frame: pd.DataFrame) -> tuple[np.ndarray, float]:
@@ -45,29 +47,37 @@ def pgmpy_seconds(frame: pd.DataFrame) -> float:
     return time.process_time() - started
 
 
-def compare(name: str) -> dict[str, object]:
+def compare(name: str, turn_length: int) -> dict[str, object]:
     codes = encode(bin_table(pd.read_csv(TABLES / f"{name}.tsv", sep="\t"), 3))
     rows = make_folds(codes.shape[1], 5, 0)[0]
     probes = make_probes(codes, *paper_design(QUERIES), PARENTS, 0)
     indices = range(len(probes.strength))
     runs = learn_probed(bb.K2GA(100, 20), pd.DataFrame(codes.T), probes, indices, rows, 0, SEEDS, 0)
     ours, alone, theirs, our_scores, their_scores = [], [], [], [], []
-    for index in indices:  # in turns, so that both meet the same machine load
+    # In turns, so that all meet the same load. A long turn keeps the caches warm, as a job does.
+    for turn in np.array_split(indices, len(indices) // turn_length):
+        frames = [
+            pd.DataFrame(
+                np.insert(codes, probes.position[index], probes.values[index], axis=0)[:, rows].T
+            ).add_prefix("v")
+            for index in turn
+        ]
         started = time.process_time()
-        graphs = next(runs)
-        ours.append((time.process_time() - started) / SEEDS)
-        table = np.insert(codes, probes.position[index], probes.values[index], axis=0)[:, rows]
-        frame = pd.DataFrame(table.T).add_prefix("v")
-        graph, seconds = agrum(frame)
-        theirs.append(seconds)
+        our_graphs = [next(runs) for _ in turn]
+        ours.append((time.process_time() - started) / SEEDS / len(turn))
+        their_graphs, seconds = zip(*(agrum(frame.copy()) for frame in frames), strict=True)
+        theirs.append(np.mean(seconds))
         started = time.process_time()
-        bb.K2GA(100, 20)(frame, index)
-        alone.append(time.process_time() - started)
-        observed = encode(frame)
-        their_scores.append(k2_score(observed, graph))
-        our_scores += [k2_score(observed, graph) for graph in graphs]
+        for index, frame in zip(turn, frames, strict=True):
+            bb.K2GA(100, 20)(frame, index)
+        alone.append((time.process_time() - started) / len(turn))
+        for frame, graphs, graph in zip(frames, our_graphs, their_graphs, strict=True):
+            observed = encode(frame)
+            their_scores.append(k2_score(observed, graph))
+            our_scores += [k2_score(observed, graph) for graph in graphs]
     return {
         "table": name,
+        "probes a turn": turn_length,
         "k2ga ms": 1000 * np.mean(ours),
         "pyAgrum ms": 1000 * np.mean(theirs),
         "ratio": np.mean(theirs) / np.mean(ours),
@@ -81,6 +91,8 @@ def compare(name: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    bb.K2GA(1, 1).fit(pd.DataFrame({"warm": [0, 1]}))
-    results = pd.DataFrame(map(compare, ["zoo", "lymphography", "sonar"]))
+    for columns in (2, 62):  # each has its own kernel
+        bb.K2GA(1, 1).fit(pd.DataFrame(np.eye(2, columns, dtype=int)))
+    cases = product(["zoo", "lymphography", "sonar"], TURN_LENGTHS)
+    results = pd.DataFrame(compare(*case) for case in cases)
     print(results.to_markdown(index=False, floatfmt=".2f"))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
@@ -28,6 +29,14 @@ class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.number).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
+
+
+def aligned(count: int, dtype: Any = float) -> np.ndarray:
+    """An empty array, no vector of whose cells lies across two lines of the cache."""
+    size = count * np.dtype(dtype).itemsize
+    room = np.empty(size + BITS // 8, np.uint8)
+    start = -room.__array_interface__["data"][0] % (BITS // 8)
+    return room[start : start + size].view(dtype)
 
 
 def emitter(emit: Callable[..., Any]) -> Callable[..., Any]:

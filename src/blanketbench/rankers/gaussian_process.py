@@ -12,6 +12,7 @@ from scipy.linalg import blas, lapack
 from scipy.optimize import minimize
 
 from blanketbench.core.centring import standardise
+from blanketbench.core.lanes import aligned
 from blanketbench.rankers.kernel_matrix import PANEL_ROWS, exponentiate, padded_size, weigh_kernel
 
 WEIGHT_BOUNDS, SIGNAL_BOUNDS, NOISE_BOUNDS = np.log([(1e-10, 1e3), (1e-3, 1e4), (1e-6, 10)])
@@ -106,7 +107,7 @@ def negative_log_likelihood(
     np.multiply(inputs, np.sqrt(weights), out=scaled[:rows])
     weighted = blas.dsyrk(1, scaled.T, trans=True).T
     offsets, totals = (parameters[-2] - weighted.diagonal()) / 2, np.zeros(size)
-    scratch = _aligned(size, size), _aligned(PANEL_ROWS, size)
+    scratch = [aligned(height * size).reshape(height, size) for height in (size, PANEL_ROWS)]
     misfit, trace = weigh_kernel(weighted, offsets, noise, target.copy(), *scratch, totals)
     if not np.isfinite(misfit):
         return negative_log_likelihood(_noisier(parameters), inputs, target)
@@ -114,12 +115,6 @@ def negative_log_likelihood(
     by_weight = products - totals @ scaled**2 / 2
     gradient = np.append(by_weight, [totals.sum() / 2, noise * trace / 2])
     return (misfit + rows * np.log(2 * np.pi)) / 2, gradient
-
-
-def _aligned(rows: int, columns: int) -> np.ndarray:
-    """No vector of its cells then lies across two lines of the cache."""
-    cells = np.empty(rows * columns + 3)
-    return cells[-cells.ctypes.data // 8 % 4 :][: rows * columns].reshape(rows, columns)
 
 
 def _noisier(parameters: np.ndarray) -> np.ndarray:

@@ -58,13 +58,19 @@ def new_population(size: int, nodes: int) -> Population:
     sets = set_type(nodes)
     in_lanes = lanes.BITS // 8 // sets.itemsize
     slots, words, padded = 2 * size, -(-nodes // 64), nodes + -nodes % in_lanes
-    skeleton, chosen, consulted, allowed = np.zeros((4, slots * words * padded), sets)
+    keys, scores = (
+        lanes.aligned(slots * words * 64, np.int16),
+        lanes.aligned(slots * padded, np.int64),
+    )
+    all_sets = lanes.aligned(4 * slots * words * padded, sets)
+    keys[:], scores[:], all_sets[:] = LAST_KEY, 0, 0
+    skeleton, chosen, consulted, allowed = all_sets.reshape(4, -1)
     return Population(
-        keys=np.full(slots * words * 64, LAST_KEY, np.int16),
+        keys=keys,
         skeleton=skeleton,
         chosen=chosen,
         consulted=consulted,
-        scores=np.zeros(slots * padded, np.int64),
+        scores=scores,
         fitness=np.zeros(slots, np.int64),
         allowed=allowed,
         stale=np.zeros(slots * words, np.int64),
@@ -75,74 +81,41 @@ def new_population(size: int, nodes: int) -> Population:
     )
 
 
-@entry_point
-def evolve(
-    counter: Counter,
-    trie: Trie,
-    herd: Population,
-    generations: int,
-    seeds: np.ndarray,
-    parents: np.ndarray,
-    fitness: np.ndarray,
-) -> None:
-    """Search once for each seed. Fill `parents[seed, node, word]` and `fitness[seed]`."""
-    _evolve(counter, trie, herd, generations, seeds, parents, fitness, parents.shape[2])
+def _kernel(name: str, fixed_words: int) -> Callable[..., None]:
+    """A literal number of words lets the compiler drop every loop over them. 0 stands for any."""
+
+    def evolve(
+        counter: Counter,
+        trie: Trie,
+        herd: Population,
+        generations: int,
+        seeds: np.ndarray,
+        parents: np.ndarray,
+        fitness: np.ndarray,
+    ) -> None:
+        """Search once for each seed. Fill `parents[seed, node, word]` and `fitness[seed]`."""
+        runs, nodes, words = parents.shape
+        shape = Shape(nodes, len(herd.scores) // len(herd.fitness), fixed_words or words)
+        table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
+        for run in range(runs):
+            best = _search(table, cache, population, generations, shape, generator(seeds[run]))
+            fitness[run] = herd.fitness[best]
+            for node in range(nodes):
+                for word in range(words):
+                    parents[run, node, word] = herd.chosen[_cell(shape, best, word, node)]
+
+    evolve.__name__ = evolve.__qualname__ = name  # by which the cache is asked for it
+    return entry_point(evolve)
 
 
-@entry_point
-def evolve_in_one_word(
-    counter: Counter,
-    trie: Trie,
-    herd: Population,
-    generations: int,
-    seeds: np.ndarray,
-    parents: np.ndarray,
-    fitness: np.ndarray,
-) -> None:
-    """The same, for up to 64 nodes. A literal 1 lets the compiler drop every loop over words."""
-    _evolve(counter, trie, herd, generations, seeds, parents, fitness, 1)
-
-
-@entry_point
-def evolve_in_half_a_word(
-    counter: Counter,
-    trie: Trie,
-    herd: Population,
-    generations: int,
-    seeds: np.ndarray,
-    parents: np.ndarray,
-    fitness: np.ndarray,
-) -> None:
-    """The same, for sets of 32 bits. It has its own name so that the cache can be asked for it."""
-    _evolve(counter, trie, herd, generations, seeds, parents, fitness, 1)
+_IN_HALF_A_WORD, _IN_A_WORD = _kernel("in_half_a_word", 1), _kernel("in_a_word", 1)
+_IN_MANY_WORDS = _kernel("in_many_words", 0)
 
 
 def kernel_for(nodes: int) -> Callable[..., None]:
     if set_type(nodes) == np.int32:
-        return evolve_in_half_a_word
-    return evolve_in_one_word if nodes <= 64 else evolve
-
-
-@spliced
-def _evolve(
-    counter: Counter,
-    trie: Trie,
-    herd: Population,
-    generations: int,
-    seeds: np.ndarray,
-    parents: np.ndarray,
-    fitness: np.ndarray,
-    words: int,
-) -> None:
-    runs, nodes = parents.shape[:2]
-    shape = Shape(nodes, len(herd.scores) // len(herd.fitness), words)
-    table, cache, population = by_reference(counter), by_reference(trie), by_reference(herd)
-    for run in range(runs):
-        best = _search(table, cache, population, generations, shape, generator(seeds[run]))
-        fitness[run] = herd.fitness[best]
-        for node in range(nodes):
-            for word in range(words):
-                parents[run, node, word] = herd.chosen[_cell(shape, best, word, node)]
+        return _IN_HALF_A_WORD
+    return _IN_A_WORD if nodes <= 64 else _IN_MANY_WORDS
 
 
 @spliced
