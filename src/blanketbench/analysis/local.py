@@ -59,6 +59,8 @@ class LocalRun:
                     BUDGETS[self.settings["budget"]].probed_rows,
                 ).result()
                 runs = self._run_learners(entries, tasks, bar)
+                for _ in range(self.workers.cores):  # for their memory's sake
+                    self.workers.start("blanketbench.learners.supervisor:end_shared_process")
                 resamples = self.config["resamples"]
                 scoring = self.case, self.plan, entries, runs, resamples, self.seed
                 advice = self._submit("scoring:score_learners", *scoring, cores=self.workers.cores)
@@ -106,7 +108,9 @@ class LocalRun:
         code = code_fingerprint(*code_of(entry)) if is_in_a_file else str(is_installed(entry.needs))
         log_file = self.logs and self.logs / f"{entry.name}.log"
         arguments = entry, case, self.plan, task, self.seed, self.config["timeout"]
-        return self._submit("worker:run_task", *arguments, code=code, log=log_file)
+        return self._submit(
+            "worker:run_task", *arguments, code=code, log=log_file, more_follow=True
+        )
 
     def _choose_ranker(self) -> Future:
         table, count = self.case.learners_table.present, self.settings["ranker_probes"]

@@ -29,7 +29,7 @@ from blanketbench.learners.interface import (
 )
 from blanketbench.learners.method import View
 from blanketbench.learners.probed import learn_probed
-from blanketbench.learners.supervisor import supervised
+from blanketbench.learners.supervisor import end_shared_process, supervised
 from blanketbench.learners.views import frame_of, rows_of
 from blanketbench.scenarios.probes import Probes
 
@@ -53,8 +53,12 @@ def run_task(
     seed: int,
     timeout: float,
     log: Path | None = None,
+    more_follow: bool = False,
 ) -> Runs:
-    """Each run has `timeout` seconds, in a process whose crash harms nothing else."""
+    """Each run has `timeout` seconds, in a process whose crash harms nothing else.
+
+    If `more_follow`, built-in learners share that process, until `end_shared_process`.
+    """
     if entry.needs and not is_installed(entry.needs):
         return Runs("not-installed", f"install it with: {entry.needs.install}")
     if entry.needs_measurements and not any(c.is_measurement for c in case.table.columns):
@@ -66,9 +70,10 @@ def run_task(
     if entry.can_stop_early:
         entry = entry._replace(options={**entry.options, "seconds": patience})
     produce = partial(_learn, entry, case, plan, task, seed)
+    shares = more_follow and entry.is_built_in
     try:
         # A control cannot fail, and is not worth a process.
-        learned = list(produce() if entry.is_control else supervised(produce, timeout, log))
+        learned = list(produce() if entry.is_control else supervised(produce, timeout, log, shares))
     except LearnerError as error:
         return Runs(error.status, error.detail)
     cyclic = [has_cycle(run.graph) for run in learned]
@@ -144,6 +149,8 @@ def _preload(entry: Entry, columns: int) -> None:
     if not entry.is_built_in or entry.function in _loaded:
         return
     _loaded.add(entry.function)
+    if not entry.is_control:
+        end_shared_process()  # a new one inherits what is loaded here
     try:
         learner = _load(entry)
     except ImportError:  # the task meets it again, and reports it

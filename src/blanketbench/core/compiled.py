@@ -14,7 +14,8 @@ from typing import Any
 
 import numba
 from llvmlite import binding
-from numba.core.caching import UserWideCacheLocator
+from numba.core.caching import FunctionCache, UserWideCacheLocator
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_dir
 
 from blanketbench.core.locations import PACKAGE
@@ -49,6 +50,15 @@ class SharedCache(UserWideCacheLocator):
         return ""
 
 
+class _LightCache(FunctionCache):
+    """Numba's own first imports the whole compiler, which takes longer than loading all kernels."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # the allocator, which is all that a compiled kernel needs
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls, and cache it on disk."""
     return _cached(function, _OPTIONS)
@@ -66,7 +76,9 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[.
     previous = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
     try:
-        return numba.njit(cache=True, **options)(function)
+        kernel = numba.njit(**options)(function)
+        kernel._cache = _LightCache(function)
+        return kernel
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
 

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from blanketbench.core.errors import InputError
@@ -12,6 +11,9 @@ from blanketbench.core.graph import reachable
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.core.table import Table
 from blanketbench.effects.results import Question
+
+if TYPE_CHECKING:
+    import networkx
 
 
 class Placement(NamedTuple):
@@ -75,9 +77,11 @@ def implied_knowledge(table: Table, knowledge: Knowledge, question: Question) ->
 
 
 def descent_in(
-    dags: Sequence[nx.DiGraph], placement: Placement, question: Question, names: list[str]
+    dags: Sequence["networkx.DiGraph"], placement: Placement, question: Question, names: list[str]
 ) -> Descent:
     """`dags` have the columns' names for nodes."""
+    import networkx as nx  # slow to load, and a run with no question needs none of it
+
     before, _, unplaced = placement
     if not dags or not unplaced:  # a list of what came first is likelier to be whole than not
         share = 1.0 if question.adjust else 0.5

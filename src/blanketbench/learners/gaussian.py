@@ -5,8 +5,6 @@ These are the same algorithms on one correlation matrix, and the tests hold them
 """
 
 import warnings
-from collections.abc import Sequence
-from functools import cache
 from itertools import combinations, islice
 
 import numpy as np
@@ -72,18 +70,20 @@ def hill_climbing(
     matrix, rows, nodes = correlations(frame), len(frame), frame.shape[1]
     permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
 
-    @cache
-    def bic(child: int, parents: Sequence[int]) -> float:
-        given, links = matrix[np.ix_(parents, parents)], matrix[list(parents), child]
-        residual = matrix[child, child] - links @ np.linalg.solve(given, links)
-        return -(rows * np.log(max(residual, RIDGE)) + len(parents) * np.log(rows)) / 2
-
     def toggling_gains(child: int) -> np.ndarray:
-        parents, gains = set(np.flatnonzero(dag[:, child]).tolist()), np.full(nodes, -np.inf)
-        for other in np.flatnonzero(permitted[:, child] & ~required[:, child]).tolist():
-            if other in parents or len(parents) < max_parents:
-                gains[other] = bic(child, tuple(sorted(parents ^ {other})))
-        return gains - bic(child, tuple(sorted(parents)))
+        """All from one regression: a parent's by its precision, another's by what is left of it."""
+        parents = np.flatnonzero(dag[:, child])
+        given = matrix[parents]
+        precision = np.linalg.inv(given[:, parents])
+        slopes = np.linalg.solve(given[:, parents], given)
+        variances = np.maximum(matrix.diagonal() - np.sum(given * slopes, axis=0), RIDGE)
+        covariances = matrix[child] - given[:, child] @ slopes
+        toggled = variances[child] - covariances**2 / variances
+        toggled[parents] = variances[child] + slopes[:, child] ** 2 / precision.diagonal()
+        costs = np.where(dag[:, child], -1, 1) * np.log(rows)
+        gains = (rows * np.log(variances[child] / np.maximum(toggled, RIDGE)) - costs) / 2
+        has_room = dag[:, child] | (len(parents) < max_parents)
+        return np.where(permitted[:, child] & ~required[:, child] & has_room, gains, -np.inf)
 
     dag = required.copy()
     gains = np.column_stack([toggling_gains(child) for child in range(nodes)])

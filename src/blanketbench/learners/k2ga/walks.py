@@ -11,7 +11,6 @@ from blanketbench.core.bits import lowest_set
 from blanketbench.core.compiled import inlined
 from blanketbench.learners.k2ga.trie import GLANCE
 
-
 # `wanted` holds the child's own position too. `slot` and `position` are the caller's.
 WALK = np.dtype(
     [("wanted", "i8"), ("consulted", "i8")]
