@@ -5,11 +5,16 @@ import subprocess
 import sys
 
 KERNEL = """
-from blanketbench.core.compiled import entry_point
+import numpy as np
+from blanketbench.core.compiled import entry_point_over_rows, over_rows
 
-@entry_point
+@over_rows
+def copies(x):
+    return np.full(2, x)
+
+@entry_point_over_rows
 def double(x):
-    return 2 * x
+    return copies(x).sum()
 """
 USE = "from kernel import double; print(double(21), len(double.stats.cache_hits))"
 
@@ -27,6 +32,15 @@ def test_racing_jobs_leave_a_cache_that_another_install_uses(tmp_path):
     assert [racer.communicate()[0].split()[0] for racer in racers] == ["42"] * 4
     assert start(tmp_path / "later", tmp_path / "cache").communicate()[0] == "42 1\n"
     assert [path.name for path in (tmp_path / "later").iterdir()] == ["kernel.py"]
+
+
+def test_a_cached_kernel_runs_without_loading_the_compiler(tmp_path):
+    script = USE + "; import sys; print('numba.np.arraymath' in sys.modules)"
+    runs = (start(tmp_path / "install", tmp_path / "cache", script) for _ in range(2))
+    assert [run.communicate()[0].split() for run in runs] == [
+        ["42", "0", "True"],
+        ["42", "1", "False"],
+    ]
 
 
 def test_a_cache_that_cannot_be_written_is_no_obstacle(tmp_path):

@@ -14,11 +14,11 @@ from typing import Any
 
 import numba
 from llvmlite import binding
-from numba.core.caching import FunctionCache, UserWideCacheLocator
-from numba.core.runtime import rtsys
+from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_dir
 
 from blanketbench.core.locations import PACKAGE
+from blanketbench.core.numba_shortcuts import CalleeCompiler, LightCache
 
 # LLVM would check whole arrays for overlap, and so not vectorise a loop over two rows of one.
 binding.set_option("", "--hoist-runtime-checks=false")
@@ -30,13 +30,17 @@ _IN_PLACE_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz", "arcp
 # These loop over rows, which takes long enough that they may allocate too.
 _ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True, "nogil": True}
 
-inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
-# Said outright, because a callee otherwise inherits `forceinline` from its caller.
-called = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)
-# Each level of calls compiles all that lies below it again. These make no level of their own.
+# For functions that only kernels call. A callee would inherit `forceinline` from its caller.
+_CALLEE = {"no_cpython_wrapper": True, "pipeline_class": CalleeCompiler, "forceinline": False}
+
+called = numba.njit(**_CALLEE, **_OPTIONS)
+in_place = numba.njit(**_CALLEE, **_IN_PLACE_OPTIONS)
+over_rows = numba.njit(**_CALLEE, **_ROW_OPTIONS)
+inlined = numba.njit(**_CALLEE | {"forceinline": True}, **_OPTIONS)
+# Optimised on its own first. Its loop is then gone in time for its caller's to be vectorised.
+unrolled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+# These take their caller's options, and are no call even before LLVM sees them.
 spliced = numba.njit(inline="always")
-in_place = numba.njit(forceinline=False, no_cpython_wrapper=True, **_IN_PLACE_OPTIONS)
-over_rows = numba.njit(forceinline=False, no_cpython_wrapper=True, **_ROW_OPTIONS)
 
 
 class SharedCache(UserWideCacheLocator):
@@ -48,15 +52,6 @@ class SharedCache(UserWideCacheLocator):
     def get_source_stamp(self) -> str:
         """Older versions of numba take the file's date. The folder's name holds its content."""
         return ""
-
-
-class _LightCache(FunctionCache):
-    """Numba's own first imports the whole compiler, which takes longer than loading all kernels."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)  # the allocator, which is all that a compiled kernel needs
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
 
 
 def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -77,7 +72,7 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[.
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
     try:
         kernel = numba.njit(**options)(function)
-        kernel._cache = _LightCache(function)
+        kernel._cache = LightCache(function)
         return kernel
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous

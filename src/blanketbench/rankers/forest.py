@@ -68,8 +68,13 @@ class Forest:
 
 
 def _nodes_of(tree: Any) -> Tree:
-    fields = tree.children_left, tree.children_right, tree.feature, tree.threshold
-    return Tree(*(field.copy() for field in fields), tree.value.flatten())
+    return Tree(
+        left=tree.children_left.copy(),
+        right=tree.children_right.copy(),
+        feature=tree.feature.copy(),
+        threshold=tree.threshold.copy(),
+        value=tree.value.flatten(),
+    )
 
 
 @entry_point

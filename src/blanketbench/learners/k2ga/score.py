@@ -215,21 +215,21 @@ def _tally(counter: Counter, bitset: np.ndarray, tallies: np.ndarray) -> int:
 
 @spliced
 def _by_popcount(counter: Counter, groups: int, child_states: int, added: int) -> int:
-    """Literal sizes let the compiler unroll the two inner loops, which are very short."""
+    """Fixed sizes let LLVM unroll the two short inner loops. Numba would compile each literal."""
     words = (len(counter.groups) + 63) // 64
     if words <= 2:
-        return _with_words(counter, groups, child_states, added, 2)
+        return _with_words(counter, groups, child_states, added, np.int64(2))
     if words == 3:
-        return _with_words(counter, groups, child_states, added, 3)
+        return _with_words(counter, groups, child_states, added, np.int64(3))
     return _popcounts(counter, groups, child_states, added, words)
 
 
 @inlined
 def _with_words(counter: Counter, groups: int, child_states: int, added: int, words: int) -> int:
     if child_states == 2:
-        return _popcounts(counter, groups, 2, added, words)
+        return _popcounts(counter, groups, np.int64(2), added, words)
     if child_states == 3:
-        return _popcounts(counter, groups, 3, added, words)
+        return _popcounts(counter, groups, np.int64(3), added, words)
     return _popcounts(counter, groups, child_states, added, words)
 
 

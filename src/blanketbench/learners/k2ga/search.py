@@ -152,8 +152,7 @@ def _search(
         if shape.words > 1 or not _decode_quickly(trie, herd, shape, walks):
             for walk in walks:
                 if shape.words > 1 or walk.taken == LOST:
-                    slot, node = np.int64(walk.slot), np.int64(walk.position)
-                    _decode(counter, trie, herd, shape, slot, node)
+                    _decode(counter, trie, herd, shape, walk)
         best = _fittest(herd, slots)
     return best
 
@@ -339,10 +338,9 @@ def _decode_quickly(trie: Trie, herd: Population, shape: Shape, walks: np.ndarra
 
 
 @spliced
-def _decode(
-    counter: Counter, trie: Trie, herd: Population, shape: Shape, slot: int, node: int
-) -> None:
+def _decode(counter: Counter, trie: Trie, herd: Population, shape: Shape, walk: np.record) -> None:
     """Choose one node's parents afresh."""
+    slot, node = np.int64(walk.slot), np.int64(walk.position)
     allowed, chosen, consulted = herd.allowed, herd.chosen, herd.consulted
     for word in range(shape.words):
         chosen[_cell(shape, slot, word, node)] = consulted[_cell(shape, slot, word, node)] = 0

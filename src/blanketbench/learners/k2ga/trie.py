@@ -99,7 +99,7 @@ def swap_probe(trie: Trie, position: int) -> None:
     trie.variable[:] = [*range(position), probe, *range(position, probe)]
 
 
-@spliced
+@inlined
 def choose_parents(
     counter: Counter,
     trie: Trie,

@@ -1,7 +1,7 @@
-"""A greedy walk through the trie that only reads, where a set of nodes is one word.
+"""One step of a greedy walk through the trie, where a set of nodes is one word.
 
-It has hardly a branch, so the processor overlaps one walk with the next. A walk that needs a node
-which is not up to date is lost, and stays at the entry `LOST`.
+It only reads, and has hardly a branch, so the processor overlaps the steps of a generation's
+walks. A walk that needs a node which is not up to date stays at the entry `LOST`.
 """
 
 import numpy as np

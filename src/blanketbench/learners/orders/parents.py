@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import called, inlined, spliced
+from blanketbench.core.compiled import called, inlined
 from blanketbench.learners.orders.gains import Scratch, toggling_gains
 from blanketbench.learners.orders.swept import Blocks
 
@@ -34,7 +34,7 @@ class Scorer(NamedTuple):
     cache: Cache
 
 
-@spliced
+@inlined
 def slot_of(scorer: Scorer, child: int, family: np.ndarray) -> int:
     cache = scorer.cache
     key = cache.child_keys[child]
@@ -81,7 +81,7 @@ def settle(scorer: Scorer, child: int, family: np.ndarray, places: np.ndarray) -
     return score
 
 
-@spliced
+@inlined
 def would_take(scorer: Scorer, child: int, family: np.ndarray, column: int, curve: int) -> bool:
     """`curve` is the block of the column's first curve, or -1."""
     gains, costs = scorer.cache.gains[slot_of(scorer, child, family)], scorer.costs[child]

@@ -34,9 +34,9 @@ def fit_number(
     basis = np.empty((fixed + MOST_EXTRAS, rows))
     for row in range(rows):
         residual[row] = design.terms[design.first[child], row]
-    size = 0
+    size = constant = np.int64(0)  # for a literal, the steps below would be compiled again
     for term in range(fixed):
-        if _orthonormalise(terms, term, 0, basis, size, weights):
+        if _orthonormalise(terms, term, constant, basis, size, weights):
             subtract(residual, basis[size], _inner(residual, basis[size], weights))
             size += 1
     unexplained = _inner(residual, residual, weights) + LEAST_VARIANCE * total
