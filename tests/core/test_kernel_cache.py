@@ -35,7 +35,7 @@ def test_racing_jobs_leave_a_cache_that_another_install_uses(tmp_path):
 
 
 def test_a_cached_kernel_runs_without_loading_the_compiler(tmp_path):
-    script = USE + "; import sys; print('numba.np.arraymath' in sys.modules)"
+    script = USE + "; import sys; print('numba.np.polynomial' in sys.modules)"
     runs = (start(tmp_path / "install", tmp_path / "cache", script) for _ in range(2))
     assert [run.communicate()[0].split() for run in runs] == [
         ["42", "0", "True"],
