@@ -55,7 +55,8 @@ class Axis(NamedTuple):
 def explorer_of(findings: Findings) -> Explorer:
     graphs, table = graphs_of(findings), findings.case.learners_table
     links = links_of(findings, list(graphs.values()))
-    axes = {end: _axis(table.columns[end]) for link in links for end in link[:2]}
+    ends = dict.fromkeys(end for link in links for end in (link.source, link.target))
+    axes = {end: _axis(table.columns[end]) for end in ends}
     present = findings.case.table.present
     short = short_names(present.names)
     facts = {
