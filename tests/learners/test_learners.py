@@ -226,3 +226,19 @@ def test_required_parents_with_too_many_states_are_refused_by_name():
 
 def test_the_manuals_table_follows_from_the_specs():
     assert manual_table() in (ROOT / "docs/learners.md").read_text()
+
+
+def test_the_gaussian_climb_never_returns_to_a_graph_when_columns_add_up(monkeypatch):
+    seen, reachable = [], gaussian.reachable
+
+    def noting(dag):
+        assert dag.tobytes() not in seen
+        seen.append(dag.tobytes())
+        return reachable(dag)
+
+    monkeypatch.setattr(gaussian, "reachable", noting)
+    for seed in range(20):
+        seen.clear()
+        sizes = np.exp(np.random.default_rng(seed).normal(size=(20_000, 6)).cumsum(axis=1) / 3)
+        shares = pd.DataFrame(sizes / sizes.sum(axis=1, keepdims=True))
+        assert len(gaussian.hill_climbing(shares, 0)) >= 5 and len(seen) > 5

@@ -35,7 +35,14 @@ def test_new_rows_are_predicted_as_scikit_learn_does():
     assert ours.tolist() == theirs.tolist()
 
 
-@pytest.mark.parametrize("options", [{"n_estimators": 0}, {"max_features": 7.5}])
+@pytest.mark.parametrize(
+    "options", [{"n_estimators": 0}, {"n_estimators": "9"}, {"max_features": 7.5}]
+)
 def test_a_wrong_option_is_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         Forest(**options).fit(np.eye(3), np.arange(3.0))
+
+
+def test_gaps_are_refused():
+    with pytest.raises(ValueError, match="NaN"):
+        Forest().fit(np.array([[0], [1], [np.nan]]), np.arange(3.0))

@@ -59,7 +59,9 @@ class LocalRun:
                     BUDGETS[self.settings["budget"]].probed_rows,
                 ).result()
                 runs = self._run_learners(entries, tasks, bar)
-                for _ in range(self.workers.cores):  # for their memory's sake
+                for _ in range(
+                    self.workers.cores
+                ):  # it frees memory; one that is missed is harmless
                     self.workers.start("blanketbench.learners.supervisor:end_shared_process")
                 resamples = self.config["resamples"]
                 scoring = self.case, self.plan, entries, runs, resamples, self.seed
@@ -109,7 +111,7 @@ class LocalRun:
         log_file = self.logs and self.logs / f"{entry.name}.log"
         arguments = entry, case, self.plan, task, self.seed, self.config["timeout"]
         return self._submit(
-            "worker:run_task", *arguments, code=code, log=log_file, more_follow=True
+            "worker:run_task", *arguments, code=code, log=log_file, shares_process=entry.is_built_in
         )
 
     def _choose_ranker(self) -> Future:

@@ -53,11 +53,11 @@ def run_task(
     seed: int,
     timeout: float,
     log: Path | None = None,
-    more_follow: bool = False,
+    shares_process: bool = False,
 ) -> Runs:
     """Each run has `timeout` seconds, in a process whose crash harms nothing else.
 
-    If `more_follow`, built-in learners share that process, until `end_shared_process`.
+    Tasks that run no code of a user's may share that process, until `end_shared_process`.
     """
     if entry.needs and not is_installed(entry.needs):
         return Runs("not-installed", f"install it with: {entry.needs.install}")
@@ -70,10 +70,10 @@ def run_task(
     if entry.can_stop_early:
         entry = entry._replace(options={**entry.options, "seconds": patience})
     produce = partial(_learn, entry, case, plan, task, seed)
-    shares = more_follow and entry.is_built_in
     try:
+        watched = supervised(produce, timeout, log, shares_process)
         # A control cannot fail, and is not worth a process.
-        learned = list(produce() if entry.is_control else supervised(produce, timeout, log, shares))
+        learned = list(produce() if entry.is_control else watched)
     except LearnerError as error:
         return Runs(error.status, error.detail)
     cyclic = [has_cycle(run.graph) for run in learned]

@@ -33,10 +33,10 @@ _ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True, "nogil": True}
 # For functions that only kernels call. A callee would inherit `forceinline` from its caller.
 _CALLEE = {"no_cpython_wrapper": True, "pipeline_class": CalleeCompiler, "forceinline": False}
 
-called = numba.njit(**_CALLEE, **_OPTIONS)
+called = numba.njit(**_CALLEE, **_OPTIONS)  # the usual choice
 in_place = numba.njit(**_CALLEE, **_IN_PLACE_OPTIONS)
 over_rows = numba.njit(**_CALLEE, **_ROW_OPTIONS)
-inlined = numba.njit(**_CALLEE | {"forceinline": True}, **_OPTIONS)
+inlined = numba.njit(**_CALLEE | {"forceinline": True}, **_OPTIONS)  # for a step of a hot loop
 # Optimised on its own first. Its loop is then gone in time for its caller's to be vectorised.
 unrolled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 # These take their caller's options, and are no call even before LLVM sees them.

@@ -11,10 +11,11 @@ FEW_STATES = 1000
 def encode(frame: pd.DataFrame) -> np.ndarray:
     """`codes[variable, row]`, each column's observed states numbered from 0."""
     _check_shape(frame)
+    # A shortcut for our own bins, which are small whole numbers.
     if set(frame.dtypes.tolist()) <= {np.dtype(np.int32), np.dtype(np.int64)}:
         cells = frame.to_numpy().T
         if cells.min() >= 0 and (width := int(cells.max()) + 1) <= min(len(frame), FEW_STATES):
-            places = cells + np.arange(0, len(cells) * width, width)[:, None]  # our own bins
+            places = cells + np.arange(0, len(cells) * width, width)[:, None]
             is_seen = np.zeros((len(cells), width), np.int32)
             is_seen.put(places, 1)
             return (is_seen.cumsum(axis=1, dtype=np.int32) - 1).take(places)

@@ -70,20 +70,17 @@ def hill_climbing(
     matrix, rows, nodes = correlations(frame), len(frame), frame.shape[1]
     permitted, required = (knowledge or Knowledge()).matrices(list(frame.columns))
 
+    # A family keeps its first score, or rounding among collinear columns could lead in circles.
+    scores: dict[tuple[int, int], float] = {}
+
     def toggling_gains(child: int) -> np.ndarray:
-        """All from one regression: a parent's by its precision, another's by what is left of it."""
         parents = np.flatnonzero(dag[:, child])
-        given = matrix[parents]
-        precision = np.linalg.inv(given[:, parents])
-        slopes = np.linalg.solve(given[:, parents], given)
-        variances = np.maximum(matrix.diagonal() - np.sum(given * slopes, axis=0), RIDGE)
-        covariances = matrix[child] - given[:, child] @ slopes
-        toggled = variances[child] - covariances**2 / variances
-        toggled[parents] = variances[child] + slopes[:, child] ** 2 / precision.diagonal()
-        costs = np.where(dag[:, child], -1, 1) * np.log(rows)
-        gains = (rows * np.log(variances[child] / np.maximum(toggled, RIDGE)) - costs) / 2
+        own, toggled = _toggled_bics(matrix, rows, child, parents)
+        family, gains = sum(1 << parent for parent in parents.tolist()), np.full(nodes, -np.inf)
         has_room = dag[:, child] | (len(parents) < max_parents)
-        return np.where(permitted[:, child] & ~required[:, child] & has_room, gains, -np.inf)
+        for other in np.flatnonzero(permitted[:, child] & ~required[:, child] & has_room).tolist():
+            gains[other] = scores.setdefault((child, family ^ 1 << other), toggled[other])
+        return gains - scores.setdefault((child, family), own)
 
     dag = required.copy()
     gains = np.column_stack([toggling_gains(child) for child in range(nodes)])
@@ -98,6 +95,24 @@ def hill_climbing(
         dag[parent, child], dag[child, parent] = not dag[parent, child], reverse
         for node in (child, parent):
             gains[:, node] = toggling_gains(int(node))
+
+
+def _toggled_bics(
+    matrix: np.ndarray, rows: int, child: int, parents: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """A family's BIC, and that with each column added or dropped, all from one regression."""
+    given = matrix[parents]
+    slopes, precision = np.linalg.solve(given[:, parents], given), np.linalg.inv(given[:, parents])
+    variances = np.maximum(matrix.diagonal() - np.sum(given * slopes, axis=0), RIDGE)
+    covariances = matrix[child] - given[:, child] @ slopes
+    toggled, growth = variances[child] - covariances**2 / variances, np.full(len(matrix), 1)
+    toggled[parents] = variances[child] + slopes[:, child] ** 2 / precision.diagonal()
+    growth[parents] = -1
+
+    def bic(variance: np.ndarray, size: np.ndarray | int) -> np.ndarray:
+        return -(rows * np.log(np.maximum(variance, RIDGE)) + size * np.log(rows)) / 2
+
+    return float(bic(variances[child], len(parents))), bic(toggled, len(parents) + growth)
 
 
 def graphical_lasso(frame: pd.DataFrame, seed: int) -> Edges:

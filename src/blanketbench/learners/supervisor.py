@@ -37,7 +37,7 @@ class _Child:
         self.process.start()
         gc.unfreeze()
         its_end.close()
-        # Called early, or else as this process ends, and in no fork of it.
+        # It also runs by itself as this process ends. A fork of this process never runs it.
         self.end = Finalize(self, _kill, (self.process,), exitpriority=0)
 
 
@@ -52,7 +52,8 @@ def supervised(
 ) -> Iterator[Any]:
     """Yield what `produce()` does, from a child process that has `timeout` seconds for each.
 
-    Starting one costs as much as ten quick runs, so work that leaves no trace may share one.
+    `produce` is pickled. Starting a process costs as much as ten quick runs, so work that leaves no
+    trace may share one.
     """
     if _kept and not _kept[0].process.is_alive():
         end_shared_process()

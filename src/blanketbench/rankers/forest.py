@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn import config_context
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.utils import check_array
 
 from blanketbench.core.compiled import entry_point, inlined
+from blanketbench.core.errors import require_whole
 
 LEAF = -1  # in place of a child
 
@@ -23,7 +25,7 @@ class Tree(NamedTuple):
 
 
 class Forest:
-    """It takes the options of `RandomForestRegressor`."""
+    """It takes the options of `RandomForestRegressor`, and inputs without gaps."""
 
     def __init__(self, n_estimators: int = 100, random_state: int = 0, **options: Any) -> None:
         self.n_estimators = n_estimators
@@ -31,14 +33,14 @@ class Forest:
         self.options = options
 
     def fit(self, inputs: np.ndarray, target: np.ndarray) -> Self:
-        # The library grows the first tree, and so checks the table and the options.
-        library = RandomForestRegressor(
-            min(self.n_estimators, 1), random_state=self.random_state, **self.options
-        ).fit(inputs, target)
+        require_whole("n_estimators", self.n_estimators, 1)
+        inputs, weights = check_array(inputs, dtype=np.float32, order="F"), None
+        # The library grows the first tree, and so checks the options. Nothing reads its own score.
+        options = self.options | {"oob_score": False, "random_state": self.random_state}
+        library = RandomForestRegressor(1, **options).fit(inputs, target)
         grower, drawn = copy(library.estimators_[0]), len(library.estimators_samples_[0])
         rng = grower.random_state = np.random.RandomState(self.random_state)
         seeds = rng.randint(np.iinfo(np.int32).max, size=self.n_estimators)
-        inputs, weights = np.asfortranarray(inputs, np.float32), None
         self.trees_ = [_nodes_of(grower.tree_)]
         with config_context(skip_parameter_validation=True, assume_finite=True):
             for seed in seeds[1:]:
@@ -46,7 +48,8 @@ class Forest:
                     rng.seed(seed)  # far quicker than making a generator
                     weights = np.bincount(rng.randint(0, len(target), drawn), minlength=len(target))
                 rng.seed(seed)
-                self.trees_.append(_nodes_of(grower.fit(inputs, target, weights, False).tree_))
+                grower.fit(inputs, target, weights, check_input=False)
+                self.trees_.append(_nodes_of(grower.tree_))
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:

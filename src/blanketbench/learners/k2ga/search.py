@@ -315,7 +315,11 @@ def _list_stale(herd: Population, shape: Shape, slots: range, all_are: bool) -> 
 
 @inlined
 def _decode_quickly(trie: Trie, herd: Population, shape: Shape, walks: np.ndarray) -> bool:
-    """Returns whether no walk got lost."""
+    """Returns whether no walk got lost.
+
+    The first step shares a loop with setting out, and the last with noting the result. So there are
+    at least two, and a spare one stays where it is.
+    """
     so_far, hops, starts, entries = trie.so_far, trie.hops, trie.starts, trie.entries
     for walk in walks:
         walk.wanted = (
