@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from blanketbench.core.tsv import write_tsv
+from blanketbench.studies.shared.provenance_jobs import ProvenanceJobs
 from blanketbench.studies.shared.verify import compare
 
 
@@ -24,3 +25,12 @@ def test_rounding_is_told_from_a_fault(tmp_path, study, name, changes, verdict):
     write_tsv(reference.assign(value=reference["value"] + changes), tmp_path / study / name)
     compare([tmp_path / study / name], [str(tmp_path / name)], tmp_path / "report")
     assert (tmp_path / "report").read_text().endswith(f"Verdict: {verdict}\n")
+
+
+def test_a_study_that_only_lent_its_files_is_not_run_to_be_verified(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for study in ("mbr", "questions"):
+        (tmp_path / "results" / study).mkdir(parents=True)
+    (tmp_path / "results/questions/provenance.json").write_text("{}")
+    paths = ProvenanceJobs({}, tmp_path).verified("results")
+    assert {path.split("/")[1] for path in paths} == {"questions"}

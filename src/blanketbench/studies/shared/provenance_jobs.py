@@ -22,7 +22,8 @@ class ProvenanceJobs:
 
     def verified(self, folder: str | Path) -> list[str]:
         """The tables of the studies begun in this folder, or else of both papers."""
-        begun = [study for study in KEPT if Path("results", study).is_dir()]
+        # A folder alone is no sign, since `questions` makes some of the files in `mbr`'s.
+        begun = [study for study in KEPT if Path("results", study, "provenance.json").is_file()]
         paths = kept_files(folder, begun or PAPERS)
         return [path for path in paths if path.endswith((".tsv", ".json"))]
 
