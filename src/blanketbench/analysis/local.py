@@ -59,9 +59,8 @@ class LocalRun:
                     BUDGETS[self.settings["budget"]].probed_rows,
                 ).result()
                 runs = self._run_learners(entries, tasks, bar)
-                for _ in range(
-                    self.workers.cores
-                ):  # it frees memory; one that is missed is harmless
+                # This frees memory. A worker that it misses does no harm.
+                for _ in range(self.workers.cores):
                     self.workers.start("blanketbench.learners.supervisor:end_shared_process")
                 resamples = self.config["resamples"]
                 scoring = self.case, self.plan, entries, runs, resamples, self.seed

@@ -71,9 +71,10 @@ def run_task(
         entry = entry._replace(options={**entry.options, "seconds": patience})
     produce = partial(_learn, entry, case, plan, task, seed)
     try:
-        watched = supervised(produce, timeout, log, shares_process)
-        # A control cannot fail, and is not worth a process.
-        learned = list(produce() if entry.is_control else watched)
+        if entry.is_control:  # it cannot fail, and is not worth a process
+            learned = list(produce())
+        else:
+            learned = list(supervised(produce, timeout, log, shares_process))
     except LearnerError as error:
         return Runs(error.status, error.detail)
     cyclic = [has_cycle(run.graph) for run in learned]

@@ -139,9 +139,8 @@ def _search(
                 _cross(herd, random, shape, slot, best, best)
             else:
                 mother = _tournament(herd, random, size - young, size)
-                _cross(
-                    herd, random, shape, slot, mother, _tournament(herd, random, size - young, size)
-                )
+                father = _tournament(herd, random, size - young, size)
+                _cross(herd, random, shape, slot, mother, father)
                 _mutate(herd, random, shape, slot)
             _order_required(trie, herd.keys, slot * shape.words * 64)
         for slot in slots:

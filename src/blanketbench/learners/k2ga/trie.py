@@ -67,7 +67,7 @@ def new_trie(permitted: np.ndarray, required: np.ndarray, max_parents: int, capa
         nodes=nodes,
         **with_shortcuts(entries, variables),
         starts=np.zeros(variables, np.uint32),
-        status=np.array([1, 1, 0, -1, max(max_parents, 1)], np.int64),
+        status=np.array([1, 1, 0, -1, max_parents], np.int64),
         roots=np.zeros(variables, np.uint32),
         position=np.arange(variables, dtype=np.uint32),
         variable=np.arange(variables, dtype=np.uint32),
