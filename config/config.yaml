@@ -1,155 +1,111 @@
-# The papers' scale, and the default of every key. config/README.md explains each one.
-# Your own file needs only what differs: mappings are merged with these, and lists replace them.
+# yaml-language-server: $schema=schema.json
+# Every setting at its default, which is the papers' scale. Edit this, or give --configfile
+# a file of your own with only what differs. The catalogues are in catalogues.yaml.
 
-seed: 0
-resamples: 1000 # for each bootstrap interval
-download: false # true fetches zoo, lymphography and sonar from UCI, to the same checksums
-impact: median # or shuffle: how a ranker's model is deprived of an input
-timeout: 600 # seconds for one run of a learner in a comparison
+seed: 0 # Each task's seed derives from this and its own keys
+resamples: 1000 # Resamples for each bootstrap interval
+download: false # Fetch the paper's tables from UCI, and check them
+impact: median # What replaces an input to measure its impact
+timeout: 600.0 # Seconds for one run of a learner in a comparison
 
-# Catalogues. Each study selects from them by name.
-
-datasets:
-  zoo: {uci: 111}
-  lymphography: {uci: 63}
-  sonar: {uci: 151, bins: 3}
-
-learners: {} # the built-in ones need no entry: docs/learners.md lists them
-
-rankers:
-  lr: {regressor: blanketbench.rankers.linear.LeastSquares}
-  sr:
-    regressor: blanketbench.rankers.symbolic.SymbolicRegression
-    options: {population: 500, generations: 50, length: 25}
-    runs: 5
-  rf:
-    regressor: blanketbench.rankers.forest.Forest
-    options: {n_estimators: 50, max_samples: 0.3, max_features: 0.5}
-  gpr:
-    regressor: blanketbench.rankers.gaussian_process.GaussianProcess
-    options: {start: sqrt}
-  gpr-unit:
-    regressor: blanketbench.rankers.gaussian_process.GaussianProcess
-    options: {start: 1}
-  gpr-converged: {regressor: blanketbench.rankers.converged_process.ConvergedProcess}
-  tuned: {regressor: blanketbench.rankers.tuned.ScreenedProcess, impact: shuffle}
-  additive: {regressor: blanketbench.rankers.additive.AdditiveCurves, impact: shuffle}
-
-networks: # pgmpy's need no entry. Your own: mine: {bif: path/to/mine.bif}
-  sparse-strong: {variables: 25, density: 1, strength: 3}
-  dense-medium: {variables: 15, density: 2, strength: 1.5}
-  medium-weak: {variables: 20, density: 1.5, strength: 0.8}
-
-scenarios: # pgmpy's networks need no entry. Your own: mine: {table: data.csv, truth: edges.csv}
-  mixed: {graph: erdos-renyi, mechanism: mixed}
-  mixed-gaps: {graph: erdos-renyi, mechanism: mixed, gaps: 0.12}
-  selective-gaps: {graph: scale-free, gaps: 0.12, gap_cause: column}
-  one-category: {graph: erdos-renyi, categories: 1}
-  ratings: {graph: erdos-renyi, mechanism: ratings}
-  skewed: {graph: erdos-renyi, skew: 1}
-  dense: {graph: erdos-renyi, variables: 30, degree: 8}
-  skewed-noise: {graph: erdos-renyi, noise: exponential}
-  curved: {graph: scale-free, mechanism: gp}
-  series: {graph: erdos-renyi, variables: 10, lags: 2}
-  visits: {graph: erdos-renyi, variables: 10, visits: 10}
-  hidden: {graph: erdos-renyi, hidden: 5}
-  intervened: {graph: erdos-renyi, variables: 12, intervened: 4}
-  context: {graph: erdos-renyi, variables: 12, context: 4}
-  messy: {graph: erdos-renyi, variables: 12, mechanism: mixed, factors: 2, weak: 0.08, uneven: 0.25, reliability: 0.8}
-
-# Studies.
-
+# Holness's Markov blanket retrieval.
 mbr:
-  datasets: [zoo, lymphography, sonar]
-  learners: [k2ga-small, k2ga-large]
-  parents: [1, 2, 3]
-  queries: 100 # for each of 11 values of alpha
-  folds: 5
-  seeds: 10
-  batch: 220 # probes in one job; never changes a result
+  datasets: [zoo, lymphography, sonar] # The tables to plant probes in
+  learners: [k2ga-small, k2ga-large] # The learners to run
+  parents: [1, 2, 3] # The values of k, a probe's parents
+  queries: 100 # Probes for each of the 11 values of α
+  folds: 5 # Training folds; with 1, every row is used
+  seeds: 10 # Runs for each probe and fold
+  batch: 220 # Probes in one job; it never changes a result
 
+# The questions that Holness left open.
 questions:
-  datasets: [zoo, lymphography, sonar]
-  learners: [k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, miic, orders]
-  queries: 40
+  datasets: [zoo, lymphography, sonar] # The tables to plant probes in
+  learners: [k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, miic, orders] # The learners to run
+  queries: 40 # Probes for each of the 11 values of α
 
+# The relevance rankings of Kronberger et al.
 ranking:
-  systems: [linear, gp]
-  variables: [10, 20, 50, 100]
-  noise: [0, 0.01, 0.05, 0.1, 0.2]
-  instances: {10: 6, 20: 3, 50: 2, 100: 1} # by variables, or one number for all
-  rows: 250
-  rankers: [lr, sr, rf, gpr, gpr-unit, tuned]
-  discount: jarvelin # or sklearn
+  systems: [linear, gp] # Families of mechanisms
+  variables: [10, 20, 50, 100] # Variables of a system
+  noise: [0.0, 0.01, 0.05, 0.1, 0.2] # Noise ratios
+  instances: {'10': 6, '20': 3, '50': 2, '100': 1} # Systems in a cell, or for each size; an unlisted size gets 1
+  rows: 250 # Rows of each system
+  rankers: [lr, sr, rf, gpr, gpr-unit, tuned] # The rankers to run
+  discount: jarvelin # NDCG's discount
 
+# Which measure picks the right learner.
 validation:
-  networks: [asia, sachs, child, insurance, alarm, hepar2, sparse-strong, dense-medium, medium-weak]
-  rows: [200, 1000, 5000]
-  repeats: 3
-  learners: [orders, k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random]
-  folds: 5
-  probes: 12
-  twins: 4
+  networks: [asia, sachs, child, insurance, alarm, hepar2, sparse-strong, dense-medium, medium-weak] # From the catalogue, or pgmpy's
+  rows: [200, 1000, 5000] # Rows of a sample
+  repeats: 3 # Samples of each size
+  learners: [orders, k2ga-small, k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, tabu, miic, empty, random] # The learners to run
+  folds: 5 # Folds for the held-out measures
+  probes: 12 # Probes for each learner
+  twins: 4 # Tables drawn from plausible graphs, for `twin_f1`
 
+# Learners and measures on real tables.
 real:
-  tables: [rhc, nhefs, nsw_cps, gbsg2, abalone, auto_mpg, algerian, sachs, syntren1, syntren2]
-  rows: 5000
-  learners: [orders, flop, bnlearn-tabu, gaussian-pc, direct-lingam, hc-bic, k2ga-small, empty]
-  folds: 3
-  probes: 8
-  twins: 2
-  subsets: 3
+  tables: [rhc, nhefs, nsw_cps, gbsg2, abalone, auto_mpg, algerian, sachs, syntren1, syntren2] # Those of `resources/studies/` whose order is known
+  rows: 5000 # The learners get a sample of so many
+  learners: [orders, flop, bnlearn-tabu, gaussian-pc, direct-lingam, hc-bic, k2ga-small, empty] # The learners to run
+  folds: 3 # Folds for the held-out measures
+  probes: 8 # Probes for each learner
+  twins: 2 # Tables drawn from plausible graphs, for `twin_f1`
+  subsets: 3 # Subsets of the columns, for self-compatibility
 
+# Continuous graphs from relevance rankings.
 guided:
-  systems: [linear, gp, piecewise]
-  variables: [20, 50, 100]
-  noise: [0.05, 0.2]
-  instances: {20: 3, 50: 2, 100: 1}
-  rows: 250
-  learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large, orders, consensus]
-  bins: 3
-  gaussian_networks: [ecoli70] # from pgmpy
-  network_samples: 5
-  rankers: [lr, rf, gpr, tuned] # that probes choose among
-  ranker_probes: 12
-  wide: 200 # variables, for K2GA with and without candidates
+  systems: [linear, gp, piecewise] # Families of mechanisms
+  variables: [20, 50, 100] # Variables of a system
+  noise: [0.05, 0.2] # Noise ratios
+  instances: {'20': 3, '50': 2, '100': 1} # Systems in a cell, or for each size; an unlisted size gets 1
+  rows: 250 # Rows of each system
+  learners: [guided, gaussian-pc, gaussian-hc, glasso, k2ga-large, orders, consensus] # The others are compared with the first
+  bins: 3 # Bins for the learners of categories
+  gaussian_networks: [ecoli70] # pgmpy's Gaussian networks
+  network_samples: 5 # Samples of each
+  rankers: [lr, rf, gpr, tuned] # Those that probes choose among
+  ranker_probes: 12 # Probes for each ranker
+  wide: 200 # Variables, for K2GA with and without candidates
 
+# Any learners on any scenarios.
 benchmark:
-  scenarios:
-    [mixed, mixed-gaps, selective-gaps, one-category, ratings, skewed, dense, skewed-noise, curved, ecoli70, child]
-  rows: [250, 1000]
-  repeats: 5
-  learners: [flop, bnlearn-tabu, bnlearn-sem, boss, direct-lingam, hc-bic, orders, consensus]
-  baseline: null # the first learner
+  scenarios: [mixed, mixed-gaps, selective-gaps, one-category, ratings, skewed, dense, skewed-noise, curved, ecoli70, child] # From the catalogue, or pgmpy's networks
+  rows: [250, 1000] # Rows of a sample
+  repeats: 5 # Samples of each size
+  learners: [flop, bnlearn-tabu, bnlearn-sem, boss, direct-lingam, hc-bic, orders, consensus] # The learners to run
+  baseline: null # The others are compared with it, or the first
 
-evaluate: # `blanketbench evaluate` writes this section for you
-  table: null
-  truth: null
-  reading: {}
-  knowledge: {}
-  time: null
-  lags: null # chosen from the data
-  group: null
-  cluster: null
-  weights: null
-  event: null
-  horizon: null # chosen from the data
-  instrument: null
-  intervened: null
-  context: []
-  hidden: false
-  outcome: null
-  exposure: null
-  adjust: []
-  adjust_all: false
-  estimand: ate
-  by: null
-  dag: null
-  budget: standard # decides each key below that is null
-  learners: null
-  rankers: null
-  rows: null
-  folds: null
-  probes: null
-  ranker_probes: null
-  notes: null
+# Your own table. `blanketbench evaluate` writes this section from its flags.
+evaluate:
+  budget: standard # How many learners, rows, folds and probes
+  truth: null # A known graph to score against
+  time: null # The rows are a series, in the order of this column
+  lags: null # Steps that a cause may lie back, if not chosen from the data
+  group: null # The rows are repeats of one person, site or batch
+  cluster: null # Rows were sampled or treated in these clusters
+  weights: null # Each row's sampling weight
+  event: null # The outcome is a time, and this column says if the event ended it
+  intervened: null # A column that lists what was set in each row, or flags with their targets
+  context: [] # Sites or conditions, whose targets are not known
+  outcome: null # Estimate each other column's effect on this one
+  exposure: null # Estimate this column's effect, on all rows
+  dag: null # Your own graph, to check
+  hidden: false # Allow for causes that the table lacks
+  adjust: [] # These came before the exposure, and are adjusted for
+  adjust_all: false # All other columns came before the exposure
+  estimand: ate # The effect in all rows, in the exposed, or where the levels overlap
+  by: null # Also give the effect in each subgroup of this column
+  horizon: null # Compare risks by this time, if not chosen from the data
+  instrument: null # This column affects the outcome only through the exposure
+  learners: null # The learners to compare
+  rankers: null # The rankers, for a continuous table
+  rows: null # The learners get a sample of so many
+  folds: null # Folds for the held-out measures
+  probes: null # Probes for each learner
+  ranker_probes: null # Probes for each ranker
+  notes: null # For the report: what was left out
+  table: null # A path or a UCI id
+  reading: {} # How it is read
+  knowledge: {} # What is known of its graph

@@ -1,15 +1,15 @@
-# The jobs' environment under `--sdm conda`. The pins are those of requirements.txt.
-# Blanketbench itself is not installed: each job borrows the package that Snakemake imported.
+# The jobs' environment under `--sdm conda`: what pyproject.toml asks for, at the pins of
+# requirements.txt. scripts/derive.py writes it.
 channels:
   - conda-forge
 dependencies:
   - python=3.11
   - pip
   - pip:
+      - annotated-types==0.8.0
       - anyio==4.16.0
       - certifi==2026.10.19.post1
       - chardet==7.7.0
-      - charset-normalizer==3.5.3
       - clevercsv==0.8.5
       - click==8.5.1
       - cloudpickle==3.1.3
@@ -48,9 +48,13 @@ dependencies:
       - pgmpy==1.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - psutil==7.2.2
       - pyagrum==3.3.1
       - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
       - pydot==4.0.1
+      - pygments==2.21.1
       - pygraphviz==2.0.4
       - pyparsing==3.3.4
       - pyreadstat==1.3.8
@@ -69,6 +73,7 @@ dependencies:
       - tqdm==4.70.2
       - truststore==0.10.5
       - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
       - tzdata==2026.6
       - ucimlrepo==0.0.7
       - wrapt==2.5.2

@@ -6,7 +6,7 @@ from blanketbench.analysis.answer import answer
 from blanketbench.analysis.prepare import prepare_case
 from blanketbench.analysis.question import read_question
 from blanketbench.core.seeds import derive_rng
-from blanketbench.effects.results import Question
+from blanketbench.effects.question import Question
 from blanketbench.posterior.fit import fit_posterior
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.tables import read_table

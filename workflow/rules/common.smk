@@ -1,21 +1,25 @@
+# Every rule runs scripts/step.py, which calls the function that its `step` names, such as
+# `plant` in src/blanketbench/studies/mbr/probes.py, with its inputs, params and wildcards.
 import os
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
+from blanketbench.compare.tasks import split_runs
 from blanketbench.core.errors import InputError
-from blanketbench.core.locations import template_files
-from blanketbench.pipeline.jobs import COMMAND, Job, Steps, growing
+from blanketbench.core.files import write_whole
+from blanketbench.core.locations import PROJECT
+from blanketbench.core.versions import installed_versions
+from blanketbench.learners.catalogue import Catalogue, ranker_settings
+from blanketbench.pipeline.config import with_numbers
+from blanketbench.pipeline.environment import JOB_VARIABLES
 from blanketbench.pipeline.lock import claim
-from blanketbench.studies.shared.announce import PAGE, refresh_and_announce, shown_files
-from blanketbench.pipeline.time_left import show_time_left
-from blanketbench.studies.config import checked_config
-from blanketbench.studies.evaluate.jobs import with_budget_spent
-from blanketbench.studies.mbr.jobs import MBRJobs
-from blanketbench.studies.shared.jobs import ComparisonJobs
-from blanketbench.studies.shared.provenance_jobs import ProvenanceJobs, kept_files
-from blanketbench.studies.spec import study_specs
+from blanketbench.pipeline.records import key_file
+from blanketbench.report.file_names import result_names
+from blanketbench.studies.benchmark import scenario_of, variants
+from blanketbench.studies.config import checked_config, config_of
+from blanketbench.studies.evaluate import table_settings
+from blanketbench.studies.spec import kept_files, shown_files, study_specs
 
 
 def or_stop(function, *arguments):
@@ -27,36 +31,12 @@ def or_stop(function, *arguments):
         os._exit(2)
 
 
-def start_run():
-    or_stop(claim, Path.cwd())
-    show_time_left(workflow.dag)
-    if workflow.local_exec:
-        # The limiter guards a cluster's queue. Each job leaves one more of its timers running
-        # for good, and after a few hundred jobs they keep half a core busy.
-        workflow.scheduler.job_rate_limiter = None
-        step.start_server()
-
-
-def in_report(name, category, **labels):
-    """Keywords for `report()`: the caption is workflow/report/NAME.rst."""
-    return {"caption": f"../report/{name}.rst", "category": category, "labels": labels}
-
-
-STARTED = time.time()
-ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
-ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
-IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-FORMATS = (".tsv", ".md", ".tex")
-NOT_A_CONTROL = "(?!(?:empty|random)\\.(?:npz|log)$)[\\w.-]+"
-STUDIES = study_specs()
-STUDY_DATA = {}  # each study's rule file adds the files whose checksums its provenance records
-
-config = or_stop(with_budget_spent, or_stop(checked_config, config, ROOT))
-step = Steps(ROOT / "workflow" / "scripts" / "run_step.py", IN_CONDA)
-MBR = MBRJobs(config, ROOT)
-COMPARISON = ComparisonJobs(config)
-BOOTSTRAP = {"seed": config["seed"], "resamples": config["resamples"]}
-PROVENANCE = ProvenanceJobs(config, ROOT)
+config = or_stop(checked_config, with_numbers(config, workflow.config_settings.config))
+os.environ.update(JOB_VARIABLES)
+ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
+STARTED, PAGE = time.time(), "results/index.html"
+STUDIES, LEARNERS = study_specs(), Catalogue(config)
+PAPERS = [name for name, spec in STUDIES.items() if spec.is_paper]
 
 
 wildcard_constraints:
@@ -64,22 +44,108 @@ wildcard_constraints:
     dataset="|".join(config["datasets"]),
     learner=r"[\w.-]+",
     ranker="|".join(config["rankers"]),
-    system="[a-z]+",
-    noise=r"[\d.e-]+",
-    variables=r"\d+",
-    instance=r"\d+",
+    source=r"[\w-]+",
     parents=r"\d+",
-    network=r"[\w-]+",
-    case=r"\w+/(?:cases/[\w./-]+|case)",
-    rows=r"\d+",
-    repeat=r"\d+",
+    part=r"\d+",
     first=r"\d+",
     last=r"\d+",
 
 
-def named_figure(wildcards):
-    return Job({"figure": wildcards.figure})
+def key(name):
+    """An input of the rule of this name, which is newer than its outputs if they are stale."""
+    return lambda wildcards: or_stop(key_file, getattr(rules, name), wildcards)
+
+
+def learners(study):
+    return LEARNERS.names(config[study]["learners"])
+
+
+def controls(study):
+    return [name for name in learners(study) if LEARNERS[name].is_control]
+
+
+def entry(wildcards):
+    return LEARNERS[wildcards.learner].settings
+
+
+def entries(study):
+    return [LEARNERS[name].settings for name in learners(study)]
+
+
+def batches(pattern, study, **wildcards):
+    """`pattern` for each batch of a study's cases."""
+    every = STUDIES[study].batches(config[study])
+    return [path for one in every for path in expand(pattern, study=study, **one, **wildcards)]
+
+
+def repeats(wildcards):
+    return int(wildcards.last) - int(wildcards.first) + 1
+
+
+def doubling(first_try):
+    """A resource that doubles with each retry."""
+    amount = first_try if callable(first_try) else lambda wildcards: first_try
+    return lambda wildcards, attempt: round(amount(wildcards)) * 2 ** (attempt - 1)
+
+
+def minutes_for_probes(wildcards):
+    """A graph takes K2GA at most 5 ms on the paper's tables; allow other learners 0.5 s."""
+    seconds = 0.01 if "k2ga" in LEARNERS[wildcards.learner].function else 0.5
+    return 5 + repeats(wildcards) * MBR["folds"] * MBR["seeds"] * seconds / 60
+
+
+def minutes_for_rankings(wildcards):
+    """A fit takes our rankers under half a second at 250 rows, and grows at most cubically."""
+    study, variables = config[wildcards.study], int(wildcards.source.partition("-d")[2])
+    fits = repeats(wildcards) * len(study["noise"]) * config["rankers"][wildcards.ranker]["runs"]
+    return 15 + fits * variables * max(1, study["rows"] / 250) ** 3 / 60
+
+
+def minutes_for_cases(wildcards):
+    """Long enough for a run on each case to reach its timeout, which is then the learner's status."""
+    study, source = config[wildcards.study], wildcards.source
+    cells = [study[name] for name in ("rows", "noise") if isinstance(study.get(name), list)]
+    cases = repeats(wildcards) * (len(cells[0]) if cells else 1)
+    cases *= len(variants(source, scenario_of(config, source))) if "scenarios" in study else 1
+    return 30 + cases * config["timeout"] / 60
+
+
+def shown(path, caption=None):
+    """Put a file into `snakemake --report`. Its caption is workflow/report/CAPTION.rst."""
+    study, *name = path.split("/")[1:]
+    caption = f"../report/{caption or Path(path).stem}.rst"
+    category = STUDIES[study].section.title if study in STUDIES else "Provenance"
+    return report(path, caption, category, labels={"file": path.partition("/")[2]})
+
+
+def figure(path, caption=None):
+    return [shown(f"{path}.png", caption), f"{path}.pdf"]
 
 
 def study_data(wildcards):
-    return STUDY_DATA.get(wildcards.study, [])
+    """The files whose checksums a study's provenance records."""
+    if "datasets" in (study := config[wildcards.study]):
+        return expand(rules.provide_dataset.output.table, dataset=study["datasets"])
+    if wildcards.study == "evaluate":
+        return expand(rules.prepare_table.output.comparison, case="evaluate/case")
+    pattern = rules.generate_systems.output.systems if wildcards.study == "ranking" else CASES
+    return batches(pattern, wildcards.study)
+
+
+def verified_files(wildcards):
+    """The tables of the studies begun in this folder, or else of both papers."""
+    begun = [name for name in STUDIES if Path("results", name, "provenance.json").is_file()]
+    return [
+        path for path in kept_files(begun) or kept_files(PAPERS) if path.endswith((".tsv", ".json"))
+    ]
+
+
+def refresh_page():
+    """The other studies are no inputs of `all`, or it would rerun them under its own config."""
+    page, files = Path(PAGE), [Path(path) for path in shown_files(STUDIES) if Path(path).exists()]
+    if page.exists() and any(file.stat().st_mtime > page.stat().st_mtime for file in files):
+        from blanketbench.studies.shared.overview import render_overview
+
+        write_whole(page, render_overview(page.parent).encode())
+    if page.exists() and page.stat().st_mtime >= STARTED:
+        print(f"The results are at {page.resolve()}", file=sys.stderr, flush=True)

@@ -1,154 +1,80 @@
-from blanketbench.studies.evaluate.jobs import PART, EvaluateJobs
-
-EVALUATE = EvaluateJobs(COMPARISON)
-STUDY_DATA["evaluate"] = ["results/evaluate/case/case.npz"]
+EVALUATE = config["evaluate"]
+PARTS = range(len(split_runs(EVALUATE["folds"], EVALUATE["probes"])))
+SAVED = [*result_names(learners("evaluate"), EVALUATE), ".blanketbench/study.npz"]
 
 
 rule prepare_table:
+    input:
+        key=key("prepare_table"),
     output:
-        case="results/evaluate/case/case.npz",
-        description="results/evaluate/case/description.json",
+        comparison="results/{case}/comparison.npz",
+        prepared="results/{case}/prepared.npz",
     log:
-        "logs/evaluate/table.log",
+        "logs/{case}/table.log",
+    wildcard_constraints:
+        case="evaluate/case",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("evaluate.prepare:prepare", partial(or_stop, EVALUATE.table)),
-    shell:
-        COMMAND
+        step="evaluate.prepare:prepare",
+        settings=lambda wildcards: table_settings(EVALUATE),
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule run_task:
     input:
-        unpack(EVALUATE.part_inputs),
+        comparison="results/evaluate/case/comparison.npz",
+        # The other parts are skipped if the first, on the whole table, has failed.
+        whole=lambda wildcards: [f"results/evaluate/case/runs/{wildcards.learner}/0.npz"]
+        * (wildcards.part != "0"),
+        key=key("run_task"),
     output:
-        runs=PART,
+        runs="results/evaluate/case/runs/{learner}/{part}.npz",
     log:
-        "logs/evaluate/case/parts/{learner}/{part}.log",
-    wildcard_constraints:
-        part=r"\d+",
+        "logs/evaluate/case/runs/{learner}/{part}.log",
+    benchmark:
+        "logs/evaluate/case/runs/{learner}/{part}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=growing(2000),
-        runtime=growing(EVALUATE.part_minutes),
+        mem_mb=doubling(2000),
+        runtime=doubling(30 + config["timeout"] / 60),
     params:
-        **step("shared.learn:learn", EVALUATE.part),
-    shell:
-        COMMAND
-
-
-rule join_tasks:
-    input:
-        parts=EVALUATE.parts,
-    output:
-        runs="results/evaluate/case/runs/{learner}.npz",
-    log:
-        "logs/evaluate/case/runs/{learner}.log",
-    wildcard_constraints:
-        learner=NOT_A_CONTROL,
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("shared.learn:join"),
-    shell:
-        COMMAND
-
-
-ruleorder: join_tasks > run_learner
-
-
-rule choose_ranker:
-    input:
-        case=rules.prepare_table.output.case,
-        probes=expand(
-            "results/evaluate/case/rankers/{ranker}.tsv", ranker=EVALUATE.study["rankers"]
-        ),
-    output:
-        comparison="results/evaluate/rankers.tsv",
-        network="results/evaluate/interactions.tsv",
-    log:
-        "logs/evaluate/rankers.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(30),
-    params:
-        **step("evaluate.rankers:choose", EVALUATE.rankers),
-    shell:
-        COMMAND
-
-
-rule answer_questions:
-    input:
-        case=rules.prepare_table.output.case,
-        description=rules.prepare_table.output.description,
-        advice=expand(rules.advise.output, case="evaluate/case"),
-    output:
-        answers="results/evaluate/case/answers.npz",
-    log:
-        "logs/evaluate/answers.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(2000),
-        runtime=growing(30),
-    params:
-        **step("evaluate.answers:answer", EVALUATE.answers),
-    shell:
-        COMMAND
-
-
-FINDINGS = [
-    *rules.prepare_table.output,
-    *expand("results/evaluate/case/runs/{learner}.npz", learner=EVALUATE.learners),
-    *expand(rules.advise.output, case="evaluate/case"),
-    *rules.choose_ranker.output,
-    *rules.answer_questions.output,
-]
-
-
-rule export_graphs:
-    input:
-        found=FINDINGS,
-    output:
-        files=expand("results/evaluate/{name}", name=EVALUATE.exported),
-    log:
-        "logs/evaluate/exports.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("evaluate.results:export", EVALUATE.exports),
-    shell:
-        COMMAND
-
-
-rule write_report:
-    input:
-        found=FINDINGS,
-    output:
-        report="results/evaluate/report.html",
-        verdict="results/evaluate/verdict.txt",
-    log:
-        "logs/evaluate/report.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("evaluate.results:write_report", EVALUATE.report),
-    shell:
-        COMMAND
+        step="evaluate.learn:learn",
+        entry=entry,
+        timeout=config["timeout"],
+    script:
+        "../scripts/step.py"
 
 
 rule evaluate:
+    """The table that the config's `evaluate` section names."""
     input:
-        rules.export_graphs.output,
-        rules.write_report.output,
-        "results/evaluate/provenance.json",
+        prepared="results/evaluate/case/prepared.npz",
+        comparison="results/evaluate/case/comparison.npz",
+        parts=expand(rules.run_task.output.runs, learner=learners("evaluate"), part=PARTS),
+        provenance="results/evaluate/provenance.json",
+        key=key("evaluate"),
+    output:
+        verdict="results/evaluate/verdict.txt",
+        files=expand("results/evaluate/{name}", name=SAVED),
+    log:
+        "logs/evaluate/report.log",
+    benchmark:
+        "logs/evaluate/report.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=doubling(4000),
+        runtime=doubling(60),
+    params:
+        step="evaluate.results:write",
+        entries=lambda wildcards: entries("evaluate"),
+        rankers={name: ranker_settings(config, name) for name in EVALUATE["rankers"]},
+        names=SAVED,
+        config=config_of("evaluate", config),
+    script:
+        "../scripts/step.py"

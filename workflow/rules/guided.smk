@@ -1,154 +1,114 @@
-from blanketbench.studies.guided.jobs import GuidedJobs
+GUIDED = config["guided"]
+GUIDED_SYSTEMS = [
+    one
+    for one in STUDIES["guided"].batches(GUIDED)
+    if one["source"] not in GUIDED["gaussian_networks"]
+]
 
-GUIDED = GuidedJobs(config)
-STUDY_DATA["guided"] = expand("results/{case}/case.npz", case=GUIDED.cases)
 
-
-rule bin_system:
+rule bin_systems:
     input:
-        system="results/guided/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
+        key=key("bin_systems"),
     output:
-        case="results/guided/cases/{system}/d{variables}/noise{noise}/{instance}/case.npz",
+        cases="results/guided/tables/{source}/{first}-{last}.npz",
     log:
-        "logs/guided/cases/{system}/d{variables}/noise{noise}/{instance}/case.log",
+        "logs/guided/tables/{source}/{first}-{last}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("guided.cases:from_system", Job({"bins": config["guided"]["bins"]})),
-    shell:
-        COMMAND
+        step="guided.cases:draw",
+        noise=GUIDED["noise"],
+        rows=GUIDED["rows"],
+        bins=GUIDED["bins"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
-rule sample_gaussian_network:
+rule judge_ranker:
+    input:
+        systems=rules.generate_systems.output.systems,
+        cases=CASES,
+        key=key("judge_ranker"),
     output:
-        case="results/guided/cases/networks/{network}/{instance}/case.npz",
+        rankings="results/{study}/rankings/{source}/{ranker}/{first}-{last}.npz",
     log:
-        "logs/guided/cases/networks/{network}/{instance}/case.log",
-    localrule: True
+        "logs/{study}/rankings/{source}/{ranker}/{first}-{last}.log",
+    benchmark:
+        "logs/{study}/rankings/{source}/{ranker}/{first}-{last}.tsv"
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(minutes_for_rankings),
     params:
-        **step("guided.cases:from_network", GUIDED.network_sample),
-    shell:
-        COMMAND
+        step="guided.rankers:judge",
+        settings=lambda wildcards: ranker_settings(config, wildcards.ranker),
+        probes=GUIDED["ranker_probes"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule search_wide_system:
     input:
-        case=rules.bin_system.output.case,
+        key=key("search_wide_system"),
     output:
-        outcomes="results/guided/wide/{system}/d{variables}/noise{noise}/{instance}.json",
+        searches="results/guided/wide/{source}.npz",
     log:
-        "logs/guided/wide/{system}/d{variables}/noise{noise}/{instance}.log",
+        "logs/guided/wide/{source}.log",
+    benchmark:
+        "logs/guided/wide/{source}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=growing(1000),
-        runtime=growing(30),
+        mem_mb=doubling(1000),
+        runtime=doubling(30),
     params:
-        **step("guided.wide:compare", GUIDED.wide),
-    shell:
-        COMMAND
-
-
-rule tabulate_accuracy:
-    input:
-        cases=expand("results/{case}/case.npz", case=GUIDED.cases),
-        runs=GUIDED.runs(),
-    output:
-        instances="results/guided/instances.tsv",
-        accuracy=report(
-            "results/guided/accuracy.tsv",
-            **in_report("accuracy", "Guided learning", item="Table: accuracy"),
-        ),
-        differences=report(
-            "results/guided/differences.tsv",
-            **in_report("accuracy", "Guided learning", item="Table: paired differences"),
-        ),
-    log:
-        "logs/guided/accuracy.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step(
-            "guided.tables:accuracies",
-            Job({"keys": GUIDED.keys, "learners": GUIDED.learners, **BOOTSTRAP}),
-        ),
-    shell:
-        COMMAND
-
-
-rule tabulate_candidates:
-    input:
-        systems=GUIDED.paths(rules.generate_system.output.system),
-        relevances=GUIDED.paths(rules.rank_variables.output.relevance),
-        probes=GUIDED.probes(),
-    output:
-        candidates=report(
-            "results/guided/candidates.tsv",
-            **in_report("candidates", "Guided learning", item="Table: candidates"),
-        ),
-        choice=report(
-            "results/guided/ranker_choice.tsv",
-            **in_report("ranker_choice", "Guided learning", item="Table: choosing a ranker"),
-        ),
-    log:
-        "logs/guided/candidates.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("guided.tables:rankings", Job({"rankers": config["guided"]["rankers"], **BOOTSTRAP})),
-    shell:
-        COMMAND
-
-
-rule tabulate_wide_searches:
-    input:
-        outcomes=GUIDED.wide_paths(rules.search_wide_system.output.outcomes),
-    output:
-        table=report(
-            "results/guided/wide.tsv",
-            **in_report("wide", "Guided learning", item="Table: K2GA with candidates"),
-        ),
-    log:
-        "logs/guided/wide.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("guided.tables:wide"),
-    shell:
-        COMMAND
-
-
-rule plot_accuracy:
-    input:
-        accuracy=rules.tabulate_accuracy.output.accuracy,
-    output:
-        png=report(
-            "results/guided/figures/accuracy.png",
-            **in_report("accuracy", "Guided learning", item="Figure: accuracy"),
-        ),
-        pdf="results/guided/figures/accuracy.pdf",
-    log:
-        "logs/guided/figures/accuracy.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("guided.figures:accuracies"),
-    shell:
-        COMMAND
+        step="guided.wide:compare",
+        noise=GUIDED["noise"][0],
+        rows=GUIDED["rows"],
+        bins=GUIDED["bins"],
+        ranker=LEARNERS["k2ga-candidates"].options["ranker"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule guided:
+    """Continuous graphs from relevance rankings."""
     input:
-        rules.tabulate_accuracy.output,
-        rules.tabulate_candidates.output,
-        rules.tabulate_wide_searches.output,
-        rules.plot_accuracy.output,
-        "results/guided/provenance.json",
+        cases=batches(CASES, "guided"),
+        runs=batches(rules.run_learner.output.runs, "guided", learner=learners("guided")),
+        rankings=[
+            rules.judge_ranker.output.rankings.format(study="guided", ranker=ranker, **batch)
+            for batch in GUIDED_SYSTEMS
+            for ranker in GUIDED["rankers"]
+        ],
+        searches=expand(
+            "results/guided/wide/{family}-d{size}.npz",
+            family=GUIDED["systems"],
+            size=GUIDED["wide"],
+        ),
+        provenance="results/guided/provenance.json",
+        key=key("guided"),
+    output:
+        instances="results/guided/instances.tsv",
+        accuracy=shown("results/guided/accuracy.tsv"),
+        differences=shown("results/guided/differences.tsv", "accuracy"),
+        candidates=shown("results/guided/candidates.tsv"),
+        choice=shown("results/guided/ranker_choice.tsv"),
+        wide=shown("results/guided/wide.tsv"),
+        figure=figure("results/guided/figures/accuracy"),
+    log:
+        "logs/guided/tables.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step="guided.tables:tabulate",
+        resamples=config["resamples"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"

@@ -1,25 +1,72 @@
-STUDY_DATA["mbr"] = expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"])
+MBR = config["mbr"]
+MBR_GRID = {"dataset": MBR["datasets"], "learner": learners("mbr"), "parents": MBR["parents"]}
+PROBES = 11 * MBR["queries"]
+MBR_BATCHES = [f"{n}-{min(n + MBR['batch'], PROBES) - 1}" for n in range(0, PROBES, MBR["batch"])]
+ROC_FIGURES = expand(
+    "results/mbr/figures/roc/{dataset}/{learner}", dataset=MBR["datasets"], learner=learners("mbr")
+)
+
+
+rule provide_dataset:
+    input:
+        key=key("provide_dataset"),
+    output:
+        table="results/datasets/{dataset}.tsv",
+    log:
+        "logs/datasets/{dataset}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step="mbr.dataset:provide",
+        uci=lambda wildcards: config["datasets"][wildcards.dataset]["uci"],
+        sha256=lambda wildcards: config["datasets"][wildcards.dataset]["sha256"],
+        download=config["download"],
+    script:
+        "../scripts/step.py"
+
+
+rule bin_dataset:
+    input:
+        table=rules.provide_dataset.output.table,
+        key=key("bin_dataset"),
+    output:
+        binned="results/mbr/binned/{dataset}.tsv",
+    log:
+        "logs/mbr/binned/{dataset}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step="mbr.dataset:bin_dataset",
+        bins=lambda wildcards: config["datasets"][wildcards.dataset]["bins"],
+    script:
+        "../scripts/step.py"
 
 
 rule split_folds:
     input:
         binned=rules.bin_dataset.output.binned,
+        key=key("split_folds"),
     output:
-        folds="results/mbr/folds/{dataset}.npy",
+        folds="results/mbr/folds/{dataset}.npz",
     log:
         "logs/mbr/folds/{dataset}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("mbr.probes:split", MBR.folds),
-    shell:
-        COMMAND
+        step="mbr.probes:split",
+        folds=MBR["folds"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule plant_probes:
     input:
         binned=rules.bin_dataset.output.binned,
+        key=key("plant_probes"),
     output:
         probes="results/mbr/probes/{dataset}/k{parents}.npz",
     log:
@@ -28,9 +75,11 @@ rule plant_probes:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr.probes:plant", MBR.probes),
-    shell:
-        COMMAND
+        step="mbr.probes:plant",
+        queries=MBR["queries"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule learn_graphs:
@@ -38,20 +87,25 @@ rule learn_graphs:
         binned=rules.bin_dataset.output.binned,
         folds=rules.split_folds.output.folds,
         probes=rules.plant_probes.output.probes,
+        key=key("learn_graphs"),
     output:
         graphs="results/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.npz",
     log:
         "logs/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.log",
+    benchmark:
+        "logs/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=growing(800),
-        runtime=growing(MBR.learning_minutes),
+        mem_mb=doubling(800),
+        runtime=doubling(minutes_for_probes),
     params:
-        **step("mbr.learn:learn", MBR.learning),
-    shell:
-        COMMAND
+        step="mbr.learn:learn",
+        entry=entry,
+        seeds=MBR["seeds"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule retrieve_blankets:
@@ -59,9 +113,10 @@ rule retrieve_blankets:
         probes=rules.plant_probes.output.probes,
         batches=expand(
             "results/mbr/graphs/{dataset}/{learner}/k{parents}/{batch}.npz",
-            batch=MBR.batches,
+            batch=MBR_BATCHES,
             allow_missing=True,
         ),
+        key=key("retrieve_blankets"),
     output:
         records="results/mbr/records/{dataset}/{learner}/k{parents}.tsv",
     log:
@@ -70,14 +125,15 @@ rule retrieve_blankets:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr.retrieval:record"),
-    shell:
-        COMMAND
+        step="mbr.roc:record",
+    script:
+        "../scripts/step.py"
 
 
 rule trace_roc:
     input:
         records=rules.retrieve_blankets.output.records,
+        key=key("trace_roc"),
     output:
         curve="results/mbr/roc/{dataset}/{learner}/k{parents}/curve.tsv",
         samples="results/mbr/roc/{dataset}/{learner}/k{parents}/samples.tsv",
@@ -88,103 +144,55 @@ rule trace_roc:
     conda:
         ENVIRONMENT
     params:
-        **step("mbr.roc:summarise", MBR.roc),
-    shell:
-        COMMAND
-
-
-rule tabulate_datasets:
-    input:
-        tables=expand(rules.provide_dataset.output.table, dataset=MBR.grid["dataset"]),
-    output:
-        table1=multiext("results/mbr/table1", *FORMATS),
-    log:
-        "logs/mbr/table1.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("mbr.tables:complexities"),
-    shell:
-        COMMAND
+        step="mbr.roc:summarise",
+        resamples=config["resamples"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule tabulate_auc:
+    """Holness's Table 2, without the figures."""
     input:
-        samples=expand(rules.trace_roc.output.samples, **MBR.grid),
-        strengths=expand(rules.trace_roc.output.strengths, **MBR.grid),
+        samples=expand(rules.trace_roc.output.samples, **MBR_GRID),
+        strengths=expand(rules.trace_roc.output.strengths, **MBR_GRID),
+        key=key("tabulate_auc"),
     output:
-        auc=report(
-            "results/mbr/auc.tsv",
-            **in_report("auc", "Markov blanket retrieval", item="Table: areas under the curve"),
-        ),
-        differences=report(
-            "results/mbr/differences.tsv",
-            **in_report(
-                "differences", "Markov blanket retrieval", item="Table: paired differences"
-            ),
-        ),
+        auc=shown("results/mbr/auc.tsv"),
+        differences=shown("results/mbr/differences.tsv"),
         detection="results/mbr/detection.tsv",
-        table2=multiext("results/mbr/table2", *FORMATS),
+        table2=multiext("results/mbr/table2", ".tsv", ".md", ".tex"),
     log:
         "logs/mbr/auc.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("mbr.tables:areas", Job(sources={"published": ROOT / "resources/published-mbr.tsv"})),
-    shell:
-        COMMAND
-
-
-rule plot_roc:
-    input:
-        curves=expand(rules.trace_roc.output.curve, parents=MBR.grid["parents"], allow_missing=True),
-    output:
-        png=report(
-            "results/mbr/figures/roc/{dataset}/{learner}.png",
-            **in_report(
-                "roc", "Markov blanket retrieval", item="Figure: ROC of {learner} on {dataset}"
-            ),
-        ),
-        pdf="results/mbr/figures/roc/{dataset}/{learner}.pdf",
-    log:
-        "logs/mbr/figures/roc/{dataset}/{learner}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("mbr.figures:roc"),
-    shell:
-        COMMAND
-
-
-rule plot_mbr_summary:
-    input:
-        table="results/mbr/{figure}.tsv",
-    output:
-        png=report(
-            "results/mbr/figures/{figure}.png",
-            **in_report("mbr_summary", "Markov blanket retrieval", item="Figure: {figure}"),
-        ),
-        pdf="results/mbr/figures/{figure}.pdf",
-    log:
-        "logs/mbr/figures/{figure}.log",
-    wildcard_constraints:
-        figure="detection|differences",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("mbr.figures:summary", named_figure),
-    shell:
-        COMMAND
+        step="mbr.tables:areas",
+    script:
+        "../scripts/step.py"
 
 
 rule mbr:
+    """Holness's Markov blanket retrieval."""
     input:
-        rules.tabulate_datasets.output,
-        rules.tabulate_auc.output,
-        expand(rules.plot_roc.output, dataset=MBR.grid["dataset"], learner=MBR.grid["learner"]),
-        expand(rules.plot_mbr_summary.output, figure=["detection", "differences"]),
-        "results/mbr/provenance.json",
+        tables=expand(rules.provide_dataset.output.table, dataset=MBR["datasets"]),
+        curves=expand(rules.trace_roc.output.curve, **MBR_GRID),
+        detection=rules.tabulate_auc.output.detection,
+        differences=rules.tabulate_auc.output.differences,
+        provenance="results/mbr/provenance.json",
+        key=key("mbr"),
+    output:
+        table1=multiext("results/mbr/table1", ".tsv", ".md", ".tex"),
+        roc=[file for path in ROC_FIGURES for file in figure(path, "roc")],
+        detection=figure("results/mbr/figures/detection"),
+        differences=figure("results/mbr/figures/differences"),
+    log:
+        "logs/mbr/figures.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step="mbr.figures:present",
+    script:
+        "../scripts/step.py"

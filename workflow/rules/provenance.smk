@@ -1,74 +1,56 @@
 rule record_provenance:
     input:
         data=study_data,
+        key=key("record_provenance"),
     output:
-        provenance=report(
-            "results/{study}/provenance.json",
-            **in_report("provenance", "Provenance", item="{study}"),
-        ),
+        provenance=shown("results/{study}/provenance.json"),
     log:
         "logs/{study}/provenance.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("shared.provenance:record", PROVENANCE.record),
-    shell:
-        COMMAND
-
-
-rule compare_with_reference:
-    input:
-        results=PROVENANCE.verified("results"),
-    output:
-        report="results/verification.txt",
-    log:
-        "logs/verification.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("shared.verify:compare", PROVENANCE.verification),
-    shell:
-        COMMAND
+        step="shared.provenance:record",
+        config=lambda wildcards: config_of(wildcards.study, config),
+        versions=installed_versions(),
+    script:
+        "../scripts/step.py"
 
 
 rule verify:
+    """Compare the studies in results/ with results/reference/."""
     input:
-        rules.compare_with_reference.output.report,
+        results=verified_files,
     log:
         "logs/verify.log",
     localrule: True
     conda:
         ENVIRONMENT
-    shell:
-        "cat {input:q} 2> {log:q}"
+    params:
+        step="shared.verify:verify",
+        must_agree=False,
+    script:
+        "../scripts/step.py"
 
 
-# As `verify`, but it fails on a difference beyond noise.
-rule confirm:
-    input:
-        rules.compare_with_reference.output.report,
+use rule verify as confirm with:
     log:
         "logs/confirm.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        "cat {input:q} && ! grep -qx 'Verdict: different' {input:q} 2> {log:q}"
+    params:
+        step="shared.verify:verify",
+        must_agree=True,
 
 
 rule reference:
+    """Run every study, and replace results/reference/."""
     input:
-        results=kept_files("results"),
-    output:
-        copies=kept_files("results/reference"),
+        results=kept_files(STUDIES),
     log:
         "logs/reference.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("shared.verify:store"),
-    shell:
-        COMMAND
+        step="shared.verify:store",
+    script:
+        "../scripts/step.py"

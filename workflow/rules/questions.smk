@@ -1,85 +1,53 @@
-from blanketbench.learners.catalogue import Catalogue
-from blanketbench.studies.questions.jobs import retrieval_job
-
-QUESTIONS_GRID = {
-    "dataset": config["questions"]["datasets"],
-    "learner": Catalogue(config).names(config["questions"]["learners"]),
-}
-STUDY_DATA["questions"] = expand(
-    rules.provide_dataset.output.table, dataset=QUESTIONS_GRID["dataset"]
-)
-
-
 rule retrieve_every_way:
     input:
         binned=rules.bin_dataset.output.binned,
+        key=key("retrieve_every_way"),
     output:
         records="results/questions/records/{dataset}/{learner}.tsv",
     log:
         "logs/questions/records/{dataset}/{learner}.log",
+    benchmark:
+        "logs/questions/records/{dataset}/{learner}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=growing(1000),
-        runtime=growing(30),
+        mem_mb=doubling(1000),
+        runtime=doubling(30),
     params:
-        **step("questions.retrieval:record", partial(retrieval_job, config)),
-    shell:
-        COMMAND
+        step="questions.retrieval:record",
+        entry=entry,
+        queries=config["questions"]["queries"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
-rule tabulate_questions:
+rule questions:
+    """The questions that Holness left open."""
     input:
-        records=expand(rules.retrieve_every_way.output.records, **QUESTIONS_GRID),
+        records=expand(
+            rules.retrieve_every_way.output.records,
+            dataset=config["questions"]["datasets"],
+            learner=learners("questions"),
+        ),
+        provenance="results/questions/provenance.json",
+        key=key("questions"),
     output:
         correlation="results/questions/correlation.tsv",
         distances="results/questions/distances.tsv",
         learners="results/questions/learners.tsv",
+        answers="results/questions/answers.md",
+        correlation_figure=multiext("results/questions/figures/correlation", ".png", ".pdf"),
+        distances_figure=multiext("results/questions/figures/distances", ".png", ".pdf"),
+        learners_figure=multiext("results/questions/figures/learners", ".png", ".pdf"),
     log:
         "logs/questions/tables.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("questions.tables:tabulate", Job(BOOTSTRAP)),
-    shell:
-        COMMAND
-
-
-rule answer_open_questions:
-    input:
-        tables=list(rules.tabulate_questions.output),
-    output:
-        answers="results/questions/answers.md",
-    log:
-        "logs/questions/answers.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("questions.answers:write"),
-    shell:
-        COMMAND
-
-
-rule plot_question:
-    input:
-        table="results/questions/{figure}.tsv",
-    output:
-        png="results/questions/figures/{figure}.png",
-        pdf="results/questions/figures/{figure}.pdf",
-    log:
-        "logs/questions/figures/{figure}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("questions.figures:plot", named_figure),
-    shell:
-        COMMAND
-
-
-rule questions:
-    input:
-        kept_files("results", ["questions"]),
+        step="questions.tables:tabulate",
+        resamples=config["resamples"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"

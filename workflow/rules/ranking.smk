@@ -1,189 +1,79 @@
-from blanketbench.studies.ranking.jobs import RankingJobs
-
-RANKING = RankingJobs(config, "ranking")
+RANKING = config["ranking"]
 
 
-rule generate_system:
+rule generate_systems:
+    input:
+        key=key("generate_systems"),
     output:
-        system="results/{study}/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
+        systems="results/{study}/systems/{source}/{first}-{last}.npz",
     log:
-        "logs/{study}/systems/{system}/d{variables}/noise{noise}/{instance}.log",
+        "logs/{study}/systems/{source}/{first}-{last}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **step("ranking.system:generate", RANKING.system),
-    shell:
-        COMMAND
-
-
-STUDY_DATA["ranking"] = RANKING.paths(rules.generate_system.output.system)
+        step="ranking.system:generate",
+        noise=lambda wildcards: config[wildcards.study]["noise"],
+        rows=lambda wildcards: config[wildcards.study]["rows"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule rank_variables:
     input:
-        system=rules.generate_system.output.system,
+        systems=rules.generate_systems.output.systems,
+        key=key("rank_variables"),
     output:
-        relevance="results/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
+        relevance="results/{study}/relevance/{source}/{ranker}/{first}-{last}.npz",
     log:
-        "logs/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
-    wildcard_constraints:
-        ranker="(?!lr\\.)[^/.]+",
+        "logs/{study}/relevance/{source}/{ranker}/{first}-{last}.log",
+    benchmark:
+        "logs/{study}/relevance/{source}/{ranker}/{first}-{last}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=growing(600),
-        runtime=growing(RANKING.relevance_minutes),
+        mem_mb=doubling(600),
+        runtime=doubling(minutes_for_rankings),
     params:
-        **step("ranking.relevance:rank", RANKING.relevance),
-    shell:
-        COMMAND
-
-
-# Least squares takes under a second, which is not worth a cluster job.
-rule rank_by_least_squares:
-    input:
-        system=rules.generate_system.output.system,
-    output:
-        relevance="results/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
-    log:
-        "logs/{study}/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
-    wildcard_constraints:
-        ranker="lr",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("ranking.relevance:rank", RANKING.relevance),
-    shell:
-        COMMAND
-
-
-rule score_ranking:
-    input:
-        system="results/ranking/systems/{system}/d{variables}/noise{noise}/{instance}.npz",
-        relevance="results/ranking/relevance/{system}/d{variables}/noise{noise}/{instance}/{ranker}.npy",
-    output:
-        scores="results/ranking/scores/{system}/d{variables}/noise{noise}/{instance}/{ranker}.json",
-    log:
-        "logs/ranking/scores/{system}/d{variables}/noise{noise}/{instance}/{ranker}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("ranking.scores:score", RANKING.scores),
-    shell:
-        COMMAND
-
-
-rule tabulate_rankings:
-    input:
-        scores=RANKING.paths(rules.score_ranking.output.scores),
-    output:
-        instances="results/ranking/instances.tsv",
-        quality=report(
-            "results/ranking/quality.tsv",
-            **in_report("quality", "Relevance rankings", item="Table: quality"),
-        ),
-        fidelity=report(
-            "results/ranking/fidelity.tsv",
-            **in_report("fidelity", "Relevance rankings", item="Table: distance from the paper"),
-        ),
-        differences=report(
-            "results/ranking/differences.tsv",
-            **in_report(
-                "ranking_differences", "Relevance rankings", item="Table: paired differences"
-            ),
-        ),
-        agreement=report(
-            "results/ranking/agreement.tsv",
-            **in_report("agreement", "Relevance rankings", item="Table: agreement of measures"),
-        ),
-        table1=multiext("results/ranking/table1", *FORMATS),
-        table2=multiext("results/ranking/table2", *FORMATS),
-    log:
-        "logs/ranking/quality.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step(
-            "ranking.tables:tabulate",
-            Job(BOOTSTRAP, {"published": ROOT / "resources/published-rankings.tsv"}),
-        ),
-    shell:
-        COMMAND
-
-
-rule measure_sortability:
-    input:
-        systems=RANKING.paths(rules.generate_system.output.system),
-    output:
-        sortability=report(
-            "results/ranking/sortability.tsv",
-            **in_report("sortability", "Relevance rankings", item="Table: sortability"),
-        ),
-    log:
-        "logs/ranking/sortability.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("ranking.sortability:tabulate"),
-    shell:
-        COMMAND
-
-
-rule plot_ranking_summary:
-    input:
-        quality=rules.tabulate_rankings.output.quality,
-    output:
-        png=report(
-            "results/ranking/figures/{figure}.png",
-            **in_report(
-                "ranking_summary", "Relevance rankings", item="Figure: NDCG against {figure}"
-            ),
-        ),
-        pdf="results/ranking/figures/{figure}.pdf",
-    log:
-        "logs/ranking/figures/{figure}.log",
-    wildcard_constraints:
-        figure="variables|noise|published",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("ranking.figures:summary", named_figure),
-    shell:
-        COMMAND
-
-
-rule plot_interaction_network:
-    input:
-        system=RANKING.example(rules.generate_system.output.system)[0],
-        relevances=RANKING.example(rules.rank_variables.output.relevance),
-    output:
-        png=report(
-            "results/ranking/figures/network.png",
-            **in_report("network", "Relevance rankings", item="Figure: interaction networks"),
-        ),
-        pdf="results/ranking/figures/network.pdf",
-    log:
-        "logs/ranking/figures/network.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **step("ranking.figures:network"),
-    shell:
-        COMMAND
+        step="ranking.relevance:rank",
+        settings=lambda wildcards: ranker_settings(config, wildcards.ranker),
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"
 
 
 rule ranking:
+    """The relevance rankings of Kronberger et al."""
     input:
-        rules.tabulate_rankings.output,
-        rules.measure_sortability.output,
-        expand(rules.plot_ranking_summary.output, figure=["variables", "noise", "published"]),
-        rules.plot_interaction_network.output,
-        "results/ranking/provenance.json",
+        systems=batches(rules.generate_systems.output.systems, "ranking"),
+        relevances=batches(
+            rules.rank_variables.output.relevance, "ranking", ranker=RANKING["rankers"]
+        ),
+        provenance="results/ranking/provenance.json",
+        key=key("ranking"),
+    output:
+        instances="results/ranking/instances.tsv",
+        quality=shown("results/ranking/quality.tsv"),
+        fidelity=shown("results/ranking/fidelity.tsv"),
+        agreement=shown("results/ranking/agreement.tsv"),
+        sortability=shown("results/ranking/sortability.tsv"),
+        differences=shown("results/ranking/differences.tsv", "ranking_differences"),
+        table1=multiext("results/ranking/table1", ".tsv", ".md", ".tex"),
+        table2=multiext("results/ranking/table2", ".tsv", ".md", ".tex"),
+        variables=figure("results/ranking/figures/variables", "ranking_summary"),
+        noise=figure("results/ranking/figures/noise", "ranking_summary"),
+        published=figure("results/ranking/figures/published", "ranking_summary"),
+        network=figure("results/ranking/figures/network"),
+    log:
+        "logs/ranking/tables.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step="ranking.tables:tabulate",
+        discount=RANKING["discount"],
+        resamples=config["resamples"],
+        seed=config["seed"],
+    script:
+        "../scripts/step.py"

@@ -1,30 +1,21 @@
 """One effect, with no graph learnt."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from blanketbench.analysis.arguments import (
-    PathLike,
-    as_list,
-    keys_of,
-    knowledge_of,
-    reading_of,
-    source_of,
-)
-from blanketbench.analysis.prepare import prepare_case
+from blanketbench.analysis.keywords import OfEffect, PathLike, settings_of, taking
+from blanketbench.analysis.prepare import prepare_case, read_as_told
 from blanketbench.analysis.question import read_question
 from blanketbench.checks.warning import TableWarning, warning_table
 from blanketbench.compare.budget import most_rows
 from blanketbench.compare.tasks import USERS_CASE, case_seed
-from blanketbench.core.errors import InputError, require_whole
-from blanketbench.core.keywords import naming_keywords
+from blanketbench.core.errors import InputError
+from blanketbench.core.option import part_of
 from blanketbench.effects.named import estimate_named
-from blanketbench.effects.results import Question
-from blanketbench.reading.options import Reading
-from blanketbench.reading.tables import read_table
+from blanketbench.effects.question import Question
 from blanketbench.report import exposure_words
 from blanketbench.report.findings import Answers
 
@@ -46,34 +37,9 @@ class Effect:
         return "\n\n".join([*warnings, exposure_words.headline(self._answers), lines])
 
 
-@naming_keywords
+@taking(OfEffect)
 def effect(
-    table: pd.DataFrame | PathLike,
-    *,
-    outcome: str,
-    exposure: str,
-    adjust: Iterable[str] = (),
-    adjust_all: bool = False,
-    estimand: str = "ate",
-    by: str | None = None,
-    dag: Any = None,
-    event: str | None = None,
-    horizon: float | None = None,
-    weights: str | None = None,
-    cluster: str | None = None,
-    instrument: str | None = None,
-    intervened: str | Mapping[str, str] | None = None,
-    context: str | Iterable[str] | None = None,
-    require: Iterable[Sequence[str]] = (),
-    forbid: Iterable[Sequence[str]] = (),
-    tiers: Iterable[Sequence[str]] = (),
-    first: Iterable[str] = (),
-    last: Iterable[str] = (),
-    time: str | None = None,
-    lags: int | None = None,
-    group: str | None = None,
-    random_state: int = 0,
-    **reading: Any,
+    table: pd.DataFrame | PathLike, *, outcome: str, exposure: str, **keywords: Any
 ) -> Effect:
     """Estimate one exposure's effect on an outcome, on all rows, without learning a graph.
 
@@ -85,41 +51,14 @@ def effect(
     >>> found = bb.effect(frame, outcome="weight_gain", exposure="quit", adjust_all=True)
     >>> found.effects[["effect", "low", "high"]]
     """
-    require_whole("random_state", random_state, 0)
     if exposure is None:
         raise InputError("--exposure: name the column whose effect you want")
-    options, keys = (
-        Reading(**reading_of(reading, "effect")),
-        keys_of(
-            time=time,
-            lags=lags,
-            group=group,
-            cluster=cluster,
-            weights=weights,
-            event=event,
-            intervened=intervened,
-            context=context,
-        ),
-    )
-    knowledge = knowledge_of(require, forbid, tiers, first, last)
-    given = Question(
-        outcome,
-        exposure,
-        dag,
-        False,
-        as_list(adjust),
-        adjust_all,
-        estimand,
-        by,
-        horizon,
-        instrument,
-    )
+    settings = settings_of(keywords | {"outcome": outcome, "exposure": exposure}, OfEffect)
+    seed = settings.pop("random_state", 0)
     with threadpool_limits(1):  # as in a worker, since threads change the rounding
-        read = read_table(source_of(table), options, keys)
+        read = read_as_told(settings | {"table": table})
         checked_rows = most_rows("quick", len(read.table.columns))
-        prepared = prepare_case(read, "", None, knowledge, checked_rows, random_state, outcome)
-        asked = read_question(given, *prepared)
-        named = estimate_named(
-            prepared.all_rows, asked.question, case_seed(random_state, USERS_CASE)
-        )
+        prepared = prepare_case(read, settings | {"rows": checked_rows}, seed)
+        asked = read_question(part_of(Question, settings), *prepared)
+        named = estimate_named(prepared.all_rows, asked.question, case_seed(seed, USERS_CASE))
     return Effect(asked._replace(effects=named.effects, named=named), prepared.description.warnings)

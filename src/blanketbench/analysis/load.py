@@ -6,13 +6,13 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
-from blanketbench.analysis.arguments import PathLike
+from blanketbench.analysis.keywords import PathLike
 from blanketbench.analysis.out_folder import STATE
-from blanketbench.analysis.storage.plain import read_plain
 from blanketbench.analysis.study import Study
 from blanketbench.checks.warning import warning_table
 from blanketbench.core.errors import InputError
 from blanketbench.core.tsv import read_tsv
+from blanketbench.pipeline.plain import read_plain
 
 if TYPE_CHECKING:
     import networkx

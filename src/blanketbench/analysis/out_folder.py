@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from blanketbench.core.errors import InputError
+from blanketbench.core.files import write_whole
 
 STATE = ".blanketbench/study.npz"  # what `bb.load` opens
 
@@ -15,6 +16,7 @@ class OutFolder:
         if path.exists() and not path.is_dir():
             raise InputError(f"--out: {path} is a file, not a folder")
         self.path, self.private = path, path / ".blanketbench"
+        self.work = self.private.absolute() / "work"  # the cache and the logs
         self.ledger = self.private / "written.txt"  # a checksum and a name on each line
 
     def check_free(self, names: Iterable[str]) -> None:
@@ -38,9 +40,7 @@ class OutFolder:
         with self.ledger.open("a") as ledger:
             ledger.writelines(f"{_entry(name, content)}\n" for name, content in files.items())
         for name, content in files.items():
-            (self.path / name).parent.mkdir(exist_ok=True)
-            (self.private / "draft").write_bytes(content)
-            (self.private / "draft").replace(self.path / name)
+            write_whole(self.path / name, content)
 
     def _is_ours(self, name: str) -> bool:
         target = self.path / name

@@ -1,9 +1,14 @@
 """From a table as it was read, and the config's `evaluate` section, to the case to compare on."""
 
+import os
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.arrange import Arranged, arrange
 from blanketbench.analysis.designs import with_design
@@ -14,13 +19,18 @@ from blanketbench.checks.gaps import find_predicted_gaps
 from blanketbench.checks.grouped import cluster_inflation, find_groups
 from blanketbench.checks.serial import find_series
 from blanketbench.checks.warning import Ties
+from blanketbench.compare.budget import BUDGETS
+from blanketbench.compare.plan import Comparison, make_plan
+from blanketbench.compare.tasks import USERS_CASE, case_seed
 from blanketbench.core.case import AllRows, Case, Dependence, Design
 from blanketbench.core.errors import InputError
+from blanketbench.core.option import part_of
 from blanketbench.core.table import Table
 from blanketbench.reading.case import read_knowledge, read_truth
 from blanketbench.reading.description import Description
 from blanketbench.reading.names import Names, column_named
-from blanketbench.reading.tables import ReadTable
+from blanketbench.reading.options import Keys, Reading
+from blanketbench.reading.tables import ReadTable, read_table
 from blanketbench.reading.times import read_times
 
 MOST_LAGGED_CELLS = 50_000_000  # each lag is another copy of a series
@@ -32,16 +42,26 @@ class Prepared(NamedTuple):
     all_rows: AllRows
 
 
-def prepare_case(
-    read: ReadTable,
-    title: str,
-    truth: Any,
-    knowledge: dict[str, Any],
-    rows: int,
-    seed: int,
-    outcome: str | None = None,
-) -> Prepared:
-    """The `outcome` is needed only with an event, whose time it is."""
+def read_as_told(settings: Mapping[str, Any]) -> ReadTable:
+    table = settings["table"]
+    if not isinstance(table, pd.DataFrame | str | int | os.PathLike):
+        raise InputError(f"the table must be a DataFrame or a path, not {type(table).__name__}")
+    source = table if isinstance(table, pd.DataFrame) else str(table)
+    return read_table(source, Reading(**settings["reading"]), part_of(Keys, settings))
+
+
+def users_comparison(case: Case, settings: Mapping[str, Any], seed: int) -> Comparison:
+    seed, rows = case_seed(seed, USERS_CASE), BUDGETS[settings["budget"]].probed_rows
+    with threadpool_limits(1):  # as in a job, since threads change the rounding
+        plan = make_plan(case, settings["folds"], settings["probes"], seed, rows)
+    return Comparison(case, seed, plan)
+
+
+def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Prepared:
+    """Of the `settings`, only `rows` must be there. The outcome matters only with an event."""
+    table_name, truth, outcome = (settings.get(key) for key in ("table", "truth", "outcome"))
+    title = "a data frame" if isinstance(table_name, pd.DataFrame) else Path(str(table_name)).name
+    knowledge, rows = settings.get("knowledge", {}), settings["rows"]
     if truth is not None and read.keys.time:
         raise InputError("--truth cannot go with --time, since its edges have no lags")
     hints = [] if read.keys.event else find_follow_up(read.table)

@@ -1,21 +1,22 @@
 """What the user asks, checked against the table before any learner runs."""
 
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any
 
 from blanketbench.core.case import AllRows, Case
-from blanketbench.core.errors import InputError, suggest
+from blanketbench.core.errors import InputError
 from blanketbench.core.table import Scale
 from blanketbench.core.words import listed
 from blanketbench.effects.order import place_columns
-from blanketbench.effects.results import ESTIMANDS, Question
+from blanketbench.effects.question import Question
 from blanketbench.effects.sample import scale_in_words
 from blanketbench.effects.survival import choose_horizon, strata_of
 from blanketbench.reading.description import Description
 from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
 from blanketbench.report.findings import Answers
+
+COLUMNS = ("outcome", "exposure", "by", "instrument")  # the fields that name one
 
 
 def read_question(
@@ -33,17 +34,9 @@ def read_question(
         )
         return None if given is None else _used(given, key, usable, description)
 
-    question = Question(
-        outcome=column("outcome", asked.outcome),
-        exposure=column("exposure", asked.exposure),
-        hidden=bool(asked.hidden),
-        adjust=tuple(dict.fromkeys(column("adjust", name) for name in asked.adjust)),
-        adjust_all=bool(asked.adjust_all),
-        estimand=str(asked.estimand).lower(),
-        by=column("by", asked.by),
-        horizon=asked.horizon,
-        instrument=column("instrument", asked.instrument),
-    )
+    named = {key: column(key, getattr(asked, key)) for key in COLUMNS}
+    adjust = tuple(dict.fromkeys(column("adjust", name) for name in asked.adjust))
+    question = asked._replace(**named, adjust=adjust, dag=None)
     _check_effect(question, rows)
     if rows and question.outcome:
         question = question._replace(horizon=_horizon(question, rows, description))
@@ -72,9 +65,6 @@ def _check_effect(question: Question, rows: AllRows | None) -> None:
     outcome, exposure = question.outcome, question.exposure
     if exposure and exposure == (outcome or exposure):
         raise InputError("--exposure needs an --outcome, which is another column")
-    if question.estimand not in ESTIMANDS:
-        hint = suggest(question.estimand, list(ESTIMANDS))
-        raise InputError(f"--estimand: unknown name {question.estimand!r}; {hint}")
     for key in ("adjust", "adjust_all", "estimand", "by", "instrument"):
         if not exposure and getattr(question, key) != Question._field_defaults[key]:
             raise InputError(f"--{key.replace('_', '-')} needs an --exposure")
@@ -114,8 +104,6 @@ def _horizon(question: Question, rows: AllRows, description: Description) -> flo
         raise InputError(
             f"--outcome: with this --event it must be the time, {description.follow_up!r}"
         )
-    if isinstance(question.horizon, bool) or not isinstance(question.horizon, Real | None):
-        raise InputError(f"--horizon must be a number, not {question.horizon!r}")
     exposure = [rows.table.names.index(question.exposure)] if question.exposure else []
     return choose_horizon(rows.design, strata_of(rows.table, exposure), question.horizon)
 
@@ -129,8 +117,6 @@ def _refuse_roles(
 
 
 def _used(given: Any, key: str, names: Names, description: Description) -> str:
-    if isinstance(given, list | tuple | set):
-        raise InputError(f"--{key} takes one column, not a list")
     name = column_named(str(given), names.columns, f"--{key}")
     if name not in names.used:
         note = description.columns["note"][names.columns.index(name)]

@@ -1,21 +1,19 @@
 """The result of `evaluate`, which can be asked further questions."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from blanketbench.analysis.arguments import PathLike, as_list, question_settings
+from blanketbench.analysis.keywords import PathLike, question_settings, settings_of, taking
 from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.question import read_question
-from blanketbench.analysis.storage.plain import write_plain
 from blanketbench.compare.tasks import USERS_CASE, case_seed
-from blanketbench.core.keywords import naming_keywords
-from blanketbench.effects.results import Question
+from blanketbench.core.option import part_of
+from blanketbench.effects.question import Question
+from blanketbench.pipeline.plain import plain_bytes
 from blanketbench.report import exports
 from blanketbench.report.findings import Findings
 from blanketbench.report.page.render import render_summary
@@ -81,48 +79,29 @@ class Study:
             for name, edges in tables.items()
         }
 
-    @naming_keywords
-    def ask(
-        self,
-        *,
-        outcome: str | None = None,
-        exposure: str | None = None,
-        adjust: Iterable[str] = (),
-        adjust_all: bool = False,
-        estimand: str = "ate",
-        by: str | None = None,
-        horizon: float | None = None,
-        instrument: str | None = None,
-        dag: Any = None,
-        hidden: bool | None = None,
-    ) -> "Study":
+    @taking(Question)
+    def ask(self, **keywords: Any) -> "Study":
         """A new study that answers another question, with no learner run and no model refitted.
 
         The keywords are `evaluate`'s, and so is the result. The new question replaces the old
         one, except that `hidden` stays as it was unless it is given.
+
+        Examples
+        --------
+        >>> study.ask(outcome="moss", exposure="rain").effects
         """
         from blanketbench.analysis.answer import answer
 
         findings = self._findings
-        hidden = findings.answers.question.hidden if hidden is None else hidden
-        given = Question(
-            outcome,
-            exposure,
-            dag,
-            hidden,
-            as_list(adjust),
-            adjust_all,
-            estimand,
-            by,
-            horizon,
-            instrument,
-        )
+        hidden = {"hidden": findings.answers.question.hidden}
+        given = part_of(Question, hidden | settings_of(keywords, Question))
         asked = read_question(given, findings.case, findings.description, findings.all_rows)
         seed = case_seed(findings.config["seed"], USERS_CASE)
         with threadpool_limits(1):  # as in a worker, since threads change the rounding
             answers = answer(findings.advice.posterior, findings.all_rows, asked, seed)
         settings = {k: value for k, value in findings.settings.items() if k not in Question._fields}
-        config = findings.config | {"evaluate": settings | question_settings(asked.question, dag)}
+        settings |= question_settings(asked.question, given.dag)
+        config = findings.config | {"evaluate": settings}
         return Study(findings._replace(answers=answers, config=config))
 
     def to_networkx(self) -> "networkx.DiGraph":
@@ -132,7 +111,6 @@ class Study:
         """
         return exports.to_networkx(self._findings)
 
-    @naming_keywords
     def save(self, folder: PathLike) -> None:
         """Write the report, tables and graphs, and what `bb.load` needs, which includes the rows.
 
@@ -141,9 +119,9 @@ class Study:
         OutFolder(Path(folder)).publish(self._files())
 
     def _files(self) -> dict[str, bytes]:
-        entries = [entry._replace(pickled=None) for entry in self._findings.entries]
-        write_plain(self._findings._replace(entries=entries), state := BytesIO())
-        return ResultFiles(self._findings).all() | {STATE: state.getvalue()}
+        entries = [entry._replace(pickled=None, software=()) for entry in self._findings.entries]
+        state = plain_bytes(self._findings._replace(entries=entries), compressed=False)
+        return ResultFiles(self._findings).all() | {STATE: state}
 
     def __repr__(self) -> str:
         return str(summarise(self._findings))

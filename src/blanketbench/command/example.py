@@ -1,6 +1,5 @@
 """`blanketbench example`: an invented cohort with a first guess at its graph, or a real study."""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -32,8 +31,8 @@ COMMANDS = {
 }
 
 
-def main(options: argparse.Namespace) -> None:
-    if options.name == "heart":
+def write_example(example: str) -> None:
+    if example == "heart":
         files = {"heart.csv": cohort().to_csv(index=False), "heart.dagitty": GUESS}
     else:
         files = {"nhefs.csv": pd.read_csv(STUDIES / "nhefs.csv.gz", dtype=str).to_csv(index=False)}
@@ -43,8 +42,8 @@ def main(options: argparse.Namespace) -> None:
     for name, text in files.items():
         Path(name).write_bytes(text.encode())
     print(f"Wrote {listed(files)}. Try:\n")
-    print(f"blanketbench evaluate {options.name}.csv --out study --budget quick \\")
-    print(f"  {COMMANDS[options.name]}")
+    print(f"blanketbench evaluate {example}.csv --out study --budget quick \\")
+    print(f"  {COMMANDS[example]}")
 
 
 def cohort() -> pd.DataFrame:

@@ -1,19 +1,34 @@
 """The folds, probes and twins that every learner meets."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.compare.tasks import Task, split_runs
 from blanketbench.core.case import Case
-from blanketbench.posterior.posterior import Twins
 from blanketbench.scenarios.even_probes import continuous_probes, discrete_probes
-from blanketbench.scenarios.probes import Probes, make_folds
+from blanketbench.scenarios.probes import Probes, Twins, make_folds
 
 
 class Plan(NamedTuple):
     trains: np.ndarray  # [fold, row]
     probes: Probes
     twins: Twins = Twins()
+
+
+class Comparison(NamedTuple):
+    """A case, as the learners meet it. Without a plan, each gives only its graph of the whole."""
+
+    case: Case
+    seed: int
+    plan: Plan | None = None
+    keys: Mapping[str, Any] = {}  # what names it in a study's tables
+
+    @property
+    def tasks(self) -> list[Task]:
+        plan = self.plan
+        return split_runs(len(plan.trains), len(plan.probes.position)) if plan else split_runs(0, 0)
 
 
 def make_plan(

@@ -1,6 +1,5 @@
 """One learner's graphs on one case."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,11 +24,6 @@ class Runs(NamedTuple):
     @property
     def crashed(self) -> bool:
         return self.status == "crashed"
-
-    @property
-    def was_killed(self) -> bool:
-        """Or ran out of memory: a crash that may not be the learner's own fault."""
-        return self.crashed and bool(re.search(r"MemoryError|died with|status -\d", self.detail))
 
     @property
     def graph(self) -> np.ndarray:

@@ -26,10 +26,6 @@ def split_runs(folds: int, probes: int) -> list[Task]:
     ]
 
 
-def all_runs(folds: int, probes: int) -> Task:
-    return Task(whole=True, folds=tuple(range(folds)), probes=tuple(range(probes)))
-
-
 def case_seed(seed: int, case: str) -> int:
-    """`case` is its folder under results/."""
+    """`case` is a name that no other has, in any study."""
     return zlib.crc32(f"{seed} {case}".encode())

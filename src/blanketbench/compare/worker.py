@@ -1,11 +1,11 @@
 """Run one task of one learner. A failure is a result: it becomes the learner's status."""
 
-import pickle
+import re
 import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from blanketbench.compare.tasks import Task
 from blanketbench.core.binning import bin_column
 from blanketbench.core.case import Case
 from blanketbench.core.graph import has_cycle, without_cycles
+from blanketbench.core.reads import unsettle
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.table import Table
 from blanketbench.learners.availability import is_installed
@@ -26,6 +27,7 @@ from blanketbench.learners.interface import (
     learn_graph,
     learn_unchecked,
     load_learner,
+    loaded,
 )
 from blanketbench.learners.method import View
 from blanketbench.learners.probed import learn_probed
@@ -76,6 +78,8 @@ def run_task(
         else:
             learned = list(supervised(produce, timeout, log, shares_process))
     except LearnerError as error:
+        if re.search(r"MemoryError|status -\d|ModuleNotFoundError", error.detail):
+            unsettle("it was killed, or lacked memory or a module")
         return Runs(error.status, error.detail)
     cyclic = [has_cycle(run.graph) for run in learned]
     graphs = (
@@ -94,11 +98,25 @@ def run_task(
 
 
 def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -> Iterator[Learned]:
+    told: dict[str, Any] = {"case": case} if entry.takes_case else {}
+    informed = entry.honours_knowledge and any(case.known)
+    with loaded(entry, **{"knowledge": case.known} if informed else told) as learner:
+        # Probes measure the learner itself, and the knowledge says nothing of them.
+        plain = load_learner(entry.function, entry.options) if informed else learner
+        yield from _each_run(learner, plain, entry, case, plan, task, seed)
+
+
+def _each_run(
+    learner: Learner,
+    plain: Learner,
+    entry: Entry,
+    case: Case,
+    plan: Plan | None,
+    task: Task,
+    seed: int,
+) -> Iterator[Learned]:
     table = case.learners_table
     frame, usable = frame_of(table, entry.view), rows_of(table, entry.view)
-    informed = entry.honours_knowledge and any(case.known)
-    told: dict[str, object] = {"knowledge": case.known} if informed else {}
-    learner = _load(entry, case=case) if entry.takes_case else _load(entry, **told)
     if task.whole:
         training, started = frame[usable].reset_index(drop=True), time.perf_counter()
         graph = learn_graph(learner, training, derive_seed(seed, "fit", 0))
@@ -113,9 +131,8 @@ def _learn(entry: Entry, case: Case, plan: Plan | None, task: Task, seed: int) -
     if task.probes:
         probes = _binned(plan.probes, table.present) if entry.view == View.BINS else plan.probes
         planted_rows = probes.values.shape[1]
-        # Probes measure the learner itself, and the knowledge says nothing of them.
         for (graph,) in learn_probed(
-            _load(entry) if informed else learner,
+            plain,
             frame[table.present.names][:planted_rows],
             probes,
             task.probes,
@@ -139,12 +156,6 @@ def _forward(graph: np.ndarray, table: Table) -> np.ndarray:
     return graph
 
 
-def _load(entry: Entry, **extra: object) -> Learner:
-    if entry.pickled:
-        return pickle.loads(entry.pickled)
-    return load_learner(entry.function, {**entry.options, **extra})
-
-
 def _preload(entry: Entry, columns: int) -> None:
     """Import and compile a built-in learner once, and not in each task's own process."""
     if not entry.is_built_in or entry.function in _loaded:
@@ -153,7 +164,7 @@ def _preload(entry: Entry, columns: int) -> None:
     if not entry.is_control:
         end_shared_process()  # a new one inherits what is loaded here
     try:
-        learner = _load(entry)
+        learner = load_learner(entry.function, entry.options)
     except ImportError:  # the task meets it again, and reports it
         return
     if entry.is_compiled:

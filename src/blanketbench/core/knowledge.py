@@ -1,9 +1,11 @@
 """What the user already knows about the graph."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+
+from blanketbench.core.option import Option
 
 
 class Given(NamedTuple):
@@ -17,11 +19,22 @@ class Given(NamedTuple):
 
 
 class Knowledge(NamedTuple):
-    required: Sequence[Sequence[str]] = ()  # (parent, child)
-    forbidden: Sequence[Sequence[str]] = ()
-    tiers: Sequence[Sequence[str]] = ()  # no edge points into an earlier tier
-    first: Sequence[str] = ()  # no other column causes these
-    last: Sequence[str] = ()  # these cause no other column
+    """What you know."""
+
+    required: Annotated[
+        Sequence[Sequence[str]],
+        Option("This edge is there", ("FROM", "TO"), nargs=2, flag="require", keyword="require"),
+    ] = ()
+    forbidden: Annotated[
+        Sequence[Sequence[str]],
+        Option("This edge is not there", ("FROM", "TO"), nargs=2, flag="forbid", keyword="forbid"),
+    ] = ()
+    tiers: Annotated[
+        Sequence[Sequence[str]],
+        Option("Lists of columns, earliest first; no edge points into an earlier one", flag="tier"),
+    ] = ()
+    first: Annotated[Sequence[str], Option("No other column causes these")] = ()
+    last: Annotated[Sequence[str], Option("These cause no other column")] = ()
     given: Sequence[Given] = ()  # the table's own; what is known of a column holds for its past
 
     @property

@@ -10,10 +10,6 @@ STUDIES = PROJECT / "resources" / "studies"
 TEMPLATES = PACKAGE / "report" / "page" / "template"
 
 
-def template_files() -> list[str]:
-    return sorted(map(str, TEMPLATES.iterdir()))
-
-
 @cache
 def bundled_networks(suffix: str) -> dict[str, Path]:
     """The networks in pgmpy's wheel. Its own loader is deprecated, and the successor downloads."""

@@ -23,10 +23,6 @@ def tsv_text(table: pd.DataFrame, decimals: int | None = 6) -> str:
     return table.to_csv(sep="\t", index=False, lineterminator="\n")
 
 
-def write_tsv(table: pd.DataFrame, path: Path, decimals: int | None = 6) -> None:
-    path.write_bytes(tsv_text(table, decimals).encode())
-
-
 def scores_text(scores: pd.DataFrame) -> str:
     """scores.tsv spells its flags in lower case."""
     flags = scores.select_dtypes(["bool", "boolean"])

@@ -1,20 +1,52 @@
 """The versions that results can depend on."""
 
 import platform
+import re
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
 
-LIBRARIES = [
-    *("blanketbench", "causal-learn", "flopsearch", "gadjid", "matplotlib", "numba", "numpy"),
-    *("pandas", "pgmpy", "pyagrum", "scikit-learn", "scipy", "snakemake", "ucimlrepo"),
-]
+# Where a library is imported under another name than it is installed by.
+DISTRIBUTIONS = {
+    "arff": "liac-arff",
+    "causallearn": "causal-learn",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+}
 
 
 @cache
 def installed_versions() -> dict[str, str]:
+    """Python, Blanketbench, and every library that it asks for, or that it finds as a peer."""
+    asked = [line for line in _requirements("blanketbench") if "'dev'" not in line]
     versions = {"python": platform.python_version()}
-    for name in LIBRARIES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[name] = metadata.version(name)
+    for name in sorted({"blanketbench", *map(name_in, asked)}):
+        versions |= {name: version} if (version := _installed(name)[0]) else {}
     return versions
+
+
+def versions_behind(module: str) -> set[str]:
+    """`name==version` of the library that provides a top-level module, and of all that it needs."""
+    names = [name_in(DISTRIBUTIONS.get(module, module))]
+    for name in names:
+        names += [needed for needed in _installed(name)[1] if needed not in names]
+    return {f"{name}=={_installed(name)[0]}" for name in names}
+
+
+def name_in(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
+
+
+@cache
+def _installed(name: str) -> tuple[str, list[str]]:
+    """Its version, which is empty if it is absent, and what it always needs."""
+    with suppress(metadata.PackageNotFoundError):
+        needs = [line for line in _requirements(name) if "extra ==" not in line]
+        return metadata.version(name), list(map(name_in, needs))
+    return "", []
+
+
+def _requirements(name: str) -> list[str]:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.requires(name) or []
+    return []

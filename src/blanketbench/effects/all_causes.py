@@ -23,7 +23,8 @@ from blanketbench.effects import roles
 from blanketbench.effects.confounded import under_graph
 from blanketbench.effects.fit import Fit, Target
 from blanketbench.effects.intervals import Estimate, spanning
-from blanketbench.effects.results import Caveat, Question, result_table
+from blanketbench.effects.question import Question
+from blanketbench.effects.results import Caveat, result_table
 from blanketbench.effects.sample import Sample, contrasts_of
 from blanketbench.models.coding import unordered_columns
 from blanketbench.models.constants import SUREST

@@ -10,7 +10,7 @@ from blanketbench.core.errors import InputError
 from blanketbench.core.graph import reachable
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.core.table import Table
-from blanketbench.effects.results import Question
+from blanketbench.effects.question import Question
 
 if TYPE_CHECKING:
     import networkx

@@ -11,7 +11,7 @@ from blanketbench.core.centring import less_group_means
 from blanketbench.effects.fit import Fit
 from blanketbench.effects.order import place_columns
 from blanketbench.effects.panels import is_short, without_past
-from blanketbench.effects.results import Question
+from blanketbench.effects.question import Question
 from blanketbench.effects.sample import Sample
 
 FALSE_SIGNS = 0.01  # the chance that the past seems to matter when it does not

@@ -1,4 +1,4 @@
-"""A question, and what answers it. Reading these needs none of the code that makes them."""
+"""What answers a question. Reading these needs none of the code that makes them."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from blanketbench.checks.warning import TableWarning
-from blanketbench.core.drawn import Drawn
 
 ESTIMANDS = {
     "ate": "averaged over all rows",
@@ -33,19 +32,6 @@ COLUMNS = {
     "subgroups": ["by", "level", "rows", "effect", "low", "high", "contrast"],
     "curve": ["level", "at", "mean", "low", "high"],
 }
-
-
-class Question(NamedTuple):
-    outcome: str | None = None
-    exposure: str | None = None
-    dag: Drawn | None = None
-    hidden: bool = False
-    adjust: Sequence[str] = ()
-    adjust_all: bool = False
-    estimand: str = "ate"
-    by: str | None = None
-    horizon: float | None = None
-    instrument: str | None = None
 
 
 class Caveat(StrEnum):

@@ -12,7 +12,7 @@ from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import earlier_rows
 from blanketbench.core.table import Column, Scale
 from blanketbench.effects.imputation import MOST_IMPUTATIONS, imputations, imputations_needed
-from blanketbench.effects.results import Question
+from blanketbench.effects.question import Question
 from blanketbench.effects.survival import FollowUp, strata_of
 from blanketbench.effects.terms import Basis, Terms, join_terms
 

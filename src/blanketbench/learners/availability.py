@@ -12,18 +12,21 @@ from blanketbench.learners.method import Needs
 
 
 def is_installed(needs: Needs | None) -> bool:
-    if needs is None:
-        return True
-    if needs.module:
+    if needs and needs.module:
         return bool(find_spec(needs.module))
+    return needs is None or bool(program_version(needs))
+
+
+def program_version(needs: Needs) -> str:
+    """That of R and its library. It is empty if either is absent."""
     program = find_program(needs.program)
-    return bool(program and _has_library(program, needs.library))
+    return _library_version(program, needs.library) if program else ""
 
 
 @cache
-def _has_library(rscript: str, library: str) -> bool:
-    ask = f"quit(status = !nzchar(system.file(package = '{library}')))"
-    return subprocess.run([rscript, "-e", ask], capture_output=True).returncode == 0
+def _library_version(rscript: str, library: str) -> str:
+    ask = f"cat(format(packageVersion('{library}')), R.version.string)"
+    return subprocess.run([rscript, "-e", ask], capture_output=True, text=True).stdout
 
 
 def find_program(name: str) -> str | None:

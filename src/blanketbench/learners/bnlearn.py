@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from blanketbench.core.reads import watched
 from blanketbench.learners.availability import find_program
 from blanketbench.learners.command import run_command
 from blanketbench.learners.interface import Edges
@@ -44,7 +45,7 @@ def _search(typed: pd.DataFrame, seed: int, search: str) -> Edges:
         return []
     names = {f"v{place}": name for place, name in enumerate(typed)}  # R would rewrite them
     kinds = "".join("n" if dtype.kind == "f" else "f" for dtype in typed.dtypes)
-    program = shlex.join([find_program("Rscript") or "Rscript", str(SCRIPT)])
+    program = shlex.join([find_program("Rscript") or "Rscript", str(watched(SCRIPT))])
     command = f"{program} {{table}} {{edges}} {{seed}} {search} {kinds}"
     edges = run_command(typed.set_axis(list(names), axis=1), seed, command)
     return [(names[source], names[target]) for source, target in edges]

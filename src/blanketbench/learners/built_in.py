@@ -3,21 +3,26 @@
 The config's schema and catalogue, the budgets, the report and docs/learners.md follow from it.
 """
 
-from blanketbench.learners.method import ANY_WIDTH, Method, Needs, Option, Preset, View
+from typing import Annotated, Literal
 
-COUNT, FROM_ZERO = {"type": "integer", "minimum": 1}, {"type": "integer", "minimum": 0}
-LEVEL = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
-OPTIONS = {
-    "generations": Option("Generations of the genetic search", FROM_ZERO),
-    "population": Option("Individuals in a generation", COUNT),
-    "max_parents": Option("Most parents of a node", FROM_ZERO),
-    "score": Option("What a search maximises", {"enum": ["bic", "bdeu", "aic", "k2"]}),
-    "alpha": Option("A test's level", LEVEL),
-    "ranker": Option("What proposes candidates", {"type": "string"}),
-    "restarts": Option("Restarts of a search over orders", FROM_ZERO),
-    "penalty": Option("What an edge costs, where BIC's is 1", {"type": "number", "minimum": 0}),
-    "candidates": Option("Candidates for each variable", COUNT),
-}
+from blanketbench.core.option import Option
+from blanketbench.learners.method import ANY_WIDTH, Method, Needs, Preset, View
+
+
+class MethodOptions:
+    """Each method takes those that it lists below, and has its own defaults."""
+
+    generations: Annotated[int, Option("Generations of the genetic search", least=0, most=10**6)]
+    population: Annotated[int, Option("Individuals in a generation", least=1, most=10**5)]
+    max_parents: Annotated[int, Option("Most parents of a node", least=0, most=1000)]
+    score: Annotated[Literal["bic", "bdeu", "aic", "k2"], Option("What a search maximises")]
+    alpha: Annotated[float, Option("A test's level", above=0, below=1)]
+    ranker: Annotated[str, Option("The ranker that proposes candidates")]
+    restarts: Annotated[int, Option("Restarts of a search over orders", least=0, most=10**6)]
+    penalty: Annotated[float, Option("What an edge costs, where BIC's is 1", least=0)]
+    candidates: Annotated[int, Option("Candidates for each variable", least=1, most=1000)]
+
+
 GENETIC = ("generations", "population", "max_parents")
 SCORED = ("score", "max_parents")
 CAUSAL_LEARN = Needs("pip install '.[causal-learn]'", module="causallearn")

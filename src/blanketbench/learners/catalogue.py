@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from blanketbench.core.errors import InputError
-from blanketbench.core.locations import PACKAGE
+from blanketbench.learners.availability import program_version
 from blanketbench.learners.built_in import METHODS, PRESETS
-from blanketbench.learners.entry import Entry
+from blanketbench.learners.entry import COMMAND_RUNNER, Entry
 from blanketbench.learners.method import View
 
 KINDS = ("method", "function", "command")
-COMMAND_RUNNER = "blanketbench.learners.command:run_command"
 CONSENSUS = Entry(
     "consensus",
     "blanketbench.analysis.consensus_learner:consensus",
     view=View.AS_IS,
     is_compiled=True,
     takes_case=True,
+    software=[
+        f"blanketbench.learners.{m.function}" for m, p in PRESETS.values() if "quick" in p.widths
+    ],
 )
 
 
@@ -30,7 +32,8 @@ def built_in_learners() -> dict[str, dict[str, Any]]:
 
 
 def ranker_settings(config: dict[str, Any], name: str) -> dict[str, Any]:
-    return {"options": {}, "runs": 1, "impact": config["impact"]} | config["rankers"][name]
+    ranker = config["rankers"][name]
+    return ranker | {"impact": ranker["impact"] or config["impact"]}
 
 
 class Catalogue:
@@ -50,41 +53,29 @@ class Catalogue:
     def __getitem__(self, name: str) -> Entry:
         if name not in self.entries:
             raise InputError(f"unknown learner {name!r}; choose from {', '.join(self.entries)}")
-        return self.entries[name]
+        entry = self.entries[name]
+        if entry.needs and entry.needs.program:  # asking takes a moment, so only when it is used
+            return entry._replace(software=[program_version(entry.needs)])
+        return entry
 
     def select(self, names: Iterable[str]) -> list[Entry]:
-        return [entry for name in names for entry in self.sweeps[name]]
+        return [self[name] for name in self.names(names)]
 
     def names(self, selected: Iterable[str]) -> list[str]:
-        return [entry.name for entry in self.select(selected)]
+        return [entry.name for name in selected for entry in self.sweeps[name]]
 
     def check_files(self, selected: Iterable[str]) -> None:
-        for entry in self.select(selected):
+        for entry in map(self.entries.__getitem__, self.names(selected)):
             home = entry.function.rpartition(":")[0]
             if home.endswith(".py") and not Path(home).is_file():
                 raise InputError(f"learner {entry.name}: there is no file {home}")
 
 
-def code_of(entry: Entry) -> list[str]:
-    """The code that an entry names, whose edits must rerun it."""
-    ranker = entry.options.get("ranker") if entry.is_built_in else None
-    if entry.function == CONSENSUS.function:
-        quick = [method for method, preset in PRESETS.values() if "quick" in preset.widths]
-        return [entry.function, *(f"blanketbench.learners.{method.function}" for method in quick)]
-    return [entry.function, ranker["regressor"]] if ranker else [entry.function]
-
-
-def files_of(entry: Entry) -> list[str]:
-    """The scripts that an outside program's command names."""
-    if entry.needs and entry.needs.library:
-        return [str(PACKAGE / "learners" / f"{entry.needs.library}.R")]
-    words = shlex.split(entry.options["command"]) if entry.function == COMMAND_RUNNER else []
-    return [word for word in words if Path(word).is_file()]
-
-
 def sweep(name: str, given: dict[str, Any], where: str = "learners") -> dict[str, dict[str, Any]]:
     """One named set of settings for each combination of the lists in `given`."""
-    swept = sorted(key for key, value in given.items() if isinstance(value, list))
+    swept = sorted(
+        key for key, value in given.items() if isinstance(value, list) and key != "watch"
+    )
     combinations = list(product(*(given[key] for key in swept)))
     variants = {}
     for values in combinations:
@@ -103,18 +94,18 @@ def _entry(name: str, options: dict[str, Any], config: dict[str, Any]) -> Entry:
 
 
 def _users(name: str, options: dict[str, Any]) -> Entry:
-    continuous = options.pop("continuous", False)
+    continuous, watch = options.pop("continuous", False), options.pop("watch", ())
     view = View.NUMBERS if continuous else View.BINS
     if options.pop("as-is", False):
         view = View.AS_IS
     if "command" in options:
         _check_options(name, options, ("command",))
         try:
-            shlex.split(options["command"])
-        except ValueError as error:
+            shlex.split(options["command"])[0]
+        except (ValueError, IndexError) as error:
             raise InputError(f"config: learners.{name}.command: {error}") from None
     function = options.pop("function", COMMAND_RUNNER)
-    return Entry(name, function, options, view, needs_measurements=continuous)
+    return Entry(name, function, options, view, needs_measurements=continuous, watch=watch)
 
 
 def _built_in(name: str, options: dict[str, Any], config: dict[str, Any]) -> Entry:

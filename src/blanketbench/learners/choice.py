@@ -1,6 +1,7 @@
 """The learners that a caller names: built-in ones, functions in files, and functions in memory."""
 
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,7 +42,10 @@ def choose_learners(given: Iterable[Any]) -> Choice:
             choice.in_files[name] = {"function": function}
         else:
             name = _free_name(getattr(one, "__name__", type(one).__name__), choice)
-            choice.in_memory[name] = Entry(name, "", pickled=_pickled(one, name))
+            # What it imports by name depends on the path.
+            choice.in_memory[name] = Entry(
+                name, "", pickled=_pickled(one, name), software=sys.path[:]
+            )
         choice.users.append(name)
     return choice
 

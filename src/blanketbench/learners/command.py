@@ -13,7 +13,8 @@ import pandas as pd
 
 from blanketbench.learners.interface import Edges, LearnerError
 
-SHOWN_LINES = 6
+SHOWN_LINES, KEPT_BYTES = 6, 2**16  # of a program's errors: in its status, and in the log
+MOST_BYTES_OF_EDGES = 10**8  # every pair of 1,000 columns, at 100 bytes each
 
 
 def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
@@ -28,15 +29,26 @@ def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
         ]
         if not shutil.which(words[0]):
             raise LearnerError("not-installed", f"there is no program {words[0]} to run")
-        done = subprocess.run(words, capture_output=True, text=True, errors="replace")
-        if done.returncode or not edges.exists():
-            print(done.stderr, file=sys.stderr)  # whole, for the log
+        status, errors = _run(words)
+        if status or not edges.exists():
+            print(errors, file=sys.stderr)  # for the log
             # R's last line only says that it halted.
-            last_lines = done.stderr.strip().splitlines()[-SHOWN_LINES:]
+            last_lines = errors.strip().splitlines()[-SHOWN_LINES:]
             said = " ".join(" ".join(last_lines).split())[-500:] or "it wrote no edge list"
-            raise LearnerError("crashed", f"{words[0]} ended with status {done.returncode}: {said}")
+            raise LearnerError("crashed", f"{words[0]} ended with status {status}: {said}")
+        if edges.stat().st_size > MOST_BYTES_OF_EDGES:
+            raise LearnerError("invalid", f"{words[0]} wrote far more edges than a graph can have")
         with edges.open(newline="", encoding="utf-8-sig") as file:
             rows = [tuple(row) for row in csv.reader(file) if row]
     if rows and rows[0] in (("source", "target"), ("from", "to")):
         del rows[0]
     return rows  # type: ignore[return-value]  # their length is checked with any learner's
+
+
+def _run(words: list[str]) -> tuple[int, str]:
+    """Its exit status, and the end of its standard error. It may print without limit."""
+    unused, end = subprocess.DEVNULL, b""
+    with subprocess.Popen(words, stdin=unused, stdout=unused, stderr=subprocess.PIPE) as program:
+        while program.stderr and (chunk := program.stderr.read(KEPT_BYTES)):
+            end = (end + chunk)[-KEPT_BYTES:]
+    return program.returncode, end.decode(errors="replace")

@@ -1,9 +1,12 @@
 """A learner, with everything that a worker or a job needs to run it."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from blanketbench.learners.method import Needs, View
+
+COMMAND_RUNNER = "blanketbench.learners.command:run_command"
 
 
 class Entry(NamedTuple):
@@ -20,10 +23,12 @@ class Entry(NamedTuple):
     needs_time: bool = False
     takes_case: bool = False  # it also gets the case, for what a frame cannot say
     pickled: bytes | None = None  # in place of `function`, for one that lives only in memory
+    watch: Sequence[str] = ()  # further files that the user says it depends on
+    software: Sequence[str] = ()  # the versions and code that it runs without importing them
 
     @property
     def is_built_in(self) -> bool:
-        return self.function.startswith("blanketbench.")
+        return self.function.startswith("blanketbench.") and self.function != COMMAND_RUNNER
 
     @property
     def is_empty_graph(self) -> bool:
@@ -34,7 +39,14 @@ class Entry(NamedTuple):
         """It takes `seconds`, and then gives its best graph so far."""
         return self.function == "blanketbench.learners.orders.learner:search_orders"
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As a rule's params show it: plain values, and only those that are not the default."""
+        usual = self._field_defaults
+        given = {key: value for key, value in self._asdict().items() if value != usual.get(key)}
+        return json.loads(json.dumps(given))
+
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Entry":
-        needs = stored["needs"] and Needs(*stored["needs"])
-        return cls(**{**stored, "view": View(stored["view"]), "needs": needs})
+    def of(cls, settings: Mapping[str, Any]) -> "Entry":
+        entry = cls(**settings)
+        return entry._replace(view=View(entry.view), needs=entry.needs and Needs(*entry.needs))

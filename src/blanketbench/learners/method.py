@@ -20,11 +20,6 @@ VIEW_WORDS = {
 }
 
 
-class Option(NamedTuple):
-    words: str
-    schema: Mapping[str, Any]  # of one value; a list of them makes a sweep
-
-
 class Needs(NamedTuple):
     """Software that is not installed everywhere."""
 

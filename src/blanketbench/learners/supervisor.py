@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -13,17 +12,29 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from multiprocessing.util import Finalize
 from pathlib import Path
-from typing import Any
+from traceback import format_exception
+from typing import Any, NamedTuple
 
 import loky  # noqa: F401  (it registers its start method)
+import psutil
 
 from blanketbench.core.orphans import end_with
+from blanketbench.core.reads import Reads, ledger, pass_on, unsettle
 from blanketbench.learners.interface import LearnerError
 
 # On Linux a fork of a worker, whose libraries run on one thread, inherits its loaded kernels. On
 # macOS the system's own libraries start threads, and Python's documents call a fork unsafe. There
 # loky starts a fresh interpreter, which unlike `spawn` does not run the user's script again.
 START_METHOD = "fork" if sys.platform == "linux" else "loky"
+# A run that timed out with less of a processor was slowed by the machine, or waited for something.
+BUSY_SHARE = 0.8
+SECONDS_TO_ANSWER = 5
+KEPT_CHARACTERS = 10_000  # of each part of a traceback
+
+
+class _Ending(NamedTuple):
+    reads: Reads
+    error: LearnerError | None
 
 
 class _Child:
@@ -39,6 +50,26 @@ class _Child:
         its_end.close()
         # It also runs by itself as this process ends. A fork of this process never runs it.
         self.end = Finalize(self, _kill, (self.process,), exitpriority=0)
+
+    def next(self, timeout: float, reads_matter: bool) -> Any:
+        before = self._processor_seconds()
+        if self.connection.poll(timeout):
+            return self.connection.recv()
+        if self._processor_seconds(with_programs=True) - before < BUSY_SHARE * timeout:
+            unsettle("it was kept waiting")
+        self.process.terminate()  # so that it says what it has read
+        answer = self.connection.poll(SECONDS_TO_ANSWER) and self.connection.recv()
+        if reads_matter and not isinstance(answer, _Ending):
+            unsettle("what it read is not known")
+        error = LearnerError("timeout", f"one run took more than {timeout:g} s")
+        return _Ending(answer.reads if isinstance(answer, _Ending) else {}, error)
+
+    def _processor_seconds(self, with_programs: bool = False) -> float:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            family = [process, *(process.children(recursive=True) if with_programs else ())]
+            return sum(sum(member.cpu_times()[:4]) for member in family)
+        return 0
 
 
 _kept: list[_Child] = []  # at most one, which is idle
@@ -60,18 +91,16 @@ def supervised(
     child = _kept.pop() if shares_process and _kept else _Child()
     try:
         child.connection.send((produce, log))
-        while child.connection.poll(timeout):
-            result = child.connection.recv()
-            if isinstance(result, LearnerError):
-                raise result
-            if result is None:
-                if shares_process:
-                    _kept.append(child)
-                return
+        while not isinstance(result := child.next(timeout, not shares_process), _Ending):
             yield result
-        raise LearnerError("timeout", f"one run took more than {timeout:g} s")
+        pass_on(result.reads)
+        if result.error:
+            raise result.error
+        if shares_process:
+            _kept.append(child)
     except (EOFError, ConnectionError):
         child.process.join()
+        unsettle("its process died")
         detail = f"its process died with status {child.process.exitcode}"
         raise LearnerError("crashed", detail) from None
     finally:
@@ -95,6 +124,7 @@ def _kill(process: BaseProcess) -> None:
 
 def _serve(connection: Connection, parent: int) -> None:
     os.setpgid(0, 0)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     end_with(parent, partial(os.killpg, 0, signal.SIGKILL))
     own_errors = os.dup(2)
     with suppress(EOFError):
@@ -108,14 +138,16 @@ def _work(
     with log.open("ab") if log else open(own_errors, "wb", closefd=False) as errors:
         for stream in (1, 2):  # what a learner prints belongs in the job's log
             os.dup2(errors.fileno(), stream)
-    try:
-        for result in produce():
-            connection.send(result)
-        sys.stdout.flush()
-        connection.send(None)
-    except LearnerError as error:
-        connection.send(error)
-    except (Exception, SystemExit) as error:
-        traceback.print_exc()
-        detail = " ".join(f"{type(error).__name__}: {error}".split())
-        connection.send(LearnerError("crashed", detail))
+    failure = None
+    with ledger() as reads:
+        try:
+            for result in produce():
+                connection.send(result)
+        except LearnerError as error:
+            failure = error
+        except BaseException as error:
+            sys.stderr.writelines(part[:KEPT_CHARACTERS] for part in format_exception(error))
+            failure = LearnerError("crashed", f"{type(error).__name__}: {error}")
+    sys.stdout.flush()
+    sys.stderr.flush()
+    connection.send(_Ending(reads, failure))

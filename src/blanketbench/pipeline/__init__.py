@@ -1,1 +1,1 @@
-"""What the Snakefile itself imports. Every cluster job parses it, so nothing here is heavy."""
+"""The config, the cache, and the two ways to run tasks: Snakemake's jobs and local workers."""

@@ -2,9 +2,9 @@
 
 import atexit
 import gc
-import os
-import sys
+from pathlib import Path
 
+LAST_MISTAKE = Path("logs", "error.txt")  # where a job that refuses its input says why
 JOB_VARIABLES = {
     "PYTHONHASHSEED": "0",  # some libraries' results depend on the order of sets
     # glibc would hand each temporary matrix back to the system, and fault its pages in again.
@@ -15,21 +15,9 @@ JOB_VARIABLES = {
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-_SET_UP = "BLANKETBENCH_SET_UP"
 
 
 def collect_rarely() -> None:
     """For a short process of our own. Its imports make many objects, and hardly any garbage."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-
-
-def is_set_up() -> bool:
-    return os.environ.get(_SET_UP) == str(os.getpid())
-
-
-def set_up() -> None:
-    """Start this command again with a worker's variables, since some count only at the start."""
-    if not is_set_up():
-        variables = JOB_VARIABLES | ONE_THREAD | {_SET_UP: str(os.getpid())}
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | variables)

@@ -1,30 +1,40 @@
-"""Run one step for a rule. Outputs appear whole or not at all."""
+"""Run a rule's step: a function that takes its inputs, params and wildcards by name.
 
+It returns its one output's content, or a mapping from each output's name. Bytes and text are
+written as they are, a data frame as TSV, and anything else as in `plain.py`.
+"""
+
+import inspect
+import os
 import resource
-import shutil
 import sys
-import tempfile
-from glob import escape
+from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+import pandas as pd
+
 from blanketbench.core.errors import InputError
-from blanketbench.pipeline.environment import collect_rarely
+from blanketbench.core.files import write_whole
+from blanketbench.core.reads import ledger, watched
+from blanketbench.core.tsv import tsv_text
+from blanketbench.pipeline import cache
+from blanketbench.pipeline.environment import LAST_MISTAKE, collect_rarely
+from blanketbench.pipeline.plain import plain_bytes
+from blanketbench.pipeline.records import Record, read_record, record_path
 
-CRASHED = True  # what a step returns if its outputs hold a crash that may not recur
-Paths = dict[str, str | list[str]]
 
-
-def run_job(job: dict[str, Any], files: dict[str, Any]) -> None:
-    """Both are as `jobs.py` writes them."""
+def run_job(job: Any) -> None:
+    """`job` is the `snakemake` of a script."""
     collect_rarely()
+    with Path(job.log[0]).open("wb") as log:
+        os.dup2(log.fileno(), 2)
+    sys.path.append(str(Path.cwd()))  # for a regressor or learner in the user's own module
     try:
-        if run_step(job["step"], job["settings"], files["inputs"], files["outputs"]) is CRASHED:
-            Path(files["crashes"]).parent.mkdir(parents=True, exist_ok=True)
-            with Path(files["crashes"]).open("a") as crashes:
-                crashes.write("x")
+        _make(job) if job.output else _call_step(job)
     except InputError as error:
+        write_whole(LAST_MISTAKE, str(error).encode())
         sys.exit(f"error: {error}")
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     peak = max(part.ru_maxrss for part in usage) / (2**20 if sys.platform == "darwin" else 2**10)
@@ -32,28 +42,45 @@ def run_job(job: dict[str, Any], files: dict[str, Any]) -> None:
     print(f"finished: {busy:.2f} processor seconds, {peak:.0f} MB", file=sys.stderr)
 
 
-def run_step(step: str, settings: dict[str, Any], inputs: Paths, outputs: Paths) -> Any:
-    first = Path(_listed(next(iter(outputs.values())))[0])
-    prefix = f".partial-{first.name}-"
-    # Removing a killed job's folder also stops it from finishing, should it still be alive.
-    for leftover in first.parent.glob(f"{escape(prefix)}*"):
-        shutil.rmtree(leftover, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=prefix, dir=first.parent) as folder:
-        finals = [path for paths in outputs.values() for path in _listed(paths)]
-        drafts = {path: Path(folder, f"{n}-{Path(path).name}") for n, path in enumerate(finals)}
-        outcome = resolve_name(f"blanketbench.studies.{step}")(
-            **{name: _mapped(paths, Path) for name, paths in inputs.items()},
-            **{name: _mapped(paths, drafts.get) for name, paths in outputs.items()},
-            **settings,
+def _make(job: Any) -> None:
+    record, outputs = record_path(job.output[0]), list(map(str, job.output))
+    if earlier := read_record(record):  # or an answer to an earlier config would stay behind
+        for path in map(Path, set(earlier.outputs) - set(outputs)):
+            if path.resolve().is_relative_to(record.parent.resolve()):
+                path.unlink(missing_ok=True)
+    record.unlink(missing_ok=True)
+    cache.use(cache.CACHE.absolute())
+    with ledger() as reads:
+        for path in set(job.input) - {job.input.key}:
+            watched(str(path))
+        made = _call_step(job)
+    for path, content in _contents(dict(job.output.items()), made):
+        write_whole(Path(path), _as_bytes(content))
+    key, params = Path(job.input.key).parent.name, dict(job.params.items())
+    write_whole(record, Record(key, params, reads, outputs, sorted(cache.used)).text())
+
+
+def _call_step(job: Any) -> Any:
+    """Every param must be one that the step takes, so that none is set in vain."""
+    params = dict(job.params.items())
+    step = resolve_name(f"blanketbench.studies.{params.pop('step')}")
+    for name, parameter in inspect.signature(step).parameters.items():
+        if (paths := job.input.get(name)) is not None:
+            params[name] = Path(paths) if isinstance(paths, str) else list(map(Path, paths))
+        elif (text := job.wildcards.get(name)) is not None:
+            params[name] = int(text) if parameter.annotation is int else text
+    return step(**params)
+
+
+def _contents(outputs: dict[str, Any], made: Any) -> Iterator[tuple[str, Any]]:
+    for name, paths in outputs.items():
+        content = made[name] if len(outputs) > 1 else made
+        yield from (
+            [(paths, content)] if isinstance(paths, str) else zip(paths, content, strict=True)
         )
-        for path, draft in drafts.items():
-            draft.replace(path)
-    return outcome
 
 
-def _listed(paths: str | list[str]) -> list[str]:
-    return [paths] if isinstance(paths, str) else paths
-
-
-def _mapped(paths: str | list[str], convert: Any) -> Any:
-    return convert(paths) if isinstance(paths, str) else [convert(path) for path in paths]
+def _as_bytes(content: Any) -> bytes:
+    content = tsv_text(content) if isinstance(content, pd.DataFrame) else content
+    content = content.encode() if isinstance(content, str) else content
+    return content if isinstance(content, bytes) else plain_bytes(content)

@@ -1,63 +1,52 @@
-"""Say now and then how long a whole run has left."""
+"""A logger plugin for Snakemake, which says now and then how long a run has left."""
 
-import re
-import sys
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from logging import LogRecord
 from statistics import fmean
 from threading import Thread
-from typing import Any, NamedTuple
+from typing import Any
+
+from snakemake_interface_logger_plugins.base import LogHandlerBase
+from snakemake_interface_logger_plugins.common import LogEvent
 
 SECONDS_BETWEEN_LINES = 60
-TELLING_SHARE = 0.04  # of the jobs; the first few say little of the rest
-SAME_WORK = ("first", "last", "instance", "noise", "repeat")  # wildcards that hardly change a cost
 
 
-class Work(NamedTuple):
-    kind: tuple[str, ...]  # its rule, then what sets its cost
-    seconds: float | None  # if it has finished
+def share_left(planned: Mapping[str, int], seconds: Mapping[str, Sequence[float]]) -> float:
+    """The work to come over the work done. A job costs what its rule's finished ones did."""
+    every = [one for of_rule in seconds.values() for one in of_rule]
+    done = {rule: seconds.get(rule, ()) for rule in planned}
+    left = ((planned[rule] - len(done[rule])) * fmean(done[rule] or every) for rule in planned)
+    return sum(left) / sum(every)
 
 
-def share_left(jobs: Sequence[Work]) -> float | None:
-    """The work to come over the work done. A job costs what the most alike finished ones did."""
-    costs = defaultdict(list)
-    for kind, seconds in jobs:
-        for length in range(len(kind) + 1) if seconds else ():
-            costs[kind[:length]].append(seconds or 0)
-    if len(costs[()]) <= TELLING_SHARE * len(jobs):
-        return None
-    means = {kind: fmean(seconds) for kind, seconds in costs.items()}
-    waiting = [job.kind for job in jobs if job.seconds is None]
-    alike = (next(k[:n] for n in range(len(k), -1, -1) if k[:n] in means) for k in waiting)
-    return sum(means[kind] for kind in alike) / sum(costs[()])
+class LogHandler(LogHandlerBase):
+    writes_to_stream = writes_to_file = needs_rulegraph = False  # Snakemake's own output stays
+    has_filter = has_formatter = True
 
+    def __post_init__(self) -> None:
+        self.planned: dict[str, int] = {}
+        self.running: dict[int, tuple[str, float]] = {}
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        Thread(target=self._speak, daemon=True).start()
 
-def show_time_left(dag: Any) -> None:
-    """`dag` is Snakemake's."""
-    jobs, started = [job for job in dag.needrun_jobs() if job.log], time.monotonic()
+    def emit(self, record: LogRecord) -> None:
+        said: dict[str, Any] = vars(record)
+        if said.get("event") == LogEvent.RUN_INFO:
+            self.planned = {rule: jobs for rule, jobs in said["stats"].items() if rule != "total"}
+            self.started = record.created
+        elif said.get("event") == LogEvent.JOB_INFO:
+            self.running[said["jobid"]] = said["rule_name"], record.created
+        elif said.get("event") == LogEvent.JOB_FINISHED and said["job_id"] in self.running:
+            rule, started = self.running.pop(said["job_id"])
+            self.seconds[rule].append(record.created - started)
 
-    def watch() -> None:
+    def _speak(self) -> None:
         while True:
             time.sleep(SECONDS_BETWEEN_LINES)
-            share = share_left([_work(job, dag.finished(job)) for job in jobs])
-            if share is not None:
-                minutes = share * (time.monotonic() - started) / 60
-                print(f"About {max(1, minutes):.0f} min left.", file=sys.stderr, flush=True)
-
-    Thread(target=watch, daemon=True).start()
-
-
-def _work(job: Any, is_finished: bool) -> Work:
-    keys = [value for name, value in job.wildcards.items() if name not in SAME_WORK]
-    log = Path(job.log[0])
-    seconds = _logged_seconds(log) if is_finished and log.exists() else None
-    return Work((job.rule.name, *keys), seconds)
-
-
-@cache  # a finished job's log does not change
-def _logged_seconds(log: Path) -> float:
-    found = re.findall(r"^finished: ([\d.]+)", log.read_text(errors="replace"), re.M)
-    return float(found[-1]) if found else 0.0
+            if self.planned and (seconds := dict(self.seconds)):
+                minutes = share_left(self.planned, seconds) * (time.time() - self.started) / 60
+                jobs = f"{sum(map(len, seconds.values()))} of {sum(self.planned.values())} jobs"
+                print(f"{jobs} are done. About {max(1, minutes):.0f} min left.", flush=True)

@@ -1,109 +1,95 @@
-"""Worker processes on this machine, with results cached on disk if there is a folder for them."""
+"""Worker processes on this machine, which have a job's hash seed and its one thread."""
 
-import hashlib
+import multiprocessing
 import os
+import signal
 import sys
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, partial
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-import joblib
 import loky
 
-from blanketbench.core.locations import PACKAGE
 from blanketbench.core.orphans import end_with
-from blanketbench.core.versions import installed_versions
-from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely, is_set_up
+from blanketbench.pipeline import cache
+from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
-NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # it would take loaded kernels for a leak
+VARIABLES = (
+    JOB_VARIABLES | ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
+)  # kernels are no leak
 
 
 class Workers:
-    """One core needs a worker too, unless this process has a worker's hash seed and threads."""
+    """Each task is done at once, in this process, as a job of Snakemake's does them."""
 
-    def __init__(self, cores: int | None, cache_folder: Path | None) -> None:
-        self.cache_folder, self.cores = cache_folder, cores or loky.cpu_count()
-        self.executor = _executor(self.cores)
-        self.digests: dict[int, str] = {}
-        self.hashed: list[Any] = []
+    cores = 1
 
-    def submit(self, function: str, *arguments: Any, code: str = "", **unkeyed: Any) -> Future:
-        """`function` is `module:name`. The arguments, and the fingerprint of any `code` of the
-        user's that they name, decide whether a cached result will do."""
-        call = partial(_call, function, arguments, unkeyed, Path.cwd(), sys.path)
-        if self.cache_folder is None:
-            return self.executor.submit(call)
-        key = joblib.hash(
-            [function, list(map(self._digest, arguments)), code, _package_fingerprint()]
-        )
-        return self.executor.submit(_call_once, call, key, self.cache_folder)
+    def submit(self, function: str, *arguments: Any) -> Future:
+        """`function` is `module:name`, so that only a worker has to import it."""
+        (future := Future[Any]()).set_result(resolve_name(function)(*arguments))
+        return future
 
-    def start(self, function: str, *arguments: Any) -> Future:
-        """A task that is run for what it does, and so is never cached."""
-        return self.executor.submit(_call, function, arguments, {}, Path.cwd(), sys.path)
+    def result(self, future: Future) -> Any:
+        return future.result()
 
-    def stop(self) -> None:
-        if isinstance(self.executor, ThreadPoolExecutor):
-            self.executor.shutdown(wait=False, cancel_futures=True)
-        else:
-            self.executor.shutdown(kill_workers=True)
-
-    def _digest(self, argument: Any) -> str:
-        """Most tasks share their table, which is slow to hash."""
-        if id(argument) not in self.digests:
-            self.digests[id(argument)] = joblib.hash(argument)
-            self.hashed.append(argument)  # or another object could take its id
-        return self.digests[id(argument)]
+    def run(self, function: str, *arguments: Any) -> Any:
+        return self.result(self.submit(function, *arguments))
 
 
-def _executor(cores: int) -> Any:
-    if cores == 1 and is_set_up():
-        return ThreadPoolExecutor(1)
-    variables = JOB_VARIABLES | ONE_THREAD | NO_RESTARTS
-    return loky.get_reusable_executor(
-        cores,
-        timeout=IDLE_SECONDS,
-        env=variables,
-        initializer=_start_worker,
-        initargs=(os.getpid(),),
+class Pool(Workers):
+    def __init__(self, executor: Any, cores: int, cache_folder: Path | None) -> None:
+        self.executor, self.cores, self.cache_folder = executor, cores, cache_folder
+        self.entries: set[str] = set()  # of the cache, which the results rest on
+
+    def submit(self, function: str, *arguments: Any) -> Future:
+        call = function, arguments, self.cache_folder, Path.cwd(), sys.path
+        # A new worker inherits the mask, so that Ctrl-C reaches only this process.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self.executor.submit(_call, *call)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def result(self, future: Future) -> Any:
+        value, entries = future.result()
+        self.entries |= entries
+        return value
+
+
+@contextmanager
+def local_workers(cores: int | None, cache_folder: Path | None) -> Iterator[Pool]:
+    cores, process = cores or loky.cpu_count(), multiprocessing.current_process()
+    # A pool's process cannot share its parent's workers, and could not end while ours wait.
+    is_child, was_daemon = multiprocessing.parent_process() is not None, process.daemon
+    start = loky.ProcessPoolExecutor if is_child else loky.get_reusable_executor
+    process.daemon = False  # that only forbids children, lest they outlive it, and ours cannot
+    executor = start(
+        cores, timeout=IDLE_SECONDS, env=VARIABLES, initializer=_begin, initargs=(os.getpid(),)
     )
+    has_ended_well = False
+    try:
+        yield Pool(executor, cores, cache_folder)
+        has_ended_well = True
+    finally:
+        if is_child or not has_ended_well:
+            executor.shutdown(kill_workers=True)
+        process.daemon = was_daemon
 
 
-def _start_worker(parent: int) -> None:
+def _begin(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
     end_with(parent, partial(os._exit, 1))
 
 
-def _call(function: str, arguments: tuple, keywords: dict, folder: Path, path: list[str]) -> Any:
+def _call(function: str, arguments: tuple, kept: Path | None, here: Path, path: list[str]) -> Any:
     # A worker outlives the call that started it, and the caller may have moved since.
-    os.chdir(folder)
+    os.chdir(here)
     sys.path[:] = path
-    return resolve_name(function)(*arguments, **keywords)
-
-
-def _call_once(call: Callable[[], Any], key: str, folder: Path) -> Any:
-    result = _memory(folder)(call, key)
-    if getattr(result, "crashed", False):
-        _memory(folder).call_and_shelve(call, key).clear()
-    return result
-
-
-@cache
-def _memory(folder: Path) -> Any:
-    return joblib.Memory(folder, verbose=0).cache(_keyed, ignore=["call"])
-
-
-def _keyed(call: Callable[[], Any], key: str) -> Any:
-    return call()
-
-
-@cache
-def _package_fingerprint() -> str:
-    digest = hashlib.sha256(repr(installed_versions()).encode())
-    for source in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.R")]):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
+    cache.use(kept)
+    return resolve_name(function)(*arguments), set(cache.used)

@@ -134,11 +134,6 @@ class Convergence(NamedTuple):
         return 1 - self.disputed / max(self.links, 1)
 
 
-class Twins(NamedTuple):
-    twin_dags: np.ndarray = np.empty(0)  # [twin, parent, child]
-    twin_donors: np.ndarray = np.empty(0)  # [twin, column, row], for `Table.recombined`
-
-
 class Posterior(NamedTuple):
     case: Case
     state: ModelState

@@ -7,7 +7,8 @@ import numpy as np
 
 from blanketbench.core.graph import topological_order
 from blanketbench.models.family import FamilyModel
-from blanketbench.posterior.posterior import Posterior, Twins
+from blanketbench.posterior.posterior import Posterior
+from blanketbench.scenarios.probes import Twins
 
 
 def draw_twins(posterior: Posterior, count: int, rng: np.random.Generator) -> Twins:

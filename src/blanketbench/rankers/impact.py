@@ -1,13 +1,15 @@
 """The one ranker interface: fit any regressor to each target, then measure its inputs' impacts."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from blanketbench.core.seeds import derive_seed
+from blanketbench.core.users_code import watching
 
 BATCH_CELLS = 2_000_000  # of the altered copies of the table that one call predicts
 
@@ -22,9 +24,31 @@ class Ranker(NamedTuple):
     options: dict[str, Any]
     runs: int = 1
     impact: str = "median"  # or "shuffle"
+    watch: Sequence[str] = ()  # further files that the user says it depends on
+
+    def _watched(self) -> AbstractContextManager:
+        """Within this, what a user's regressor reads is noted."""
+        is_ours = self.regressor.startswith("blanketbench.")
+        return nullcontext() if is_ours else watching(self.options, self.watch)
 
     def rank(self, inputs: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
         """Each input's impact, averaged over the runs."""
+        with self._watched():
+            return self._impacts(inputs, target, seed)
+
+    def rank_all(self, values: np.ndarray, targets: Iterable[int], seed: int) -> np.ndarray:
+        """Impacts as `[target, input]`, zero on the diagonal and for other targets."""
+        variables = values.shape[1]
+        matrix = np.zeros((variables, variables))
+        with self._watched():
+            for target in targets:
+                others, own_seed = np.arange(variables) != target, derive_seed(seed, target)
+                matrix[target, others] = self._impacts(
+                    values[:, others], values[:, target], own_seed
+                )
+        return matrix
+
+    def _impacts(self, inputs: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
         results = []
         for run in range(self.runs):
             run_seed = derive_seed(seed, run)
@@ -32,16 +56,6 @@ class Ranker(NamedTuple):
             model.fit(inputs, target)
             results.append(impacts(model, inputs, target, self.impact, run_seed))
         return np.mean(results, axis=0)
-
-    def rank_all(self, values: np.ndarray, targets: Iterable[int], seed: int) -> np.ndarray:
-        """Impacts as `[target, input]`, zero on the diagonal and for other targets."""
-        variables = values.shape[1]
-        matrix = np.zeros((variables, variables))
-        for target in targets:
-            others = np.arange(variables) != target
-            target_seed = derive_seed(seed, target)
-            matrix[target, others] = self.rank(values[:, others], values[:, target], target_seed)
-        return matrix
 
     def build(self, seed: int) -> Regressor:
         factory = resolve_name(self.regressor)

@@ -7,8 +7,8 @@ PICTURES = ("svg", "pdf", "png")
 OF_AN_EXPOSURE = ("cases", "levels", "balance", "curve")
 
 
-def exported_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
-    names = ["scores.tsv", "pairs.tsv", "warnings.tsv", "methods.md"]
+def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
+    names = ["report.html", "config.yaml", "scores.tsv", "pairs.tsv", "warnings.tsv", "methods.md"]
     names += ["network.bif", "network-names.tsv"]
     names += [
         f"graphs/consensus.{kind}" for kind in ("tsv", "graphml", "dot", "dagitty", *PICTURES)
@@ -17,10 +17,5 @@ def exported_names(learners: list[str], settings: Mapping[str, Any]) -> list[str
     names += [name for key, name in asked.items() if settings.get(key)]
     names += [f"{name}.tsv" for name in OF_AN_EXPOSURE if settings.get("exposure")]
     names += ["subgroups.tsv"] if settings.get("by") else []
+    names += ["rankers.tsv", "interactions.tsv"] if settings["rankers"] else []
     return names + [f"graphs/{name}.tsv" for name in learners]
-
-
-def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
-    """In the workflow, other rules than the exports' make the first ones."""
-    rankings = ["rankers.tsv", "interactions.tsv"] if settings["rankers"] else []
-    return ["report.html", "config.yaml", *rankings, *exported_names(learners, settings)]

@@ -11,7 +11,8 @@ from blanketbench.compare.rankers import Rankings
 from blanketbench.compare.runs import Runs
 from blanketbench.core.case import AllRows, Case
 from blanketbench.core.graph import Graph
-from blanketbench.effects.results import NamedEffect, Question
+from blanketbench.effects.question import Question
+from blanketbench.effects.results import NamedEffect
 from blanketbench.learners.entry import Entry
 from blanketbench.posterior.diagnostics import fit_warnings
 from blanketbench.posterior.posterior import Posterior

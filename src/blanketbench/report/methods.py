@@ -9,7 +9,8 @@ import numpy as np
 from blanketbench.core.table import Scale
 from blanketbench.core.versions import installed_versions
 from blanketbench.core.words import counted, listed
-from blanketbench.effects.results import WHOSE, NamedEffect, Question
+from blanketbench.effects.question import Question
+from blanketbench.effects.results import WHOSE, NamedEffect
 from blanketbench.posterior.convergence import CHAINS
 from blanketbench.report.findings import Findings
 

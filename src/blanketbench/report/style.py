@@ -1,7 +1,6 @@
 """One look for every figure. Colours are Okabe and Ito's; markers repeat what colours say."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import matplotlib
@@ -49,8 +48,11 @@ def shared_legend(figure: Figure, columns: int = 4) -> None:
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
-def save(figure: Figure, paths: Iterable[Path]) -> None:
-    for path in paths:
-        undated = {"CreationDate": None} if path.suffix == ".pdf" else None
+def pictures(figure: Figure) -> list[bytes]:
+    """As PNG, and as PDF."""
+    files = {"png": BytesIO(), "pdf": BytesIO()}
+    for kind, file in files.items():
+        undated = {"CreationDate": None} if kind == "pdf" else None
         # The layout alone can push a square panel's title off the page.
-        figure.savefig(path, dpi=160, metadata=undated, bbox_inches="tight")
+        figure.savefig(file, format=kind, dpi=160, metadata=undated, bbox_inches="tight")
+    return [file.getvalue() for file in files.values()]

@@ -20,6 +20,13 @@ class Probes(NamedTuple):
     values: np.ndarray  # [probe, row]
 
 
+class Twins(NamedTuple):
+    """Tables like the user's, drawn anew from graphs that are known."""
+
+    twin_dags: np.ndarray = np.empty(0)  # [twin, parent, child]
+    twin_donors: np.ndarray = np.empty(0)  # [twin, column, row], for `Table.recombined`
+
+
 def paper_design(queries: int) -> tuple[np.ndarray, np.ndarray]:
     """Each probe's α and strength: half at 1, α/2 at α, and the rest at 0."""
     strengths = []

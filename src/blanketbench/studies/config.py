@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from blanketbench.core.errors import InputError, require_known
-from blanketbench.core.locations import PROJECT
 from blanketbench.learners.catalogue import CONSENSUS, Catalogue
 from blanketbench.pipeline.config import resolve_config
+from blanketbench.studies.evaluate import with_budget_spent
 from blanketbench.studies.spec import study_specs
 
 
-def checked_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[str, Any]:
-    config = resolve_config(given, project)
+def checked_config(given: Mapping[str, Any]) -> dict[str, Any]:
+    config = resolve_config(given)
     for name, ranker in config["rankers"].items():
         package = ranker["regressor"].partition(".")[0]
         is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()
         if not (is_here or find_spec(package)):
             raise InputError(f"config: rankers.{name}.regressor: {package} is not installed")
+    for name in config["learners"].keys() & {CONSENSUS.name, "recommended", "best-fixed"}:
+        raise InputError(f"config: learners.{name}: the tables use that name, so choose another")
     learners = Catalogue(config)
     for study, spec in study_specs().items():
         for catalogue in ("datasets", "learners", "rankers"):
@@ -29,4 +31,13 @@ def checked_config(given: Mapping[str, Any], project: Path = PROJECT) -> dict[st
                 require_known(f"{study}.{catalogue}", name, known)
         learners.check_files(config[study].get("learners") or ())
         spec.check(config)
-    return config
+    return config | {"evaluate": with_budget_spent(config["evaluate"])}
+
+
+def config_of(study: str, config: dict[str, Any]) -> dict[str, Any]:
+    """The part of the config that a study reads, which is itself a valid config."""
+    used = {key: config[key] for key in ["seed", "resamples", *study_specs()[study].uses]}
+    for catalogue in used.keys() & config[study].keys():
+        selected = config[study][catalogue]
+        used[catalogue] = {n: used[catalogue][n] for n in selected if n in used[catalogue]}
+    return used | {study: config[study]}

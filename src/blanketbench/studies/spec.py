@@ -1,13 +1,13 @@
 """How a study is described. Shared code knows studies only through this."""
 
-import importlib
-import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-NOT_STUDIES = ("shared", "spec", "config")
+from blanketbench.pipeline.settings import SECTIONS
+
+BLOCK = 10  # repeats in one job, so that starting Python hardly counts
 
 
 class Section(NamedTuple):
@@ -33,14 +33,31 @@ class StudySpec(NamedTuple):
     scores_consensus: bool = False  # its `learners` may name the consensus
     check: Callable[[dict[str, Any]], None] = lambda config: None  # raises InputError
     section: Section | None = None
+    # From its section of the config to each source of its cases, with that one's repeats.
+    sources: Callable[[dict[str, Any]], Mapping[str, int]] = lambda study: {}
+
+    def batches(self, study: dict[str, Any]) -> list[dict[str, Any]]:
+        """The wildcards of each job's share of the cases."""
+        return [
+            {"source": source, "first": first, "last": min(first + BLOCK, repeats) - 1}
+            for source, repeats in self.sources(study).items()
+            for first in range(0, repeats, BLOCK)
+        ]
 
 
 @cache
 def study_specs() -> dict[str, StudySpec]:
     """Every Snakefile imports these, so a study's own module must be quick to import."""
-    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
-    return {
-        name: importlib.import_module(f"blanketbench.studies.{name}").SPEC
-        for name in names
-        if name not in NOT_STUDIES
-    }
+    return {name: resolve_name(f"blanketbench.studies.{name}:SPEC") for name in SECTIONS}
+
+
+def kept_files(studies: Iterable[str]) -> list[str]:
+    """Those that results/reference/ has of each."""
+    kept = {name: ["provenance.json", *study_specs()[name].kept] for name in studies}
+    return [f"results/{name}/{file}" for name, files in kept.items() if files[1:] for file in files]
+
+
+def shown_files(studies: Iterable[str]) -> list[str]:
+    """Those that results/index.html is made from."""
+    sections = {name: study_specs()[name].section for name in studies}
+    return [f"results/{name}/{file}" for name, one in sections.items() if one for file in one.files]

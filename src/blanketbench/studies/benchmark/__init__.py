@@ -4,41 +4,45 @@ from typing import Any
 
 from blanketbench.core.errors import InputError, require_file, require_known
 from blanketbench.core.locations import bundled_networks
-from blanketbench.learners.catalogue import Catalogue
-from blanketbench.studies.benchmark.grid import variants
+from blanketbench.learners.catalogue import Catalogue, sweep
+from blanketbench.scenarios.scenario import Scenario
 from blanketbench.studies.spec import Section, StudySpec
 
 SOURCES = ("graph", "network", "bif", "table")
 BREAKING_THE_MODEL = ("factors", "weak", "uneven")
-FOR_RANDOM_GRAPHS = (
-    "intervened",
-    "context",
-    "variables",
-    "degree",
-    "mechanism",
-    "noise",
-    "categories",
-    "lags",
-    "hidden",
-    *BREAKING_THE_MODEL,
-)
+FOR_RANDOM_GRAPHS = Scenario._fields[
+    Scenario._fields.index("variables") : Scenario._fields.index("visits")
+]
 NOT_IN_SERIES = ("mechanism", "categories", "hidden", "visits", "selection", *BREAKING_THE_MODEL)
 IN_SETTINGS, NOT_IN_SETTINGS = ("intervened", "context"), ("lags", "hidden", "selection", "visits")
 
 
+def scenario_of(config: dict[str, Any], name: str) -> dict[str, Any]:
+    return config["scenarios"].get(name, {"network": name})
+
+
+def variants(name: str, given: dict[str, Any]) -> list[tuple[str, Scenario]]:
+    """A sweep, spelt out. The size is no part of a name, since the tables have a column for that."""
+    sizes = given.get("variables", Scenario._field_defaults["variables"])
+    swept = sweep(name, given | {"variables": None}, "scenarios")
+    return [
+        (variant, Scenario(**settings | {"variables": size}))
+        for variant, settings in swept.items()
+        for size in (sizes if isinstance(sizes, list) else [sizes])
+    ]
+
+
 def _check(config: dict[str, Any]) -> None:
-    study, published = (
-        config["benchmark"],
-        [*bundled_networks(".bif.gz"), *bundled_networks(".json")],
-    )
+    study = config["benchmark"]
+    published = [*bundled_networks(".bif.gz"), *bundled_networks(".json")]
     for name in study["scenarios"]:
         require_known("benchmark.scenarios", name, [*config["scenarios"], *published])
-        _check_keys(name, config["scenarios"].get(name, {"network": name}))
-        for variant in variants(config, name):
+        _check_keys(name, scenario_of(config, name))
+        for _, variant in variants(name, scenario_of(config, name)):
             for key in ("bif", "table", "truth"):
-                require_file(f"scenarios.{name}.{key}", getattr(variant.scenario, key))
-            if variant.scenario.network:
-                require_known(f"scenarios.{name}.network", variant.scenario.network, published)
+                require_file(f"scenarios.{name}.{key}", getattr(variant, key))
+            if variant.network:
+                require_known(f"scenarios.{name}.network", variant.network, published)
     if study["baseline"]:
         names = Catalogue(config).names(study["learners"])
         require_known("benchmark.baseline", study["baseline"], names)
@@ -71,6 +75,7 @@ SPEC = StudySpec(
         *("figures/rows.png", "figures/time.png", "figures/edges.png"),
     ),
     check=_check,
+    sources=lambda study: dict.fromkeys(study["scenarios"], study["repeats"]),
     scores_consensus=True,
     section=Section(
         title="The benchmark",

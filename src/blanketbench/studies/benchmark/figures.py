@@ -1,18 +1,16 @@
 """The benchmark's figures: a panel for each scenario and size, and a series for each learner."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from blanketbench.core.tsv import read_tsv
-from blanketbench.report.style import panels, save, series, shared_legend
-from blanketbench.studies.benchmark.tables import OVERALL
+from blanketbench.report.style import panels, series, shared_legend
 
 Sweeps = dict[str, list[str]]  # each of the config's learners, with the variants that it has
+OVERALL = "(all)"  # in place of a scenario, for the means over all
 PANELS_ACROSS = 4
 
 
@@ -84,9 +82,3 @@ def _label(name: str, summary: pd.DataFrame, variants: list[str] | None = None) 
 
 
 FIGURES = {"rows": against_rows, "time": against_time, "edges": true_against_false}
-
-
-def plot(
-    summary: Path, png: Path, pdf: Path, figure: str, sweeps: list[tuple[str, list[str]]]
-) -> None:
-    save(FIGURES[figure](read_tsv(summary, ["scenario", "learner"]), dict(sweeps)), [png, pdf])

@@ -1,18 +1,22 @@
 """The benchmark's tables."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.core.tsv import read_tsv
+from blanketbench.measures.sortability import giveaways
+from blanketbench.pipeline.plain import read_plain
+from blanketbench.report.style import pictures
+from blanketbench.studies.benchmark.figures import FIGURES, OVERALL
 from blanketbench.studies.shared.typeset import to_latex, to_markdown
 
 CELL = ["scenario", "variables", "rows"]
 COMPARED = ["skeleton_f1", "arrow_f1"]
 AVERAGED = [*COMPARED, "shd", "aid", "true_edges", "false_edges", "seconds"]
-OVERALL = "(all)"
 
 
 def in_grid_order(runs: pd.DataFrame) -> pd.DataFrame:
@@ -73,25 +77,25 @@ def _with_interval(mean: float, low: float, high: float) -> str:
     return f"{mean:+.2f}" if np.isnan(low) else f"{mean:+.2f} ({low:+.2f} to {high:+.2f})"
 
 
-def gather(scores: list[Path], giveaways: list[Path], accuracy: Path, sortability: Path) -> None:
-    runs = in_grid_order(_joined(scores))
-    write_tsv(runs, accuracy, 4)
+def tabulate(
+    cases: list[Path], scores: list[Path], baseline: str, sweeps: dict[str, list[str]]
+) -> dict[str, Any]:
+    every = [read_tsv(path, ["scenario", "learner", "detail"]) for path in scores]
+    runs = in_grid_order(pd.concat(every, ignore_index=True)).round(4)
     for (learner, status), failed in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
-        print(
-            f"Warning: {learner} failed {len(failed)} runs ({status}): {failed['detail'].iloc[0]}"
-        )
-    means = _joined(giveaways).drop(columns="repeat").groupby(CELL, sort=False).mean()
-    write_tsv(means.reset_index(), sortability, 3)
-
-
-def summarise(accuracy: Path, tsv: Path, markdown: Path, latex: Path, baseline: str) -> None:
-    summary = summary_table(_joined([accuracy]), baseline)
-    write_tsv(summary, tsv, 4)
-    printed = printed_summary(summary, baseline)
-    markdown.write_text(to_markdown(printed), encoding="utf-8")
-    latex.write_text(to_latex(printed), encoding="utf-8")
-
-
-def _joined(paths: list[Path]) -> pd.DataFrame:
-    text = ["scenario", "learner", "detail"]
-    return pd.concat([read_tsv(path, text) for path in paths], ignore_index=True)
+        reason = failed["detail"].iloc[0]
+        print(f"Warning: {learner} failed {len(failed)} runs ({status}): {reason}")
+    given_away = pd.DataFrame(
+        keys | giveaways(case.table.numbers()[: len(case.truth.names)].T, case.truth.matrix)
+        for path in cases
+        for case, _, _, keys in read_plain(path)
+    ).round(6)
+    means = given_away.drop(columns="repeat").groupby(CELL, sort=False).mean()
+    summary = summary_table(runs, baseline)
+    printed, shown = printed_summary(summary, baseline), summary.round(4)
+    return {
+        "accuracy": runs,
+        "sortability": means.reset_index().round(3),
+        "summary": shown,
+        "typeset": [to_markdown(printed), to_latex(printed)],
+    } | {name: pictures(draw(shown, sweeps)) for name, draw in FIGURES.items()}

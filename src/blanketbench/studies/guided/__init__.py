@@ -4,6 +4,7 @@ from typing import Any
 
 from blanketbench.core.errors import require_known
 from blanketbench.core.locations import bundled_networks
+from blanketbench.studies.ranking import families_and_sizes
 from blanketbench.studies.spec import Section, StudySpec
 
 
@@ -19,6 +20,10 @@ SPEC = StudySpec(
         "figures/accuracy.png",
     ),
     check=_check,
+    sources=lambda study: (
+        families_and_sizes(study)
+        | dict.fromkeys(study["gaussian_networks"], study["network_samples"])
+    ),
     scores_consensus=True,
     section=Section(
         title="Graphs from relevance rankings",

@@ -1,22 +1,31 @@
 import json
-from pathlib import Path
 
-import numpy as np
-
-from blanketbench.analysis.storage.cases import write_case
+from blanketbench.compare.plan import Comparison
+from blanketbench.compare.tasks import case_seed
+from blanketbench.core.locations import bundled_networks
+from blanketbench.core.reads import watched
 from blanketbench.core.seeds import derive_rng
 from blanketbench.scenarios.sources import Sample, from_gaussian_network
+from blanketbench.studies.ranking.system import generate
+
+SYSTEM_CASE = "guided/cases/{system}/d{variables}/noise{noise}/{instance}"
 
 
-def from_system(system: Path, case: Path, bins: int) -> None:
-    stored = np.load(system)
-    write_case(Sample.of_numbers(stored["values"], stored["graph"]).as_case(bins), case)
-
-
-def from_network(
-    network: Path, case: Path, name: str, instance: int, rows: int, bins: int, seed: int
-) -> None:
-    rng = derive_rng(seed, "gaussian sample", name, instance)
-    write_case(
-        from_gaussian_network(json.loads(network.read_bytes()), rows, rng).as_case(bins), case
-    )
+def draw(
+    source: str, first: int, last: int, noise: list[float], rows: int, bins: int, seed: int
+) -> list[Comparison]:
+    """`source` is a family and a size, or one of pgmpy's Gaussian networks."""
+    cases = []
+    if source not in bundled_networks(".json"):
+        for keys, system in generate("guided", source, first, last, noise, rows, seed):
+            case = Sample.of_numbers(system.values, system.graph).as_case(bins)
+            cases.append(Comparison(case, case_seed(seed, SYSTEM_CASE.format(**keys)), keys=keys))
+        return cases
+    network = json.loads(watched(bundled_networks(".json")[source]).read_bytes())
+    for instance in range(first, last + 1):
+        rng = derive_rng(seed, "gaussian sample", source, instance)
+        case = from_gaussian_network(network, rows, rng).as_case(bins)
+        own_seed = case_seed(seed, f"guided/cases/networks/{source}/{instance}")
+        keys = {"system": source, "variables": len(case.table.names), "noise": None}
+        cases.append(Comparison(case, own_seed, keys=keys | {"instance": instance}))
+    return cases

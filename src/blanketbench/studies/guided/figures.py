@@ -1,13 +1,10 @@
 """The figure of the guided study."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.core.tsv import read_tsv
-from blanketbench.report.style import panels, save, series, shared_legend
+from blanketbench.report.style import panels, series, shared_legend
 
 
 def accuracy_figure(accuracy: pd.DataFrame) -> Figure:
@@ -24,7 +21,3 @@ def accuracy_figure(accuracy: pd.DataFrame) -> Figure:
         axes.label_outer()
     shared_legend(figure, 2 * len(families))
     return figure
-
-
-def accuracies(accuracy: Path, png: Path, pdf: Path) -> None:
-    save(accuracy_figure(read_tsv(accuracy)), [png, pdf])

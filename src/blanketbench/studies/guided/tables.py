@@ -1,19 +1,16 @@
 """The tables of the guided study."""
 
-import json
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from blanketbench.analysis.storage.runs import read_runs
-from blanketbench.core.tsv import read_tsv, write_tsv
-from blanketbench.measures.accuracy import accuracy as measure_accuracy
+from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.bootstrap import mean_samples, named_interval
-from blanketbench.measures.interaction import top_candidates
-from blanketbench.measures.ranking import score_rankings
+from blanketbench.report.style import pictures
+from blanketbench.studies.guided.figures import accuracy_figure
+from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
 from blanketbench.studies.shared.paired import CELL, paired_differences
 
 SYSTEM = [*CELL, "instance"]
@@ -66,54 +63,29 @@ def ranker_choice_table(rankings: pd.DataFrame, resamples: int, seed: int) -> pd
     )
 
 
-def accuracies(
+def tabulate(
     cases: list[Path],
     runs: list[Path],
-    instances: Path,
-    accuracy: Path,
-    differences: Path,
-    keys: list[dict[str, Any]],
-    learners: list[str],
+    rankings: list[Path],
+    searches: list[Path],
     resamples: int,
     seed: int,
-) -> None:
-    """`runs` lists every learner's on the first case, then on the next."""
-    rows = []
-    truths = zip(keys, (np.load(case)["truth"] for case in cases), strict=True)
-    for ((keys_of_case, truth), learner), path in zip(product(truths, learners), runs, strict=True):
-        result = read_runs(path)
-        graph = result.graph if result.ok else np.zeros_like(truth)
-        row = keys_of_case | {"variables": len(truth), "learner": learner, "status": result.status}
-        rows.append(row | measure_accuracy(graph, truth) | {"seconds": result.seconds})
-    measured = pd.DataFrame(rows)
-    write_tsv(measured[[*SYSTEM, "learner", "status", *ACCURACY]], instances, 4)
-    write_tsv(accuracy_table(measured), accuracy, 4)
-    write_tsv(difference_table(measured, resamples, seed), differences, 4)
-
-
-def rankings(
-    systems: list[Path],
-    relevances: list[Path],
-    probes: list[Path],
-    candidates: Path,
-    choice: Path,
-    rankers: list[str],
-    resamples: int,
-    seed: int,
-) -> None:
-    rows = []
-    pairs = product(map(np.load, systems), rankers)
-    for (system, ranker), path, probed in zip(pairs, relevances, probes, strict=True):
-        impacts, graph = np.load(path), system["graph"]
-        row = json.loads(str(system["keys"])) | {"ranker": ranker, "true_parents": graph.sum()}
-        row |= {f"parents_found_{n}": (top_candidates(impacts, n) & graph.T).sum() for n in (5, 10)}
-        row |= score_rankings(system["relevance"], impacts)
-        rows.append(row | {"probe_ndcg": read_tsv(probed)["ndcg"].mean()})
-    measured = pd.DataFrame(rows)
-    write_tsv(candidate_table(measured), candidates, 4)
-    write_tsv(ranker_choice_table(measured, resamples, seed), choice, 4)
-
-
-def wide(outcomes: list[Path], table: Path) -> None:
-    rows = [row for path in outcomes for row in json.loads(path.read_bytes())]
-    write_tsv(pd.DataFrame(rows).drop(columns="instance"), table, 4)
+) -> dict[str, Any]:
+    learned, rows = by_method(runs), []
+    for place, (case, _, _, keys) in enumerate(joined(cases)):
+        for learner, of_learner in learned.items():
+            run, truth = of_learner[place], case.truth.matrix
+            row = keys | {"learner": learner, "status": run.status, "seconds": run.seconds}
+            rows.append(row | accuracy(run.graph if run.ok else np.zeros_like(truth), truth))
+    measured = in_grid_order(pd.DataFrame(rows), CELL, "instance")
+    ranked = in_grid_order(pd.DataFrame(joined(rankings)), CELL, "instance")
+    tables = {
+        "instances": measured[[*SYSTEM, "learner", "status", *ACCURACY]],
+        "accuracy": accuracy_table(measured),
+        "differences": difference_table(measured, resamples, seed),
+        "candidates": candidate_table(ranked),
+        "choice": ranker_choice_table(ranked, resamples, seed),
+        "wide": pd.DataFrame(joined(searches)),
+    }
+    tables = {name: table.round(4) for name, table in tables.items()}
+    return tables | {"figure": pictures(accuracy_figure(tables["accuracy"]))}

@@ -7,7 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from blanketbench.core.tsv import read_all, read_tsv
-from blanketbench.report.style import GREY, panels, save, series, shared_legend
+from blanketbench.report.style import GREY, panels, pictures, series, shared_legend
+from blanketbench.studies.mbr.tables import complexity_table
+from blanketbench.studies.shared.typeset import formats
 
 RATES = ["false_positive_rate", "true_positive_rate"]
 
@@ -77,10 +79,11 @@ def difference_figure(differences: pd.DataFrame) -> Figure:
     return figure
 
 
-def roc(curves: list[Path], png: Path, pdf: Path) -> None:
-    save(roc_figure(read_all(curves)), [png, pdf])
-
-
-def summary(table: Path, png: Path, pdf: Path, figure: str) -> None:
-    draw = {"detection": detection_figure, "differences": difference_figure}
-    save(draw[figure](read_tsv(table)), [png, pdf])
+def present(tables: list[Path], curves: list[Path], detection: Path, differences: Path) -> dict:
+    by_learner = read_all(curves).groupby(["dataset", "learner"], sort=False)
+    return {
+        "table1": formats(complexity_table({path.stem: read_tsv(path) for path in tables})),
+        "roc": [file for _, cell in by_learner for file in pictures(roc_figure(cell))],
+        "detection": pictures(detection_figure(read_tsv(detection))),
+        "differences": pictures(difference_figure(read_tsv(differences))),
+    }

@@ -2,11 +2,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from blanketbench.core.tsv import read_tsv
-from blanketbench.learners.interface import load_learner
+from blanketbench.learners.entry import Entry
+from blanketbench.learners.interface import loaded
 from blanketbench.learners.probed import learn_probed
-from blanketbench.pipeline.progress import with_progress
+from blanketbench.pipeline.cache import cached
+from blanketbench.pipeline.plain import read_plain
 from blanketbench.scenarios.probes import Probes
 
 
@@ -14,23 +17,32 @@ def learn(
     binned: Path,
     folds: Path,
     probes: Path,
-    graphs: Path,
-    learner: dict[str, Any],
     first: int,
     last: int,
+    entry: dict[str, Any],
     seeds: int,
     seed: int,
-    label: str,
-) -> None:
-    """Store `graphs[probe, fold, seed]`, each an adjacency matrix packed into bits."""
-    function = load_learner(learner["function"], learner["options"])
-    frame, planted, trains = read_tsv(binned), Probes(**np.load(probes)), np.load(folds)
-    indices = range(first, last + 1)
-    runs = (
-        np.packbits(learned.reshape(seeds, -1), axis=1)
-        for fold, rows in enumerate(trains)
-        for learned in learn_probed(function, frame, planted, indices, rows, fold, seeds, seed)
-    )
-    packed = np.array(list(with_progress(runs, len(trains) * len(indices), label)))
-    by_probe = packed.reshape(len(trains), len(indices), seeds, -1).swapaxes(0, 1)
-    np.savez_compressed(graphs, graphs=by_probe, probes=indices, nodes=frame.shape[1] + 1)
+) -> dict[str, np.ndarray]:
+    """`graphs[probe, fold, seed]`, each an adjacency matrix packed into bits."""
+    frame, indices = read_tsv(binned), list(range(first, last + 1))
+    given = frame, read_plain(folds)["trains"], read_plain(probes), indices, seeds, seed
+    graphs = cached(_graphs, Entry.of(entry)._replace(name=""), *given)
+    return {"graphs": graphs, "probes": np.array(indices), "nodes": np.array(frame.shape[1] + 1)}
+
+
+def _graphs(
+    entry: Entry,
+    frame: pd.DataFrame,
+    trains: np.ndarray,
+    probes: Probes,
+    indices: list[int],
+    seeds: int,
+    seed: int,
+) -> np.ndarray:
+    with loaded(entry) as learner:
+        packed = [
+            np.packbits(learned.reshape(seeds, -1), axis=1)
+            for fold, rows in enumerate(trains)
+            for learned in learn_probed(learner, frame, probes, indices, rows, fold, seeds, seed)
+        ]
+    return np.reshape(packed, (len(trains), len(indices), seeds, -1)).swapaxes(0, 1)

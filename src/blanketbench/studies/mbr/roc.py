@@ -5,30 +5,41 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.core.seeds import derive_seed
-from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.core.tsv import read_tsv, tsv_text
+from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.roc import auc_samples, roc_curve
+from blanketbench.pipeline.plain import read_plain
+
+
+def record(probes: Path, batches: list[Path]) -> str:
+    planted, rows = read_plain(probes), []
+    for batch in map(read_plain, batches):
+        nodes = int(batch["nodes"])
+        for index, packed in zip(batch["probes"], batch["graphs"], strict=True):
+            fold, seed = np.indices(packed.shape[:2]).reshape(2, -1)
+            graphs = np.unpackbits(packed, axis=-1, count=nodes**2).view(bool)
+            found = retrieve(graphs.reshape(-1, nodes, nodes), planted, index)
+            rows.append({"fold": fold, "seed": seed} | found)
+    return tsv_text(tabulate_records(rows), decimals=None)
 
 
 def summarise(
-    records: Path,
-    curve: Path,
-    samples: Path,
-    strengths: Path,
-    keys: dict[str, Any],
-    resamples: int,
-    seed: int,
-) -> None:
+    records: Path, dataset: str, learner: str, parents: int, resamples: int, seed: int
+) -> dict[str, Any]:
     table, draw = read_tsv(records), derive_seed(seed, "bootstrap")
+    keys = {"dataset": dataset, "learner": learner, "parents": parents}
     readings = {"auc": "score", "strict_auc": "strict_hit"}
     curves = [roc_curve(table, column).assign(reading=name) for name, column in readings.items()]
-    write_tsv(pd.concat(curves).assign(**keys), curve)
     areas = {name: auc_samples(table, column, resamples, draw) for name, column in readings.items()}
     resampled = pd.DataFrame({"resample": np.arange(resamples + 1), **areas})
-    write_tsv(resampled.assign(runs=len(table), **keys), samples, decimals=None)
     by_strength = table.groupby("strength", as_index=False).agg(
         probes=("probe", "nunique"),
         retrieved=("score", "mean"),
         precision=("precision", "mean"),
         recall=("recall", "mean"),
     )
-    write_tsv(by_strength.assign(**keys)[[*keys, *by_strength]], strengths)
+    return {
+        "curve": pd.concat(curves).assign(**keys),
+        "samples": tsv_text(resampled.assign(runs=len(table), **keys), decimals=None),
+        "strengths": by_strength.assign(**keys)[[*keys, *by_strength]],
+    }

@@ -2,14 +2,18 @@
 
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from blanketbench.core.tsv import read_all, read_tsv, write_tsv
+from blanketbench.core.locations import PROJECT
+from blanketbench.core.reads import watched
+from blanketbench.core.tsv import read_all, read_tsv
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.studies.shared.typeset import with_interval, write_formats
+from blanketbench.studies.shared.typeset import formats, with_interval
 
+PUBLISHED = PROJECT / "resources" / "published-mbr.tsv"
 KEYS = ["dataset", "learner", "parents"]
 READINGS = ["auc", "strict_auc"]
 
@@ -58,22 +62,12 @@ def _intervals(samples: pd.DataFrame) -> dict[str, float]:
     return fair | strict
 
 
-def complexities(tables: list[Path], table1: list[Path]) -> None:
-    write_formats(complexity_table({p.stem: read_tsv(p) for p in tables}), table1)
-
-
-def areas(
-    samples: list[Path],
-    strengths: list[Path],
-    published: Path,
-    auc: Path,
-    differences: Path,
-    detection: Path,
-    table2: list[Path],
-) -> None:
-    resampled, paper = read_all(samples), read_tsv(published)
+def areas(samples: list[Path], strengths: list[Path]) -> dict[str, Any]:
+    resampled, paper = read_all(samples), read_tsv(watched(PUBLISHED))
     table = auc_table(resampled, paper)
-    write_tsv(table, auc)
-    write_formats(readable_table(table), table2)
-    write_tsv(difference_table(resampled, paper), differences)
-    write_tsv(read_all(strengths), detection)
+    return {
+        "auc": table,
+        "table2": formats(readable_table(table)),
+        "differences": difference_table(resampled, paper),
+        "detection": read_all(strengths),
+    }

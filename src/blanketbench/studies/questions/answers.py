@@ -7,19 +7,25 @@ import pandas as pd
 from blanketbench.core.tsv import read_tsv
 from blanketbench.studies.shared.claim import Finding, signed
 
+TABLES = ("correlation", "distances", "learners")
+
 
 def findings(folder: Path) -> dict[str, Finding]:
+    return answers({name: read_tsv(folder / f"{name}.tsv") for name in TABLES})
+
+
+def answers(tables: dict[str, pd.DataFrame]) -> dict[str, Finding]:
     questions = {
-        "How does correlation between a probe's parents change retrieval?": (
-            "correlation.tsv",
+        "correlation": (
+            "How does correlation between a probe's parents change retrieval?",
             _dependence,
         ),
-        "Do other distances between blankets retrieve better?": ("distances.tsv", _distances),
-        "Can MBR compare different learners?": ("learners.tsv", _learners),
+        "distances": ("Do other distances between blankets retrieve better?", _distances),
+        "learners": ("Can MBR compare different learners?", _learners),
     }
     return {
-        question: Finding(None, " ".join(map(answer, _by_dataset(read_tsv(folder / file)))))
-        for question, (file, answer) in questions.items()
+        question: Finding(None, " ".join(map(answer, _by_dataset(tables[name]))))
+        for name, (question, answer) in questions.items()
     }
 
 
@@ -57,9 +63,3 @@ def _learners(rows: pd.DataFrame) -> str:
         f"({best.learner}), and {apart} of {len(rows) - 1} learners differ clearly from "
         f"{rows['learner'].iloc[0]}."
     )
-
-
-def write(tables: list[Path], answers: Path) -> None:
-    found = findings(tables[0].parent)
-    parts = [f"## {question}\n\n{finding.evidence}\n" for question, finding in found.items()]
-    answers.write_text("\n".join(parts), encoding="utf-8")

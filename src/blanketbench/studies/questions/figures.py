@@ -1,16 +1,12 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.core.tsv import read_tsv
-from blanketbench.report.style import panels, save, series, shared_legend
+from blanketbench.report.style import panels, series, shared_legend
 
 
-def plot(table: Path, png: Path, pdf: Path, figure: str) -> None:
-    rows = read_tsv(table)
-    save(_by_dependence(rows) if figure == "correlation" else _areas(rows), [png, pdf])
+def figure_of(rows: pd.DataFrame) -> Figure:
+    return _by_dependence(rows) if "dependence" in rows else _areas(rows)
 
 
 def _by_dependence(rows: pd.DataFrame) -> Figure:

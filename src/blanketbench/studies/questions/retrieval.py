@@ -4,34 +4,37 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.core.tsv import read_tsv
 from blanketbench.learners.codes import encode
-from blanketbench.learners.interface import load_learner
+from blanketbench.learners.entry import Entry
+from blanketbench.learners.interface import loaded
 from blanketbench.learners.probed import learn_probed
 from blanketbench.measures.retrieval import retrieve
 from blanketbench.measures.similarity import cramers_v, retrieval_score, similarities
-from blanketbench.scenarios.probes import make_probes, paper_design
+from blanketbench.pipeline.cache import cached
+from blanketbench.scenarios.probes import Probes, make_probes, paper_design
 
 PARENTS = 2
 
 
 def record(
-    binned: Path,
-    records: Path,
-    learner: dict[str, Any],
-    keys: dict[str, str],
-    queries: int,
-    seed: int,
-) -> None:
+    binned: Path, dataset: str, entry: dict[str, Any], queries: int, seed: int
+) -> pd.DataFrame:
     """A row for each probe and each way to rank, from one graph of all the table's rows."""
-    frame, function = read_tsv(binned), load_learner(learner["function"], learner["options"])
-    codes, every_row, rows = encode(frame), np.ones(len(frame), bool), []
+    frame, learner, rows = read_tsv(binned), Entry.of(entry), []
+    codes, keys = encode(frame), {"dataset": dataset, "learner": learner.name}
     probes = make_probes(codes, *paper_design(queries), PARENTS, seed)
-    runs = learn_probed(function, frame, probes, range(len(probes.alpha)), every_row, 0, 1, seed)
+    runs = cached(_graphs, learner._replace(name=""), frame, probes, seed)
     for index, graphs in enumerate(runs):
         parents, position = probes.parents[index], probes.position[index]
         row = keys | {name: column[0] for name, column in retrieve(graphs, probes, index).items()}
         row["dependence"] = cramers_v(*codes[parents])
         for name, likeness in similarities(graphs[0], parents + (parents >= position)).items():
             rows.append(row | {"distance": name, "score": retrieval_score(likeness, position)})
-    write_tsv(pd.DataFrame(rows), records)
+    return pd.DataFrame(rows)
+
+
+def _graphs(entry: Entry, frame: pd.DataFrame, probes: Probes, seed: int) -> np.ndarray:
+    every_probe, every_row = range(len(probes.alpha)), np.ones(len(frame), bool)
+    with loaded(entry) as learner:
+        return np.array([*learn_probed(learner, frame, probes, every_probe, every_row, 0, 1, seed)])

@@ -1,23 +1,20 @@
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from blanketbench.core.tsv import read_all, write_tsv
+from blanketbench.core.tsv import read_all
 from blanketbench.measures.bootstrap import mean_samples, named_interval
 from blanketbench.measures.roc import auc_samples
+from blanketbench.report.style import pictures
+from blanketbench.studies.questions.answers import answers
+from blanketbench.studies.questions.figures import figure_of
 
 HOLNESS = "inner product"
 BANDS = [0, 0.15, 0.3, 0.5, 1]  # of Cramér's V
 
 
-def tabulate(
-    records: list[Path],
-    correlation: Path,
-    distances: Path,
-    learners: Path,
-    resamples: int,
-    seed: int,
-) -> None:
+def tabulate(records: list[Path], resamples: int, seed: int) -> dict[str, Any]:
     """Every area is resampled over the same probes, so that differences are paired."""
     every, keys = read_all(records), ["dataset", "learner", "distance"]
     areas = pd.DataFrame(
@@ -27,12 +24,16 @@ def tabulate(
         }
     ).T.rename_axis(keys)
     usual = every[every["distance"] == HOLNESS]
-    write_tsv(_by_dependence(usual, resamples, seed), correlation, 4)
-    write_tsv(_compared(areas.groupby(["dataset", "distance"], sort=False).mean()), distances, 4)
-    sizes = (
-        usual[~usual["positive"]].groupby(keys[:2])["blanket_size"].mean().rename("noise_blanket")
-    )
-    write_tsv(_compared(areas.xs(HOLNESS, level="distance")).join(sizes, on=keys[:2]), learners, 4)
+    noise = usual[~usual["positive"]].groupby(keys[:2])["blanket_size"].mean()
+    learners = _compared(areas.xs(HOLNESS, level="distance"))
+    tables = {
+        "correlation": _by_dependence(usual, resamples, seed).round(4),
+        "distances": _compared(areas.groupby(["dataset", "distance"], sort=False).mean()).round(4),
+        "learners": learners.join(noise.rename("noise_blanket"), on=keys[:2]).round(4),
+    }
+    figures = {f"{name}_figure": pictures(figure_of(table)) for name, table in tables.items()}
+    parts = [f"## {asked}\n\n{found.evidence}\n" for asked, found in answers(tables).items()]
+    return tables | figures | {"answers": "\n".join(parts)}
 
 
 def _compared(areas: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,18 @@
 """The relevance rankings of Kronberger et al."""
 
+from itertools import product
+from typing import Any
+
 from blanketbench.studies.spec import Section, StudySpec
+
+
+def families_and_sizes(study: dict[str, Any]) -> dict[str, int]:
+    counts = study["instances"]
+    return {
+        f"{family}-d{size}": counts.get(str(size), 1) if isinstance(counts, dict) else counts
+        for family, size in product(study["systems"], study["variables"])
+    }
+
 
 SPEC = StudySpec(
     uses=("impact", "rankers"),
@@ -17,6 +29,7 @@ SPEC = StudySpec(
         "sortability.tsv": 0.01,
     },
     is_paper=True,
+    sources=families_and_sizes,
     section=Section(
         title="Kronberger et al.: relevance rankings",
         about="A ranker orders the inputs of each of the d variables of a generated system. "

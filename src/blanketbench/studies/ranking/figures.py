@@ -1,7 +1,5 @@
 """The figures of the relevance ranking study."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
-from blanketbench.core.tsv import read_tsv
 from blanketbench.measures.interaction import interaction_network
-from blanketbench.report.style import COLOURS, GREY, panels, save, series, shared_legend
+from blanketbench.report.style import COLOURS, GREY, panels, pictures, series, shared_legend
 
 AXIS_NAMES = {"variables": "Variables, d", "noise": "Noise ratio"}
 
@@ -89,16 +86,17 @@ def _layered_places(graph: np.ndarray) -> np.ndarray:
     return np.column_stack([across, -depth])
 
 
-def summary(quality: Path, png: Path, pdf: Path, figure: str) -> None:
-    table = read_tsv(quality)
-    if figure == "published":
-        save(published_figure(table), [png, pdf])
-    else:
-        save(trend_figure(table, figure), [png, pdf])
-
-
-def network(system: Path, relevances: list[Path], png: Path, pdf: Path) -> None:
-    stored = np.load(system)
-    title = "{system}, d = {variables}, noise {noise:.0%}".format(**json.loads(str(stored["keys"])))
-    impacts = {path.stem: np.load(path) for path in relevances}
-    save(network_figure(stored["graph"], impacts, title), [png, pdf])
+def ranking_figures(
+    quality: pd.DataFrame, systems: list[tuple[dict, Any]], impacts: dict[str, list[np.ndarray]]
+) -> dict[str, list[bytes]]:
+    """The network is that of the system nearest to GP, d = 20 and 5% noise."""
+    gaps = [(k["system"] != "gp", abs(k["variables"] - 20), k["noise"] != 0.05) for k, _ in systems]
+    keys, system = systems[place := gaps.index(min(gaps))]
+    title = "{system}, d = {variables}, noise {noise:.0%}".format(**keys)
+    found = {name: of_ranker[place] for name, of_ranker in impacts.items()}
+    return {
+        "variables": pictures(trend_figure(quality, "variables")),
+        "noise": pictures(trend_figure(quality, "noise")),
+        "published": pictures(published_figure(quality)),
+        "network": pictures(network_figure(system.graph, found, title)),
+    }

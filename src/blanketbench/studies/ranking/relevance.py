@@ -4,17 +4,22 @@ from typing import Any
 import numpy as np
 
 from blanketbench.core.seeds import derive_seed
-from blanketbench.pipeline.progress import with_progress
+from blanketbench.pipeline.cache import cached
+from blanketbench.pipeline.plain import read_plain
 from blanketbench.rankers.impact import Ranker
+from blanketbench.scenarios.systems import System
 
 
-def rank(
-    system: Path, relevance: Path, ranker: dict[str, Any], keys: dict[str, Any], seed: int
-) -> None:
+def rank(systems: Path, settings: dict[str, Any], seed: int) -> list[np.ndarray]:
+    """For each system, the impacts as `[target, input]`."""
+    return [relevance_in(keys, system, settings, seed) for keys, system in read_plain(systems)]
+
+
+def relevance_in(keys: dict[str, Any], system: System, ranker: dict[str, Any], seed: int) -> Any:
+    return cached(_impacts, system, ranker, derive_seed(seed, "rank", *sorted(keys.items())))
+
+
+def _impacts(system: System, ranker: dict[str, Any], seed: int) -> np.ndarray:
     """Only the dependent variables are ranked: the others have no true ranking to score."""
-    stored = np.load(system)
-    targets = np.flatnonzero(stored["graph"].any(axis=0)).tolist()
-    label = f"{ranker['regressor'].rpartition('.')[2]} on {keys['variables']} variables"
-    system_seed = derive_seed(seed, "rank", *sorted(keys.items()))
-    shown = with_progress(targets, len(targets), label)
-    np.save(relevance, Ranker(**ranker).rank_all(stored["values"], shown, system_seed))
+    targets = np.flatnonzero(system.graph.any(axis=0)).tolist()
+    return Ranker(**ranker).rank_all(system.values, targets, seed)

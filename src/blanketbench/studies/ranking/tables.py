@@ -1,16 +1,24 @@
 """The tables of the relevance ranking study."""
 
-import json
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.core.locations import PROJECT
+from blanketbench.core.reads import watched
+from blanketbench.core.tsv import read_tsv
+from blanketbench.measures.ranking import score_rankings
+from blanketbench.measures.sortability import explained_variance, sortability
+from blanketbench.scenarios.systems import System
+from blanketbench.studies.ranking.figures import ranking_figures
+from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
 from blanketbench.studies.shared.paired import CELL, paired_differences
-from blanketbench.studies.shared.typeset import write_formats
+from blanketbench.studies.shared.typeset import formats
 
+PUBLISHED = PROJECT / "resources" / "published-rankings.tsv"
 MEASURES = ["gini", "ndcg", "spearman"]
 PAPER_NOISE = 0.05  # of the paper's Table 1
 
@@ -98,27 +106,35 @@ def _spread(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return rows.pivot(index=keys, columns="ranker", values="text")[rows["ranker"].unique()]
 
 
+def sortability_table(systems: list[tuple[dict[str, Any], System]]) -> pd.DataFrame:
+    rows = [
+        keys
+        | {"variance": sortability(values.var(axis=0), graph)}
+        | {"r2": sortability(explained_variance(values), graph)}
+        for keys, (values, _, graph) in systems
+    ]
+    return pd.DataFrame(rows).groupby(CELL, as_index=False, sort=False)[["variance", "r2"]].mean()
+
+
 def tabulate(
-    scores: list[Path],
-    published: Path,
-    instances: Path,
-    quality: Path,
-    fidelity: Path,
-    differences: Path,
-    agreement: Path,
-    table1: list[Path],
-    table2: list[Path],
-    resamples: int,
-    seed: int,
-) -> None:
+    systems: list[Path], relevances: list[Path], discount: str, resamples: int, seed: int
+) -> dict[str, Any]:
+    made, impacts, paper = joined(systems), by_method(relevances), read_tsv(watched(PUBLISHED))
+    rows = [
+        keys | {"ranker": name} | score_rankings(system.relevance, impacts[name][place], discount)
+        for place, (keys, system) in enumerate(made)
+        for name in impacts
+    ]
     columns = [*CELL, "instance", "ranker", *MEASURES]
-    measured = pd.DataFrame([json.loads(path.read_bytes()) for path in scores])[columns]
-    paper = read_tsv(published)
+    measured = in_grid_order(pd.DataFrame(rows), CELL, "instance")[columns]
     cells = quality_table(measured, paper)
-    write_tsv(measured, instances, decimals=4)
-    write_tsv(cells, quality, decimals=4)
-    write_tsv(fidelity_table(cells), fidelity, decimals=4)
-    write_tsv(difference_table(measured, resamples, seed), differences, decimals=4)
-    write_tsv(agreement_table(measured, paper), agreement, decimals=4)
-    write_formats(paper_table1(cells), table1)
-    write_formats(paper_table2(cells), table2)
+    return {
+        "instances": measured.round(4),
+        "quality": cells.round(4),
+        "fidelity": fidelity_table(cells).round(4),
+        "differences": difference_table(measured, resamples, seed).round(4),
+        "agreement": agreement_table(measured, paper).round(4),
+        "sortability": sortability_table(made),
+        "table1": formats(paper_table1(cells)),
+        "table2": formats(paper_table2(cells)),
+    } | ranking_figures(cells.round(4), made, impacts)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from blanketbench.core.errors import require_known
-from blanketbench.core.locations import STUDIES
 from blanketbench.studies.spec import Section, StudySpec
 
 ORDERED = ("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian")
@@ -15,13 +14,6 @@ FIGURES = {
 TABLES = {"measures.tsv": "Measures", "accuracy.tsv": "Each learner on each table"}
 
 
-def files_of(table: str) -> dict[str, str]:
-    """The rows, and the graph or order that is known."""
-    rows = STUDIES / f"{'sachs_flags' if table == 'sachs' else table}.csv.gz"
-    known = STUDIES / (f"{table}-truth.csv" if table in WITH_GRAPH else "orders.tsv")
-    return {"table": str(rows), "known": str(known)}
-
-
 def _check(config: dict[str, Any]) -> None:
     for name in config["real"]["tables"]:
         require_known("real.tables", name, [*ORDERED, *WITH_GRAPH])
@@ -31,6 +23,7 @@ SPEC = StudySpec(
     uses=("learners", "timeout"),
     kept=(*TABLES, *FIGURES),
     check=_check,
+    sources=lambda study: dict.fromkeys(study["tables"], 1),
     section=Section(
         title="Real tables",
         about="No learner is told the order. An arrow is judged where time, physics or a known "

@@ -1,12 +1,14 @@
 """A real table as a case, and which way its arrows are known to point."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.prepare import prepare_case
-from blanketbench.analysis.storage.cases import write_case
+from blanketbench.compare.plan import Comparison, make_plan
+from blanketbench.compare.tasks import case_seed
+from blanketbench.core.case import Case
+from blanketbench.core.locations import STUDIES
+from blanketbench.core.reads import watched
 from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
 from blanketbench.studies.real import WITH_GRAPH
@@ -14,19 +16,21 @@ from blanketbench.studies.real import WITH_GRAPH
 SACHS_PROTEINS = 11  # the columns after them flag the experiments, which are pooled here
 
 
-def read(
-    table: Path, known: Path, case: Path, order: Path, name: str, rows: int, seed: int
-) -> None:
-    """`order[a, b]` says that a → b points forwards, and so b → a backwards."""
-    flags = pd.read_csv(table, nrows=0).columns[SACHS_PROTEINS:] if name == "sachs" else []
-    whole, truth = read_table(str(table), Reading(exclude=list(flags))), None
-    if name in WITH_GRAPH:
-        truth = str(known)
-    found = prepare_case(whole, name, truth, {}, rows, seed).case
-    write_case(found, case)
-    if found.truth:
-        np.save(order, found.truth.matrix)
-    else:
-        tiers = pd.read_csv(known, sep="\t").query("table == @name").set_index("column")["tier"]
-        places = tiers.reindex(found.table.names).to_numpy(float)
-        np.save(order, places[:, None] < places)
+def read(source: str, rows: int, folds: int, probes: int, seed: int) -> list[Comparison]:
+    table = watched(STUDIES / f"{'sachs_flags' if source == 'sachs' else source}.csv.gz")
+    flags = pd.read_csv(table, nrows=0).columns[SACHS_PROTEINS:] if source == "sachs" else []
+    truth = str(watched(STUDIES / f"{source}-truth.csv")) if source in WITH_GRAPH else None
+    whole = read_table(str(table), Reading(exclude=list(flags)))
+    case = prepare_case(whole, {"truth": truth, "rows": rows}, seed).case
+    seed = case_seed(seed, f"real/cases/{source}")
+    return [Comparison(case, seed, make_plan(case, folds, probes, seed), {"table": source})]
+
+
+def known_order(name: str, case: Case) -> np.ndarray:
+    """`[a, b]` says that a → b points forwards, and so b → a backwards."""
+    if case.truth:
+        return case.truth.matrix
+    orders = pd.read_csv(watched(STUDIES / "orders.tsv"), sep="\t")
+    tiers = orders[orders["table"] == name].set_index("column")["tier"]
+    places = tiers.reindex(case.table.names).to_numpy(float)
+    return places[:, None] < places

@@ -1,13 +1,10 @@
 """The figures of the study on real tables."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.core.tsv import read_tsv
-from blanketbench.report.style import COLOURS, GREY, panels, save, shared_legend
+from blanketbench.report.style import COLOURS, GREY, panels, shared_legend
 
 TITLES = {"direction": "Arrows that point forwards", "skeleton_f1": "Skeleton F1"}
 
@@ -37,9 +34,3 @@ def measure_figure(measures: pd.DataFrame) -> Figure:
         axes.set(title=title, xlabel="Rank correlation across learners", xlim=(-1.05, 1.05))
         axes.set_yticks(-np.arange(len(names)), names)
     return figure
-
-
-def plot(accuracy: Path, measures: Path, png: Path, pdf: Path, figure: str) -> None:
-    is_of_arrows = figure == "arrows"
-    drawn = arrow_figure(read_tsv(accuracy)) if is_of_arrows else measure_figure(read_tsv(measures))
-    save(drawn, [png, pdf])

@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from blanketbench.analysis.storage.advice import read_advice
-from blanketbench.analysis.storage.cases import read_case
-from blanketbench.analysis.storage.runs import read_runs
+from blanketbench.compare.advice import Advice
+from blanketbench.compare.runs import Runs
 from blanketbench.core.case import Case
 from blanketbench.core.graph import arrows, skeleton
-from blanketbench.core.tsv import read_tsv, write_tsv
 from blanketbench.measures.accuracy import truth_scores
 from blanketbench.measures.catalogue import MEASURES
 from blanketbench.measures.regret import LOWER_IS_BETTER
+from blanketbench.report.style import pictures
+from blanketbench.studies.real.cases import known_order
+from blanketbench.studies.real.figures import arrow_figure, measure_figure
+from blanketbench.studies.shared.batches import by_method, joined
 
 SURE = 0.9
 QUALITIES = ("direction", "skeleton_f1")
@@ -25,38 +27,39 @@ COUNTS = ["arrows", "forwards", "sure_arrows", "sure_forwards", "sure_links", "t
 
 
 def tabulate(
-    orders: list[Path],
-    advice: list[Path],
-    subsets: list[Path],
-    accuracy: Path,
-    measures: Path,
-    learners: list[str],
-) -> None:
-    graphs = pd.concat([_case_table(order, learners, subsets) for order in orders])
+    cases: list[Path], runs: list[Path], advice: list[Path], controls: list[str]
+) -> dict[str, Any]:
+    learned = {name: runs for name, runs in by_method(runs).items() if name not in controls}
+    graphs = pd.concat(
+        _case_table(keys["table"], case, found, {n: runs[place] for n, runs in learned.items()})
+        for place, ((case, _, _, keys), found) in enumerate(
+            zip(joined(cases), joined(advice), strict=True)
+        )
+    )
     columns = ["table", "learner", "status", "skeleton_f1", *COUNTS, "direction", "brier", "trust"]
-    write_tsv(graphs.reindex(columns=columns).astype(dict.fromkeys(COUNTS, "Int64")), accuracy, 4)
-    contenders = graphs[graphs["learner"].isin(learners) & (graphs["status"] == "ok")]
-    write_tsv(measure_table(contenders), measures, 4)
+    accuracy = graphs.reindex(columns=columns).astype(dict.fromkeys(COUNTS, "Int64")).round(4)
+    contenders = graphs[graphs["learner"].isin(learned) & (graphs["status"] == "ok")]
+    measures = measure_table(contenders).round(4)
+    return {
+        "accuracy": accuracy,
+        "measures": measures,
+        "arrows_figure": pictures(arrow_figure(accuracy)),
+        "measures_figure": pictures(measure_figure(measures)),
+    }
 
 
-def _case_table(order_file: Path, learners: list[str], subsets: list[Path]) -> pd.DataFrame:
-    folder, order = order_file.parent, np.load(order_file)
-    case = read_case(folder / "case.npz")
-    advice = read_advice(folder, case)
+def _case_table(table: str, case: Case, advice: Advice, learned: dict[str, Runs]) -> pd.DataFrame:
+    order = known_order(table, case)
     found, trust, rows = advice.posterior.consensus, advice.posterior.doubt.trust, {}
     for name, direction in ("consensus", found.direction), ("model", found.model_direction):
         rows[name] = {"status": "ok"} | _confidence_scores(direction, order, case)
     rows["consensus"] |= graph_scores(found.graph, order, case) | {"trust": trust}
-    for name in learners:
-        runs = read_runs(folder / "runs" / f"{name}.npz")
-        rows[name] = {"status": runs.status} | (
-            graph_scores(runs.graph, order, case) if runs.ok else {}
-        )
-    on_subsets = pd.concat(read_tsv(path) for path in subsets if path.parents[1] == folder)
+    for name, runs in learned.items():
+        scores = graph_scores(runs.graph, order, case) if runs.ok else {}
+        rows[name] = {"status": runs.status} | scores
     measured = advice.scores.set_index("learner").reindex(columns=RULES)
-    measured["self_compatibility"] = on_subsets.groupby("learner")["self_compatibility"].mean()
-    table = pd.DataFrame.from_dict(rows, orient="index").join(measured)
-    return table.reset_index(names="learner").assign(table=folder.name)
+    by_learner = pd.DataFrame.from_dict(rows, orient="index").join(measured)
+    return by_learner.reset_index(names="learner").assign(table=table)
 
 
 def graph_scores(graph: np.ndarray, order: np.ndarray, case: Case) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from blanketbench.core.locations import TEMPLATES
+from blanketbench.core.reads import watched
 from blanketbench.core.tsv import read_tsv
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.report.page.templates import template
@@ -16,7 +18,7 @@ NO_MEASURE_OF_SIZE = ("seed", "resamples", "timeout", "batch", "uci", "download"
 
 
 def render_overview(results: Path) -> str:
-    specs = sorted(study_specs().items(), key=lambda item: not item[1].is_paper)
+    specs = sorted(study_specs().items(), key=lambda item: (not item[1].is_paper, item[0]))
     sections = {name: spec.section for name, spec in specs if spec.section}
     shown = {
         name: _content(results / name, section)
@@ -54,6 +56,7 @@ def shortfalls(used: Any, full: Any, path: tuple[str, ...] = ()) -> Iterator[str
             yield f"{key} is {used}, not {most}"
 
 
-def write(page: Path, papers: list[Path]) -> None:
-    """`papers` are files in their studies' folders, a provenance first."""
-    page.write_text(render_overview(papers[0].parents[1]), encoding="utf-8")
+def write(papers: list[Path], claims: list[str]) -> str:
+    """`claims` name the code that judges them, which is thereby a part of the job's key."""
+    watched(TEMPLATES)
+    return render_overview(papers[0].parents[1])

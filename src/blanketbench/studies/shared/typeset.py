@@ -1,18 +1,14 @@
 """Tables as Markdown and LaTeX."""
 
-from pathlib import Path
-
 import pandas as pd
 from tabulate import tabulate
 
-from blanketbench.core.tsv import write_tsv
+from blanketbench.core.tsv import tsv_text
 
 
-def write_formats(table: pd.DataFrame, paths: list[Path]) -> None:
-    by_suffix = {path.suffix: path for path in paths}
-    write_tsv(table, by_suffix[".tsv"])
-    by_suffix[".md"].write_text(to_markdown(table), encoding="utf-8")
-    by_suffix[".tex"].write_text(to_latex(table), encoding="utf-8")
+def formats(table: pd.DataFrame) -> list[str]:
+    """As TSV, Markdown and LaTeX."""
+    return [tsv_text(table), to_markdown(table), to_latex(table)]
 
 
 def to_markdown(table: pd.DataFrame) -> str:

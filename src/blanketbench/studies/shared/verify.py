@@ -1,13 +1,15 @@
 """Say how a result table differs from its reference."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.errors import InputError
+from blanketbench.core.files import write_whole
+from blanketbench.core.locations import PROJECT
 from blanketbench.core.tsv import read_tsv
 from blanketbench.studies.spec import study_specs
 
@@ -65,10 +67,18 @@ def _name(key: object) -> str:
     return " ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
-def compare(results: list[Path], references: list[str], report: Path) -> None:
-    """A difference is a finding, not a failure: the job succeeds and says what differs."""
+def verify(results: list[Path], must_agree: bool) -> None:
+    """A difference is a finding, and no failure unless they `must_agree`."""
+    report = compare(results, [_reference(PROJECT, path) for path in results])
+    write_whole(Path("results/verification.txt"), report.encode())
+    print(report, end="")
+    if must_agree and report.endswith(f"{DIFFERENT}\n"):
+        raise InputError("the tables differ from the reference by more than noise")
+
+
+def compare(results: list[Path], references: list[Path]) -> str:
     lines, differing, verdict = [], 0, "the same"
-    for ours, reference in zip(results, map(Path, references), strict=True):
+    for ours, reference in zip(results, references, strict=True):
         is_noise = False
         if ours.suffix == ".json":
             found = _changed_keys(*(json.loads(path.read_bytes()) for path in (ours, reference)))
@@ -86,7 +96,7 @@ def compare(results: list[Path], references: list[str], report: Path) -> None:
     tables = sum(path.suffix == ".tsv" for path in results)
     lines.append(f"{differing} of {tables} tables differ from the reference")
     lines.append(f"Verdict: {verdict}")
-    report.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return "\n".join(lines) + "\n"
 
 
 def _changed_keys(ours: dict[str, Any], reference: dict[str, Any], prefix: str = "") -> list[str]:
@@ -104,6 +114,10 @@ def _changed_keys(ours: dict[str, Any], reference: dict[str, Any], prefix: str =
     return lines
 
 
-def store(results: list[Path], copies: list[Path]) -> None:
-    for result, copy in zip(results, copies, strict=True):
-        shutil.copyfile(result, copy)
+def store(results: list[Path]) -> None:
+    for path in results:
+        write_whole(_reference(Path(), path), path.read_bytes())
+
+
+def _reference(project: Path, result: Path) -> Path:
+    return project / "results" / "reference" / str(result).rpartition("results/")[2]

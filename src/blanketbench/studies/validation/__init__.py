@@ -2,12 +2,18 @@
 
 from typing import Any
 
-from blanketbench.core.errors import require_file, require_known
+from blanketbench.core.errors import InputError, require_file, require_known
 from blanketbench.core.locations import bundled_networks
 from blanketbench.studies.spec import Section, StudySpec
 
 
 def _check(config: dict[str, Any]) -> None:
+    for name, network in config["networks"].items():
+        given = {key for key, value in network.items() if value is not None}
+        if given not in ({"bif"}, {"variables", "density", "strength"}):
+            raise InputError(
+                f"config: networks.{name}: give bif, or variables, density and strength"
+            )
     for name in config["validation"]["networks"]:
         known = [*config["networks"], *bundled_networks(".bif.gz")]
         require_known("validation.networks", name, known)
@@ -21,6 +27,7 @@ SPEC = StudySpec(
         *("figures/regret.png", "figures/reliability.png"),
     ),
     check=_check,
+    sources=lambda study: dict.fromkeys(study["networks"], study["repeats"]),
     section=Section(
         title="Which measure picks the right learner",
         about="On known networks, a rule's regret is the blanket F1 of the best learner "

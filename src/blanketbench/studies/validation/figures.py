@@ -1,13 +1,10 @@
 """The figures of the validation study."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.core.tsv import read_tsv
-from blanketbench.report.style import GREY, panels, save, series, shared_legend
+from blanketbench.report.style import GREY, panels, series, shared_legend
 
 
 def regret_figure(summary: pd.DataFrame, outcomes: pd.DataFrame) -> Figure:
@@ -42,11 +39,3 @@ def reliability_figure(kinds: dict[str, pd.DataFrame]) -> Figure:
         axes.set(xlabel="Confidence (labels count pairs)", ylabel="Share true", aspect="equal")
         axes.set_title(f"{kind}: calibration error {bins['share_of_error'].sum():.3f}")
     return figure
-
-
-def regrets(summary: Path, regret: Path, png: Path, pdf: Path) -> None:
-    save(regret_figure(read_tsv(summary), read_tsv(regret)), [png, pdf])
-
-
-def reliability(links: Path, arrows: Path, png: Path, pdf: Path) -> None:
-    save(reliability_figure({"Links": read_tsv(links), "Arrows": read_tsv(arrows)}), [png, pdf])

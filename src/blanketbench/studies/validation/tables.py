@@ -1,61 +1,55 @@
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from blanketbench.core.graph import blankets
-from blanketbench.core.tsv import read_tsv, write_tsv
 from blanketbench.measures.accuracy import f1
 from blanketbench.measures.bootstrap import mean_samples, named_interval
 from blanketbench.measures.regret import reliabilities, rule_outcomes
+from blanketbench.pipeline.plain import read_plain
+from blanketbench.report.style import pictures
+from blanketbench.studies.shared.batches import in_grid_order
+from blanketbench.studies.validation.figures import regret_figure, reliability_figure
+
+CELL = ["network", "rows"]
 
 
 def tabulate(
-    cases: list[Path],
-    scores: list[Path],
-    advice: list[Path],
-    draws: list[Path],
-    regret: Path,
-    summary: Path,
-    learners: Path,
-    calibration: Path,
-    arrow_calibration: Path,
-    controls: list[str],
-    resamples: int,
-    seed: int,
-) -> None:
-    tables = [read_tsv(path) for path in scores]
-    by_learner = _learner_table(pd.concat(tables))
+    cases: list[Path], advice: list[Path], controls: list[str], resamples: int, seed: int
+) -> dict[str, Any]:
+    truths = [(keys, case.truth.matrix) for path in cases for case, _, _, keys in read_plain(path)]
+    found = [(one.scores, one.posterior.consensus) for path in advice for one in read_plain(path)]
+    scored = [table.assign(**keys) for (keys, _), (table, _) in zip(truths, found, strict=True)]
+    scores, outcomes = in_grid_order(pd.concat(scored), CELL, "repeat"), []
+    by_learner = _learner_table(scores)
     best_fixed = by_learner.loc[by_learner["blanket_f1"].idxmax(), "learner"]
-    true_f1 = {
-        case: table.set_index("learner")["blanket_f1"].fillna(0)
-        for case, table in zip(cases, tables, strict=True)
-    }
-    outcomes, truths = [], [np.load(case)["truth"] for case in cases]
-    for case, truth, table, stored in zip(cases, truths, tables, map(np.load, advice), strict=True):
-        consensus_f1 = round(float(f1(blankets(stored["graph"]), blankets(truth))), 6)
-        keys = dict(zip(["network", "rows", "repeat"], case.parts[-4:-1], strict=True))
-        rules = rule_outcomes(table, controls, consensus_f1, best_fixed, _elsewhere(case, true_f1))
+    for (keys, truth), (table, consensus) in zip(truths, found, strict=True):
+        consensus_f1 = round(float(f1(blankets(consensus.graph), blankets(truth))), 6)
+        rules = rule_outcomes(table, controls, consensus_f1, best_fixed, _elsewhere(keys, scores))
         outcomes.append(rules.assign(**keys)[[*keys, *rules]])
-    every = pd.concat(outcomes, ignore_index=True)
-    write_tsv(every, regret, decimals=4)
-    write_tsv(_summary_table(every, resamples, seed), summary, decimals=4)
-    write_tsv(by_learner, learners, decimals=4)
-    directions = [np.load(path)["direction"] for path in draws]
-    for table, path in zip(
-        reliabilities(directions, truths), (calibration, arrow_calibration), strict=True
-    ):
-        write_tsv(table, path, 4)
+    regret = in_grid_order(pd.concat(outcomes), CELL, "repeat")
+    links, arrows = reliabilities([one.direction for _, one in found], [one for _, one in truths])
+    tables = {
+        "regret": regret,
+        "summary": _summary_table(regret, resamples, seed),
+        "learners": by_learner,
+        "calibration": links,
+        "arrow_calibration": arrows,
+    }
+    tables = {name: table.round(4) for name, table in tables.items()}
+    return tables | {
+        "regret_figure": pictures(regret_figure(tables["summary"], tables["regret"])),
+        "reliability": pictures(reliability_figure({"Links": links, "Arrows": arrows})),
+    }
 
 
-def _elsewhere(case: Path, true_f1: dict[Path, pd.Series]) -> pd.Series | None:
-    """The mean over the case's other repeats."""
-    others = [
-        f1_elsewhere
-        for path, f1_elsewhere in true_f1.items()
-        if path.parents[1] == case.parents[1] and path != case
-    ]
-    return pd.concat(others, axis=1).mean(axis=1) if others else None
+def _elsewhere(keys: dict[str, Any], scores: pd.DataFrame) -> pd.Series | None:
+    """Each learner's true F1, over the case's other repeats."""
+    is_alike = (scores["network"] == keys["network"]) & (scores["rows"] == keys["rows"])
+    others = scores[is_alike & (scores["repeat"] != keys["repeat"])]
+    by_repeat = others.pivot(index="learner", columns="repeat", values="blanket_f1")
+    return by_repeat.fillna(0).mean(axis=1) if len(others) else None
 
 
 def _learner_table(scores: pd.DataFrame) -> pd.DataFrame:

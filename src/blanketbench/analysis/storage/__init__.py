@@ -1,1 +1,0 @@
-"""A study's parts as files of plain data. Snakemake's rules and `bb.load` share them."""

@@ -1,0 +1,62 @@
+"""What each subcommand does with its flags. Each imports only what it needs."""
+
+import logging
+import shutil
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import blanketbench
+from blanketbench.core.errors import InputError
+
+
+def evaluate(table: str, **keywords: Any) -> None:
+    if "out" not in keywords:
+        raise InputError("--out is required: name a folder for the results")
+    log = logging.getLogger("blanketbench")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers stop too
+    print(blanketbench.evaluate(table, **keywords))
+    print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+
+
+def inspect(table: str, **keywords: Any) -> None:
+    """The columns as TSV, and the notes on standard error."""
+    from blanketbench.analysis.keywords import settings_of
+    from blanketbench.reading.options import Reading
+    from blanketbench.reading.tables import read_table
+
+    read = read_table(table, Reading(**settings_of(keywords, Reading)["reading"]))
+    read.columns.to_csv(sys.stdout.buffer, sep="\t", index=False, lineterminator="\n")
+    sys.stdout.flush()
+    warnings = [f"Warning: {warning.message}" for warning in read.warnings]
+    print(*read.notes, *warnings, read.extent, sep="\n", file=sys.stderr)
+
+
+def clean(folder: str, dry_run: bool) -> None:
+    from blanketbench.analysis.out_folder import OutFolder
+    from blanketbench.pipeline.clean import remove, unused_files
+    from blanketbench.pipeline.lock import claimed
+
+    out = OutFolder(Path(folder))
+    places = {out.private: out.work, out.path: out.path}  # where each has its lock, and its results
+    if not (found := {lock: work for lock, work in places.items() if (work / "results").is_dir()}):
+        raise InputError(f"{folder} holds no results: name a workflow's folder, or an --out")
+    for lock, work in found.items():
+        with claimed(lock):
+            files = unused_files(work)
+            size = f"{len(files)} files of {sum(f.stat().st_size for f in files) / 1e6:.1f} MB"
+            if dry_run:
+                print(*sorted(files), f"It would remove {size}.", sep="\n")
+            else:
+                remove(files)
+                shutil.rmtree(out.private / "cache", ignore_errors=True)  # that of format 3
+                print(f"Removed {size}.")
+
+
+def example(name: str) -> None:
+    from blanketbench.command.example import write_example
+
+    write_example(name)

@@ -1,0 +1,250 @@
+"""Every key of the config, with its type, help, limits and default: the papers' scale.
+
+The upper limits lie far past any real use. They only refuse at once what would never finish.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from blanketbench.core.knowledge import Knowledge
+from blanketbench.core.option import Option
+from blanketbench.effects.question import Question
+from blanketbench.learners.built_in import MethodOptions
+from blanketbench.reading.options import MOST_ROWS, Keys, Reading
+from blanketbench.scenarios.scenario import Scenario
+
+NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]*$"  # it becomes a part of paths
+
+
+def names(what: str) -> Option:
+    return Option(what, pattern=NAME)
+
+
+def count(what: str, least: int = 1, most: int = 10_000) -> Option:
+    return Option(what, least=least, most=most)
+
+
+Impact = Literal["median", "shuffle"]
+Family = Literal["linear", "gp", "piecewise"]
+Learners = Annotated[list[str], names("The learners to run")]
+Datasets = Annotated[list[str], names("The tables to plant probes in")]
+Queries = Annotated[int, count("Probes for each of the 11 values of α")]
+Sizes = Annotated[list[int], count("Rows of a sample", 20, MOST_ROWS)]
+Repeats = Annotated[int, count("Samples of each size")]
+Folds = Annotated[int, count("Folds for the held-out measures", 2, 1000)]
+Probes = Annotated[int, count("Probes for each learner", 2)]
+Twins = Annotated[int, count("Tables drawn from plausible graphs, for `twin_f1`", 0, 1000)]
+Families = Annotated[list[Family], Option("Families of mechanisms")]
+Variables = Annotated[list[int], count("Variables of a system", 4, 1000)]
+Noise = Annotated[list[float], Option("Noise ratios", least=0, below=1)]
+Instances = Annotated[
+    int | Mapping[str, int], count("Systems in a cell, or for each size; an unlisted size gets 1")
+]
+SystemRows = Annotated[int, count("Rows of each system", 20, 5000)]
+Watch = Annotated[Sequence[str], Option("Further files, folders or patterns whose edits rerun it")]
+
+
+class Dataset:
+    """A table of the UCI repository."""
+
+    uci: Annotated[int, count("Its id", most=10**6)]
+    bins: Annotated[int, count("Bins for each real column", 2, 1000)] = 3
+    sha256: Annotated[str | None, Option("Its expected checksum", pattern="^[0-9a-f]{64}$")] = None
+
+
+class Learner:
+    """One of `method`, `function` and `command`, with its options. Further keys go to a function."""
+
+    includes = (MethodOptions,)
+    method: Annotated[str, Option("A built-in method")]
+    function: Annotated[str, Option("`FILE.py:FUNCTION` or `module:FUNCTION`", pattern=r"^.+:\w+$")]
+    command: Annotated[str, Option("A program that reads `{table}` and writes `{edges}`")]
+    continuous: Annotated[bool, Option("Give a function or command the unbinned columns")]
+    as_is: Annotated[bool, Option("Give it each column on its own scale, with gaps", key="as-is")]
+    watch: Watch
+
+
+class Ranker:
+    """A regressor, whose inputs are ranked by what it loses without each."""
+
+    regressor: Annotated[
+        str, Option("The import path of a class with `fit` and `predict`", pattern=r"^\w+(\.\w+)+$")
+    ]
+    options: Annotated[Mapping[str, Any], Option("Keywords for that class")] = {}
+    runs: Annotated[int, count("Fits whose impacts are averaged")] = 1
+    impact: Annotated[Impact | None, Option("Overrules the general key")] = None
+    watch: Watch = ()
+
+
+class Network:
+    """A discrete network: either `bif`, or the other three keys for a random one."""
+
+    bif: Annotated[str | None, Option("The path of a BIF file")] = None
+    variables: Annotated[int | None, count("Nodes", 3, 1000)] = None
+    density: Annotated[float | None, count("Mean parents of a node", 0, 1000)] = None
+    strength: Annotated[float | None, count("A parent's typical effect on log odds", 0)] = None
+
+
+class MBR:
+    """Holness's Markov blanket retrieval."""
+
+    datasets: Datasets = ["zoo", "lymphography", "sonar"]
+    learners: Learners = ["k2ga-small", "k2ga-large"]
+    parents: Annotated[list[int], count("The values of k, a probe's parents", most=20)] = [1, 2, 3]
+    queries: Queries = 100
+    folds: Annotated[int, count("Training folds; with 1, every row is used", most=1000)] = 5
+    seeds: Annotated[int, count("Runs for each probe and fold")] = 10
+    batch: Annotated[int, count("Probes in one job; it never changes a result", most=10**6)] = 220
+
+
+class Questions:
+    """The questions that Holness left open."""
+
+    datasets: Datasets = MBR.datasets
+    learners: Learners = ["k2ga-large", "k2", "hc-bic", "hc-bdeu", "hc-aic", "miic", "orders"]
+    queries: Queries = 40
+
+
+class Ranking:
+    """The relevance rankings of Kronberger et al."""
+
+    systems: Families = ["linear", "gp"]
+    variables: Variables = [10, 20, 50, 100]
+    noise: Noise = [0, 0.01, 0.05, 0.1, 0.2]
+    instances: Instances = {"10": 6, "20": 3, "50": 2, "100": 1}
+    rows: SystemRows = 250
+    rankers: Annotated[list[str], names("The rankers to run")] = [
+        *("lr", "sr", "rf", "gpr", "gpr-unit", "tuned")
+    ]
+    discount: Annotated[Literal["jarvelin", "sklearn"], Option("NDCG's discount")] = "jarvelin"
+
+
+class Validation:
+    """Which measure picks the right learner."""
+
+    networks: Annotated[list[str], names("From the catalogue, or pgmpy's")] = [
+        *("asia", "sachs", "child", "insurance", "alarm", "hepar2"),
+        *("sparse-strong", "dense-medium", "medium-weak"),
+    ]
+    rows: Sizes = [200, 1000, 5000]
+    repeats: Repeats = 3
+    learners: Learners = [
+        *("orders", "k2ga-small", "k2ga-large", "k2", "hc-bic", "hc-bdeu", "hc-aic", "tabu"),
+        *("miic", "empty", "random"),
+    ]
+    folds: Folds = 5
+    probes: Probes = 12
+    twins: Twins = 4
+
+
+class Real:
+    """Learners and measures on real tables."""
+
+    tables: Annotated[list[str], names("Those of `resources/studies/` whose order is known")] = [
+        *("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian"),
+        *("sachs", "syntren1", "syntren2"),
+    ]
+    rows: Annotated[int, count("The learners get a sample of so many", 20, MOST_ROWS)] = 5000
+    learners: Learners = [
+        *("orders", "flop", "bnlearn-tabu", "gaussian-pc", "direct-lingam", "hc-bic"),
+        *("k2ga-small", "empty"),
+    ]
+    folds: Folds = 3
+    probes: Probes = 8
+    twins: Twins = 2
+    subsets: Annotated[int, count("Subsets of the columns, for self-compatibility")] = 3
+
+
+class Guided:
+    """Continuous graphs from relevance rankings."""
+
+    systems: Families = ["linear", "gp", "piecewise"]
+    variables: Variables = [20, 50, 100]
+    noise: Noise = [0.05, 0.2]
+    instances: Instances = {"20": 3, "50": 2, "100": 1}
+    rows: SystemRows = 250
+    learners: Annotated[list[str], names("The others are compared with the first")] = [
+        *("guided", "gaussian-pc", "gaussian-hc", "glasso", "k2ga-large", "orders", "consensus")
+    ]
+    bins: Annotated[int, count("Bins for the learners of categories", 2, 1000)] = 3
+    gaussian_networks: Annotated[Sequence[str], names("pgmpy's Gaussian networks")] = ["ecoli70"]
+    network_samples: Annotated[int, count("Samples of each")] = 5
+    rankers: Annotated[list[str], names("Those that probes choose among")] = [
+        *("lr", "rf", "gpr", "tuned")
+    ]
+    ranker_probes: Annotated[int, count("Probes for each ranker", 2)] = 12
+    wide: Annotated[int, count("Variables, for K2GA with and without candidates", 12, 1000)] = 200
+
+
+class Benchmark:
+    """Any learners on any scenarios."""
+
+    scenarios: Annotated[list[str], names("From the catalogue, or pgmpy's networks")] = [
+        *("mixed", "mixed-gaps", "selective-gaps", "one-category", "ratings", "skewed", "dense"),
+        *("skewed-noise", "curved", "ecoli70", "child"),
+    ]
+    rows: Sizes = [250, 1000]
+    repeats: Repeats = 5
+    learners: Learners = [
+        *("flop", "bnlearn-tabu", "bnlearn-sem", "boss", "direct-lingam", "hc-bic", "orders"),
+        "consensus",
+    ]
+    baseline: Annotated[str | None, Option("The others are compared with it, or the first")] = None
+
+
+class Budgeted:
+    """The budget decides each of these that is null."""
+
+    learners: Annotated[list[str] | None, names("The learners to compare")] = None
+    rankers: Annotated[Sequence[str] | None, names("The rankers, for a continuous table")] = None
+    rows: Annotated[int | None, count("The learners get a sample of so many", 10, MOST_ROWS)] = None
+    folds: Annotated[int | None, count("Folds for the held-out measures", 2, 1000)] = None
+    probes: Annotated[int | None, count("Probes for each learner", 2)] = None
+    ranker_probes: Annotated[int | None, count("Probes for each ranker", 2)] = None
+    notes: Annotated[Sequence[str] | None, Option("For the report: what was left out")] = None
+
+
+class Effort:
+    """How learners are compared."""
+
+    budget: Annotated[
+        Literal["quick", "standard", "thorough"],
+        Option("How many learners, rows, folds and probes"),
+    ] = "standard"
+    truth: Annotated[str | None, Option("A known graph to score against", "FILE")] = None
+
+
+class Evaluate:
+    """Your own table. `blanketbench evaluate` writes this section from its flags."""
+
+    includes = (Effort, Keys, Question, Budgeted)
+    table: Annotated[str | None, Option("A path or a UCI id")] = None
+    reading: Annotated[Reading, Option("How it is read")] = Reading()
+    knowledge: Annotated[Knowledge, Option("What is known of its graph")] = Knowledge()
+
+
+class Config:
+    """Keys for every study."""
+
+    seed: Annotated[int, Option("Each task's seed derives from this and its own keys", least=0)] = 0
+    resamples: Annotated[int, count("Resamples for each bootstrap interval", most=10**6)] = 1000
+    download: Annotated[bool, Option("Fetch the paper's tables from UCI, and check them")] = False
+    impact: Annotated[Impact, Option("What replaces an input to measure its impact")] = "median"
+    timeout: Annotated[
+        float, Option("Seconds for one run of a learner in a comparison", above=0, most=10**6)
+    ] = 600
+
+
+CATALOGUES = {
+    "datasets": Dataset,
+    "learners": Learner,
+    "rankers": Ranker,
+    "networks": Network,
+    "scenarios": Scenario,
+}
+SWEPT = (Learner, Scenario)  # in their entries, a list of values runs each
+NEVER_SWEPT = ("bif", "table", "truth", "function", "command", "continuous", "as-is", "watch")
+SECTIONS = {
+    section.__name__.lower(): section
+    for section in (MBR, Questions, Ranking, Validation, Real, Guided, Benchmark, Evaluate)
+}
