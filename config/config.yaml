@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema.json
-# Every setting at its default, which is the papers' scale. Edit this, or give --configfile
-# a file of your own with only what differs. The catalogues are in catalogues.yaml.
+# Every setting at its default: the papers' scale. Edit this, or give --configfile a file
+# of your own with only what differs. The catalogues are in catalogues.yaml.
 
 seed: 0 # Each task's seed derives from this and its own keys
 resamples: 1000 # Resamples for each bootstrap interval

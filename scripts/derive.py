@@ -63,8 +63,8 @@ def default_config():
     config = resolve_config({})
     lines = [
         "# yaml-language-server: $schema=schema.json",
-        "# Every setting at its default, which is the papers' scale. Edit this, or give --configfile",
-        "# a file of your own with only what differs. The catalogues are in catalogues.yaml.",
+        "# Every setting at its default: the papers' scale. Edit this, or give --configfile a file",
+        "# of your own with only what differs. The catalogues are in catalogues.yaml.",
         "",
         *_settings(Config, config, ""),
     ]

@@ -13,7 +13,7 @@ from blanketbench.core.versions import installed_versions
 from blanketbench.learners.catalogue import Catalogue, ranker_settings
 from blanketbench.pipeline.config import with_numbers
 from blanketbench.pipeline.environment import JOB_VARIABLES
-from blanketbench.pipeline.lock import claim
+from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.records import key_file
 from blanketbench.report.file_names import result_names
 from blanketbench.studies.benchmark import scenario_of, variants
@@ -34,7 +34,7 @@ def or_stop(function, *arguments):
 config = or_stop(checked_config, with_numbers(config, workflow.config_settings.config))
 os.environ.update(JOB_VARIABLES)
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
-STARTED, PAGE = time.time(), "results/index.html"
+STARTED, LOCKS, PAGE = time.time(), [], "results/index.html"
 STUDIES, LEARNERS = study_specs(), Catalogue(config)
 PAPERS = [name for name, spec in STUDIES.items() if spec.is_paper]
 
@@ -72,9 +72,9 @@ def entries(study):
     return [LEARNERS[name].settings for name in learners(study)]
 
 
-def batches(pattern, study, **wildcards):
-    """`pattern` for each batch of a study's cases."""
-    every = STUDIES[study].batches(config[study])
+def batches(pattern, study, sources_as=None, **wildcards):
+    """`pattern` for each batch of a study's cases, or of those that another study would take."""
+    every = STUDIES[sources_as or study].batches(config[study])
     return [path for one in every for path in expand(pattern, study=study, **one, **wildcards)]
 
 

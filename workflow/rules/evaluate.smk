@@ -74,7 +74,6 @@ rule evaluate:
         step="evaluate.results:write",
         entries=lambda wildcards: entries("evaluate"),
         rankers={name: ranker_settings(config, name) for name in EVALUATE["rankers"]},
-        names=SAVED,
         config=config_of("evaluate", config),
     script:
         "../scripts/step.py"

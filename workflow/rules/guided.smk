@@ -1,9 +1,4 @@
 GUIDED = config["guided"]
-GUIDED_SYSTEMS = [
-    one
-    for one in STUDIES["guided"].batches(GUIDED)
-    if one["source"] not in GUIDED["gaussian_networks"]
-]
 
 
 rule bin_systems:
@@ -81,16 +76,10 @@ rule guided:
     input:
         cases=batches(CASES, "guided"),
         runs=batches(rules.run_learner.output.runs, "guided", learner=learners("guided")),
-        rankings=[
-            rules.judge_ranker.output.rankings.format(study="guided", ranker=ranker, **batch)
-            for batch in GUIDED_SYSTEMS
-            for ranker in GUIDED["rankers"]
-        ],
-        searches=expand(
-            "results/guided/wide/{family}-d{size}.npz",
-            family=GUIDED["systems"],
-            size=GUIDED["wide"],
+        rankings=batches(
+            rules.judge_ranker.output.rankings, "guided", "ranking", ranker=GUIDED["rankers"]
         ),
+        searches=[f"results/guided/wide/{name}-d{GUIDED['wide']}.npz" for name in GUIDED["systems"]],
         provenance="results/guided/provenance.json",
         key=key("guided"),
     output:

@@ -44,25 +44,6 @@ rule bin_dataset:
         "../scripts/step.py"
 
 
-rule split_folds:
-    input:
-        binned=rules.bin_dataset.output.binned,
-        key=key("split_folds"),
-    output:
-        folds="results/mbr/folds/{dataset}.npz",
-    log:
-        "logs/mbr/folds/{dataset}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step="mbr.probes:split",
-        folds=MBR["folds"],
-        seed=config["seed"],
-    script:
-        "../scripts/step.py"
-
-
 rule plant_probes:
     input:
         binned=rules.bin_dataset.output.binned,
@@ -85,7 +66,6 @@ rule plant_probes:
 rule learn_graphs:
     input:
         binned=rules.bin_dataset.output.binned,
-        folds=rules.split_folds.output.folds,
         probes=rules.plant_probes.output.probes,
         key=key("learn_graphs"),
     output:
@@ -102,13 +82,14 @@ rule learn_graphs:
     params:
         step="mbr.learn:learn",
         entry=entry,
+        folds=MBR["folds"],
         seeds=MBR["seeds"],
         seed=config["seed"],
     script:
         "../scripts/step.py"
 
 
-rule retrieve_blankets:
+rule trace_roc:
     input:
         probes=rules.plant_probes.output.probes,
         batches=expand(
@@ -116,25 +97,9 @@ rule retrieve_blankets:
             batch=MBR_BATCHES,
             allow_missing=True,
         ),
-        key=key("retrieve_blankets"),
-    output:
-        records="results/mbr/records/{dataset}/{learner}/k{parents}.tsv",
-    log:
-        "logs/mbr/records/{dataset}/{learner}/k{parents}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step="mbr.roc:record",
-    script:
-        "../scripts/step.py"
-
-
-rule trace_roc:
-    input:
-        records=rules.retrieve_blankets.output.records,
         key=key("trace_roc"),
     output:
+        records="results/mbr/records/{dataset}/{learner}/k{parents}.tsv",
         curve="results/mbr/roc/{dataset}/{learner}/k{parents}/curve.tsv",
         samples="results/mbr/roc/{dataset}/{learner}/k{parents}/samples.tsv",
         strengths="results/mbr/roc/{dataset}/{learner}/k{parents}/strengths.tsv",

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow
 
 from blanketbench.analysis import local
-from blanketbench.analysis.findings import conclude
+from blanketbench.analysis.findings import Request
 from blanketbench.analysis.keywords import (
     OfEvaluate,
     PathLike,
@@ -18,28 +18,24 @@ from blanketbench.analysis.keywords import (
     taking,
 )
 from blanketbench.analysis.out_folder import STATE, OutFolder
-from blanketbench.analysis.prepare import Prepared, prepare_case, read_as_told, users_comparison
+from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study
 from blanketbench.compare.budget import BUDGETS, spend
-from blanketbench.compare.tasks import USERS_CASE
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
 from blanketbench.core.option import part_of
 from blanketbench.effects.question import Question
 from blanketbench.learners.catalogue import Catalogue, ranker_settings
-from blanketbench.learners.choice import Choice, choose_learners
-from blanketbench.pipeline.cache import CACHE
+from blanketbench.learners.choice import choose_learners
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.launch import run_with_a_log
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.plain import read_plain
-from blanketbench.pipeline.records import Record, record_path
 from blanketbench.pipeline.settings import Effort
-from blanketbench.pipeline.workers import local_workers
 from blanketbench.reading.tables import ReadTable
 from blanketbench.report.file_names import result_names
-from blanketbench.report.findings import Answers, Findings
+from blanketbench.report.findings import Findings
 from blanketbench.report.result_files import config_text
 
 log = logging.getLogger("blanketbench")
@@ -59,7 +55,8 @@ def evaluate(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
     >>> study.edges[study.edges["confidence"] > 0.9]
     >>> study.save("study")
     """
-    settings = {"budget": Effort.budget, "table": table} | settings_of(keywords, OfEvaluate)
+    settings = settings_of(keywords, OfEvaluate)
+    settings |= {"table": table, "budget": settings.get("budget", Effort.budget)}
     out, cores, profile = (settings.pop(key, None) for key in ("out", "cores", "profile"))
     seed, choice = settings.pop("random_state", 0), choose_learners(settings.pop("learners", ()))
     folder = None if out is None else OutFolder(Path(out))
@@ -88,17 +85,22 @@ def evaluate(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
     reading_log = _reading_log(read)
     del read  # `prepared` has its own copy of the rows
 
+    config = resolve_config(given)
+    entries = [choice.in_memory.get(name) or Catalogue(config)[name] for name in names]
+    rankers = {name: ranker_settings(config, name) for name in settings["rankers"]}
+    comparison = users_comparison(prepared.case, settings, seed)
+    request = Request(prepared, comparison, entries, rankers, asked, config)
     if folder is None:
-        return Study(_on_this_machine(given, names, choice, prepared, asked, cores, None))
+        return Study(local.find(request, cores, None)._replace(config=given))
     folder.check_free(result_names(names, settings | {"dag": asked.question.dag}))
     with claimed(folder.private):
         for line in reading_log:
             log.info(line)
         if profile is None:
-            findings = _on_this_machine(given, names, choice, prepared, asked, cores, folder.work)
+            findings = local.find(request, cores, folder.work)
         else:
             findings = _through_snakemake(given, folder, cores, Path(profile))
-        folder.publish((study := Study(findings))._files())
+        folder.publish((study := Study(findings._replace(config=given)))._files())
     return study
 
 
@@ -110,39 +112,9 @@ def _reading_log(read: ReadTable) -> list[str]:
     return [*read.notes, *set_aside, read.extent]
 
 
-def _on_this_machine(
-    given: dict[str, Any],
-    names: list[str],
-    choice: Choice,
-    prepared: Prepared,
-    asked: Answers,
-    cores: int | None,
-    work: Path | None,
-) -> Findings:
-    """`work` is where Snakemake would work too, so that either finds what the other has made."""
-    config, logs = resolve_config(given), work and work / "logs" / USERS_CASE / "runs"
-    entries = [choice.in_memory.get(name) or Catalogue(config)[name] for name in names]
-    rankers = {name: ranker_settings(config, name) for name in config["evaluate"]["rankers"]}
-    comparison = users_comparison(prepared.case, config["evaluate"], config["seed"])
-    if logs:
-        logs.mkdir(parents=True, exist_ok=True)
-    with local_workers(cores, work and work / CACHE) as workers:
-        local.compile_kernels(workers, len(prepared.case.learners_table.columns))
-        with local.progress_bar(len(entries) * len(comparison.tasks) + 1) as bar:
-            runs = local.run_learners(workers, entries, comparison, config["timeout"], logs, bar)
-            found = prepared, comparison, entries, runs, asked, rankers, config["resamples"], given
-            findings = conclude(workers, *found)
-    if work:
-        record = Record("", {}, {}, [], sorted(workers.entries))
-        write_whole(record_path(work / "results" / "evaluate" / "local"), record.text())
-    return findings
-
-
-def _through_snakemake(
-    given: dict, folder: OutFolder, cores: int | None, profile: Path
-) -> Findings:
-    write_whole(folder.work / "config.yaml", config_text(given).encode())
+def _through_snakemake(given: dict, out: OutFolder, cores: int | None, profile: Path) -> Findings:
+    write_whole(out.work / "config.yaml", config_text(given).encode())
     arguments = ["evaluate", "--configfile", "config.yaml", *["--cores", str(cores)] * bool(cores)]
     arguments += ["--profile", str(profile.absolute() if profile.exists() else profile)]
-    run_with_a_log(arguments, folder.work, folder.private / "snakemake.log")
-    return read_plain(folder.work / "results" / "evaluate" / STATE)._replace(config=given)
+    run_with_a_log(arguments, out.work, out.private / "snakemake.log")
+    return read_plain(out.work / "results" / "evaluate" / STATE)

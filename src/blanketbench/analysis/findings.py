@@ -1,7 +1,6 @@
 """From the learners' runs to all that a study finds, on local workers or within one job."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from blanketbench.analysis.prepare import Prepared
 from blanketbench.compare.plan import Comparison
@@ -11,34 +10,37 @@ from blanketbench.learners.entry import Entry
 from blanketbench.pipeline.workers import Workers
 from blanketbench.report.findings import Answers, Findings
 
-TASKS = "blanketbench.analysis.concluding"
+# By name, so that only a worker loads their code.
+SCORE = "blanketbench.compare.scoring:score_learners"
+PROBE_RANKER = "blanketbench.compare.rankers:probe_ranker"
+CHOOSE_RANKER = "blanketbench.compare.rankers:choose_ranker"
+ANSWER = "blanketbench.analysis.answer:answer"
 
 
-def conclude(
-    workers: Workers,
-    prepared: Prepared,
-    comparison: Comparison,
-    entries: list[Entry],
-    runs: dict[str, Runs],
-    asked: Answers,
-    rankers: Mapping[str, dict[str, Any]],
-    resamples: int,
-    config: dict[str, Any],
-) -> Findings:
-    """`config` is as little as repeats the study."""
-    case, description, rows = prepared
-    count, seed = config["evaluate"]["ranker_probes"], config["seed"]
-    advising = workers.submit(
-        f"{TASKS}:advise", comparison, entries, runs, resamples, workers.cores
-    )
+class Request(NamedTuple):
+    """All that is settled before a learner runs."""
+
+    prepared: Prepared
+    comparison: Comparison
+    entries: list[Entry]
+    rankers: dict[str, dict[str, Any]]
+    asked: Answers
+    config: dict[str, Any]
+
+
+def conclude(workers: Workers, request: Request, runs: dict[str, Runs]) -> Findings:
+    (case, description, rows), (_, seed, plan, _), entries, rankers, answers, config = request
+    table, resamples = case.learners_table.present, config["resamples"]
+    scoring = workers.cached(SCORE, case, plan, entries, runs, resamples, seed, cores=workers.cores)
     probing = {
-        name: workers.submit(f"{TASKS}:probe_ranker", comparison, ranker, count)
+        name: workers.cached(PROBE_RANKER, table, ranker, config["evaluate"]["ranker_probes"], seed)
         for name, ranker in rankers.items()
     }
     scores = {name: workers.result(future) for name, future in probing.items()}
-    rankings = workers.run(f"{TASKS}:choose_ranker", comparison, rankers, scores, resamples, seed)
-    advice, answers = workers.result(advising), asked
-    if asked.question != Question():
-        needed = rows if asked.question.outcome else None
-        answers = workers.run(f"{TASKS}:answer", advice.posterior, needed, asked, comparison.seed)
+    choosing = workers.cached(CHOOSE_RANKER, table, rankers, scores, resamples, config["seed"])
+    advice = workers.result(scoring)
+    if answers.question != Question():
+        needed = rows if answers.question.outcome else None
+        answers = workers.result(workers.cached(ANSWER, advice.posterior, needed, answers, seed))
+    rankings = workers.result(choosing)
     return Findings(case, description, entries, runs, advice, rankings, answers, config, rows)

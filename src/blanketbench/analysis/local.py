@@ -6,39 +6,49 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from blanketbench.compare.plan import Comparison
+from blanketbench.analysis.findings import Request, conclude
 from blanketbench.compare.runs import Runs, gather
-from blanketbench.compare.tasks import Task
+from blanketbench.compare.tasks import USERS_CASE, Task
+from blanketbench.core.files import write_whole
 from blanketbench.learners.entry import Entry
-from blanketbench.pipeline.workers import Workers
+from blanketbench.pipeline.cache import CACHE
+from blanketbench.pipeline.records import Record, record_path
+from blanketbench.pipeline.workers import Workers, local_workers
+from blanketbench.report.findings import Findings
 
 LOOK = "{percentage:3.0f}% |{bar}| {n} of {total} tasks, {elapsed} gone, about {remaining} left"
+COMPILING = "blanketbench.compare.compiling"
 log = logging.getLogger("blanketbench")
 
 
-def progress_bar(total: int) -> tqdm:
-    return tqdm(total=total, bar_format=LOOK, smoothing=0, leave=False, disable=None)
+def find(request: Request, cores: int | None, work: Path | None) -> Findings:
+    """`work` is where Snakemake would work too, so that either finds what the other has made."""
+    if logs := work and work / "logs" / USERS_CASE / "runs":
+        logs.mkdir(parents=True, exist_ok=True)
+    total = len(request.entries) * len(request.comparison.tasks) + 1
+    with local_workers(cores, work and work / CACHE) as workers:
+        _compile(workers, len(request.comparison.case.learners_table.columns))
+        with tqdm(total=total, bar_format=LOOK, smoothing=0, leave=False, disable=None) as bar:
+            findings = conclude(workers, request, _run_learners(workers, request, logs, bar))
+    if work:  # for `clean`
+        record = Record("", {}, {}, [], sorted(workers.entries))
+        write_whole(record_path(work / "results" / "evaluate" / "local"), record.text())
+    return findings
 
 
-def compile_kernels(workers: Workers, columns: int) -> None:
-    if missing := workers.run("blanketbench.compare.compiling:missing_kernels", columns):
+def _compile(workers: Workers, columns: int) -> None:
+    if missing := workers.result(workers.submit(f"{COMPILING}:missing_kernels", columns)):
         log.info("Compiling for this machine, which takes a minute or so and is done once.")
-        started = [
-            workers.submit(f"blanketbench.compare.compiling:{name}", *rest)
-            for name, *rest in missing
-        ]
+        started = [workers.submit(f"{COMPILING}:{name}", *rest) for name, *rest in missing]
         for future in tqdm(started, bar_format=LOOK, leave=False, disable=None):
             future.result()
 
 
-def run_learners(
-    workers: Workers,
-    entries: list[Entry],
-    comparison: Comparison,
-    timeout: float,
-    logs: Path | None,
-    bar: tqdm,
+def _run_learners(
+    workers: Workers, request: Request, logs: Path | None, bar: tqdm
 ) -> dict[str, Runs]:
+    entries, comparison, timeout = request.entries, request.comparison, request.config["timeout"]
+
     def start(entry: Entry, task: Task) -> Future:
         arguments = entry, comparison, task, timeout, logs and logs / f"{entry.name}.log"
         return workers.submit("blanketbench.analysis.learning:learn_task", *arguments)

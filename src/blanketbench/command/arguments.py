@@ -53,7 +53,10 @@ def _flag(about: Declared) -> dict[str, Any]:
     hint, option, default = about
     kinds = {get_origin(part) or part: part for part in (*get_args(hint), hint)}
     usual = f" (default: {default})" if default or type(default) is int else ""
-    flag = {"help": option.help[0].lower() + option.help[1:] + usual, "default": None}
+    flag: dict[str, Any] = {
+        "help": option.help[0].lower() + option.help[1:] + usual,
+        "default": None,
+    }
     if bool in kinds:
         return flag | {"action": "store_true" if hint is bool else argparse.BooleanOptionalAction}
     words = "|".join(get_args(kinds[Literal])) if Literal in kinds else ""

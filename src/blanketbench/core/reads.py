@@ -19,7 +19,8 @@ _ledgers: list[Reads] = []
 @contextmanager
 def ledger() -> Iterator[Reads]:
     """It collects what is noted meanwhile, as do the ledgers that it stands within."""
-    _ledgers.append(reads := {})
+    reads: Reads = {}
+    _ledgers.append(reads)
     try:
         yield reads
     finally:
@@ -80,7 +81,7 @@ def _counts(name: str) -> bool:
 
 
 def _package(home: str) -> str:
-    """By dates and sizes: a library can hold gigabytes, and installing it anew changes its dates."""
+    """By dates and sizes: a library can hold gigabytes, and a new install changes its dates."""
     files = [home] if Path(home).is_file() else []
     for folder, inner, names in os.walk(home):
         inner[:] = set(inner) - {"__pycache__", "tests"}

@@ -26,10 +26,10 @@ from blanketbench.effects.panels import (
     staggered_warnings,
 )
 from blanketbench.effects.past import choose_sample, past_note
+from blanketbench.effects.question import Question
 from blanketbench.effects.results import (
     Caveat,
     NamedEffect,
-    Question,
     Roles,
     result_table,
 )

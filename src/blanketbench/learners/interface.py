@@ -56,7 +56,7 @@ def loaded(entry: Entry, **told: Any) -> Iterator[Learner]:
 
 
 def _texts_in(pickled: bytes | None) -> list[str]:
-    """The script that defines a function does not count: the pickle holds all that matters of it."""
+    """The script that defines a function does not count: the pickle holds what matters of it."""
     parts = [part for _, part, _ in pickletools.genops(pickled)] if pickled else []
     return [part for part in parts if isinstance(part, str) and not part.endswith(".py")]
 

@@ -24,7 +24,7 @@ def config_schema() -> TypeAdapter:
     parts = {
         name: Annotated[kind, Field({}, validate_default=True)] for name, kind in kinds.items()
     }
-    return TypeAdapter(mapping_type(Config, **parts))
+    return TypeAdapter(mapping_type(Config, True, **parts))
 
 
 def resolve_config(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -34,7 +34,8 @@ HOMES = {
     "effects.results": "NamedEffect Roles",
     "learners.entry": "Entry",
     "learners.method": "Needs View",
-    "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior Signs",
+    "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior "
+    "Signs",
     "reading.description": "Description",
     "report.findings": "Answers Findings",
     "scenarios.probes": "Probes Twins",

@@ -39,7 +39,7 @@ def read_record(path: Path) -> Record | None:
 
 
 def key_file(rule: Any, wildcards: Any) -> str:
-    """An input for a job of `rules.NAME`, which is newer than its outputs only if they are stale."""
+    """An input for a job of `rules.NAME`. It is newer than the outputs only if they are stale."""
     params = {name: p(wildcards) if callable(p) else p for name, p in rule.params.items()}
     output = Path(rule.output[0].format(**wildcards))
     work = json.dumps([sorted(wildcards.items()), params, "blanketbench.pipeline.runner"])

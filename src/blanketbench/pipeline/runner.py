@@ -1,5 +1,6 @@
 """Run a rule's step: a function that takes its inputs, params and wildcards by name.
 
+`block` is the range from the wildcard `first` to `last`.
 It returns its one output's content, or a mapping from each output's name. Bytes and text are
 written as they are, a data frame as TSV, and anything else as in `plain.py`.
 """
@@ -54,8 +55,8 @@ def _make(job: Any) -> None:
         for path in set(job.input) - {job.input.key}:
             watched(str(path))
         made = _call_step(job)
-    for path, content in _contents(dict(job.output.items()), made):
-        write_whole(Path(path), _as_bytes(content))
+    for output, content in _contents(dict(job.output.items()), made):
+        write_whole(Path(output), _as_bytes(content))
     key, params = Path(job.input.key).parent.name, dict(job.params.items())
     write_whole(record, Record(key, params, reads, outputs, sorted(cache.used)).text())
 
@@ -64,11 +65,14 @@ def _call_step(job: Any) -> Any:
     """Every param must be one that the step takes, so that none is set in vain."""
     params = dict(job.params.items())
     step = resolve_name(f"blanketbench.studies.{params.pop('step')}")
+    wildcards = dict(job.wildcards.items())
+    if "last" in wildcards:
+        wildcards["block"] = range(int(wildcards["first"]), int(wildcards["last"]) + 1)
     for name, parameter in inspect.signature(step).parameters.items():
         if (paths := job.input.get(name)) is not None:
             params[name] = Path(paths) if isinstance(paths, str) else list(map(Path, paths))
-        elif (text := job.wildcards.get(name)) is not None:
-            params[name] = int(text) if parameter.annotation is int else text
+        elif name in wildcards:
+            params[name] = int(wildcards[name]) if parameter.annotation is int else wildcards[name]
     return step(**params)
 
 

@@ -38,7 +38,7 @@ def mapping_type(record: Any, defaults: bool = True, **further: Any) -> Any:
             default = {} if hasattr(default, "_fields") else default
             filled = Field() if default is REQUIRED else Field(default, validate_default=True)
             fields[name] = Annotated[kind, told, filled]
-    made = TypedDict(record.__name__, fields | further)  # type: ignore[misc,operator]
+    made = TypedDict(record.__name__, fields | further)  # type: ignore[misc]
     return pydantic.with_config(extra="allow" if record is Learner else "forbid")(made)
 
 
@@ -60,7 +60,9 @@ def _keys_at(schema: dict[str, Any], path: list[str]) -> list[str]:
     part = schema
     for key in path:
         named = part.get("properties") or part["patternProperties"]
-        part = schema["$defs"][named.get(key, [*named.values()][0])["$ref"].rpartition("/")[2]]
+        part = schema["$defs"][
+            named.get(key, next(iter(named.values())))["$ref"].rpartition("/")[2]
+        ]
     return list(part["properties"])
 
 

@@ -53,7 +53,7 @@ class Dataset:
 
 
 class Learner:
-    """One of `method`, `function` and `command`, with its options. Further keys go to a function."""
+    """One of `method`, `function` and `command`, with options. Other keys go to a function."""
 
     includes = (MethodOptions,)
     method: Annotated[str, Option("A built-in method")]

@@ -37,8 +37,8 @@ class Workers:
     def result(self, future: Future) -> Any:
         return future.result()
 
-    def run(self, function: str, *arguments: Any) -> Any:
-        return self.result(self.submit(function, *arguments))
+    def cached(self, function: str, *arguments: Any, **unkeyed: Any) -> Future:
+        return self.submit(f"{__name__}:_cached", function, arguments, unkeyed)
 
 
 class Pool(Workers):
@@ -85,6 +85,10 @@ def _begin(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
     end_with(parent, partial(os._exit, 1))
+
+
+def _cached(function: str, arguments: tuple, unkeyed: dict[str, Any]) -> Any:
+    return cache.cached(resolve_name(function), *arguments, **unkeyed)
 
 
 def _call(function: str, arguments: tuple, kept: Path | None, here: Path, path: list[str]) -> Any:

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from blanketbench.core.errors import InputError, require_known
+from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import CONSENSUS, Catalogue
 from blanketbench.pipeline.config import resolve_config
+from blanketbench.pipeline.settings import Real
 from blanketbench.studies.evaluate import with_budget_spent
 from blanketbench.studies.spec import study_specs
 
@@ -22,13 +24,20 @@ def checked_config(given: Mapping[str, Any]) -> dict[str, Any]:
     for name in config["learners"].keys() & {CONSENSUS.name, "recommended", "best-fixed"}:
         raise InputError(f"config: learners.{name}: the tables use that name, so choose another")
     learners = Catalogue(config)
+    discrete, gaussian = bundled_networks(".bif.gz"), bundled_networks(".json")
     for study, spec in study_specs().items():
-        for catalogue in ("datasets", "learners", "rankers"):
-            known = list(config[catalogue])
-            if catalogue == "learners" and spec.scores_consensus:
-                known.append(CONSENSUS.name)
-            for name in config[study].get(catalogue) or ():
-                require_known(f"{study}.{catalogue}", name, known)
+        known = {
+            "datasets": [*config["datasets"]],
+            "learners": [*config["learners"], *[CONSENSUS.name] * spec.scores_consensus],
+            "rankers": [*config["rankers"]],
+            "networks": [*config["networks"], *discrete],
+            "gaussian_networks": [*gaussian],
+            "scenarios": [*config["scenarios"], *discrete, *gaussian],
+            "tables": Real.tables,
+        }
+        for key, names in known.items():
+            for name in config[study].get(key) or ():
+                require_known(f"{study}.{key}", name, names)
         learners.check_files(config[study].get("learners") or ())
         spec.check(config)
     return config | {"evaluate": with_budget_spent(config["evaluate"])}

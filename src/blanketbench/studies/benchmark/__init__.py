@@ -22,11 +22,11 @@ def scenario_of(config: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def variants(name: str, given: dict[str, Any]) -> list[tuple[str, Scenario]]:
-    """A sweep, spelt out. The size is no part of a name, since the tables have a column for that."""
-    sizes = given.get("variables", Scenario._field_defaults["variables"])
+    """A sweep, spelt out. The size is no part of a name: the tables have a column for that."""
+    sizes: Any = given.get("variables", Scenario._field_defaults["variables"])
     swept = sweep(name, given | {"variables": None}, "scenarios")
     return [
-        (variant, Scenario(**settings | {"variables": size}))
+        (variant, Scenario(**settings)._replace(variables=size))
         for variant, settings in swept.items()
         for size in (sizes if isinstance(sizes, list) else [sizes])
     ]
@@ -36,7 +36,6 @@ def _check(config: dict[str, Any]) -> None:
     study = config["benchmark"]
     published = [*bundled_networks(".bif.gz"), *bundled_networks(".json")]
     for name in study["scenarios"]:
-        require_known("benchmark.scenarios", name, [*config["scenarios"], *published])
         _check_keys(name, scenario_of(config, name))
         for _, variant in variants(name, scenario_of(config, name)):
             for key in ("bif", "table", "truth"):

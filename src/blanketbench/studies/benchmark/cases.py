@@ -10,7 +10,7 @@ from blanketbench.studies.benchmark import variants
 
 
 def draw(
-    source: str, first: int, last: int, scenario: dict[str, Any], sizes: list[int], seed: int
+    source: str, block: range, scenario: dict[str, Any], sizes: list[int], seed: int
 ) -> list[Comparison]:
     """A sweep's variants share their seeds, so that they differ by their settings alone."""
     for key in scenario.keys() & {"bif", "table", "truth"}:
@@ -18,7 +18,7 @@ def draw(
     cases = {}  # a table that is too short gives the same case at each larger size
     for name, variant in variants(source, scenario):
         sampler = source_of(variant)
-        for rows, repeat in product(sizes, range(first, last + 1)):
+        for rows, repeat in product(sizes, block):
             case = generate(variant, rows, derive_seed(seed, "scenario", source, repeat), sampler)
             keys = {"scenario": name, "variables": len(case.table.present.columns)}
             keys |= {"rows": case.table.rows, "repeat": repeat}

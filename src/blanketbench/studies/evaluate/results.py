@@ -1,8 +1,10 @@
 from pathlib import Path
 from typing import Any
 
-from blanketbench.analysis import concluding  # noqa: F401  (its code is a part of this job's key)
-from blanketbench.analysis.findings import conclude
+# `conclude` calls these by name. Imported here, their code is a part of this job's key.
+import blanketbench.analysis.answer
+import blanketbench.compare.scoring  # noqa: F401
+from blanketbench.analysis.findings import Request, conclude
 from blanketbench.analysis.prepare import Prepared
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study
@@ -22,10 +24,8 @@ def write(
     parts: list[Path],
     entries: list[dict[str, Any]],
     rankers: dict[str, Any],
-    names: list[str],
     config: dict[str, Any],
 ) -> dict[str, Any]:
-    """`names` are those of the files in a saved study."""
     for path in filter(None, (TEMPLATES, config["evaluate"]["dag"])):
         watched(path)
     table, learners = Prepared(*read_plain(prepared)), list(map(Entry.of, entries))
@@ -34,7 +34,6 @@ def write(
         for entry in learners
     }
     asked = read_question(part_of(Question, config["evaluate"]), *table)
-    found = table, read_plain(comparison), learners, runs, asked, rankers
-    study = Study(conclude(Workers(), *found, config["resamples"], config))
-    files = study._files()
-    return {"verdict": f"{study}\n", "files": [files[name] for name in names]}
+    request = Request(table, read_plain(comparison), learners, rankers, asked, config)
+    study = Study(conclude(Workers(), request, runs))
+    return {"verdict": f"{study}\n", "files": list(study._files().values())}

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blanketbench.analysis import concluding
 from blanketbench.analysis.learning import learn_task
 from blanketbench.compare.advice import Advice
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
+from blanketbench.compare.scoring import score_learners
 from blanketbench.compare.tasks import Task
 from blanketbench.core.case import Case
 from blanketbench.core.seeds import derive_rng
@@ -44,7 +44,8 @@ def advise(
             for entry in able:
                 on_twins = learn_task(entry, comparison, Task(twins=twins), timeout).twins
                 learned[entry.name] = learned[entry.name]._replace(twins=on_twins)
-        advice = concluding.advise(comparison, learners, learned, resamples)
+        case, seed, plan, _ = comparison
+        advice = cached(score_learners, case, plan, learners, learned, resamples, seed)
         if subsets:
             means = {
                 e.name: _agreement(e, comparison, learned[e.name], subsets, timeout) for e in able

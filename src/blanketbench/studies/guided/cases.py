@@ -12,17 +12,17 @@ SYSTEM_CASE = "guided/cases/{system}/d{variables}/noise{noise}/{instance}"
 
 
 def draw(
-    source: str, first: int, last: int, noise: list[float], rows: int, bins: int, seed: int
+    source: str, block: range, noise: list[float], rows: int, bins: int, seed: int
 ) -> list[Comparison]:
     """`source` is a family and a size, or one of pgmpy's Gaussian networks."""
     cases = []
     if source not in bundled_networks(".json"):
-        for keys, system in generate("guided", source, first, last, noise, rows, seed):
+        for keys, system in generate("guided", source, block, noise, rows, seed):
             case = Sample.of_numbers(system.values, system.graph).as_case(bins)
             cases.append(Comparison(case, case_seed(seed, SYSTEM_CASE.format(**keys)), keys=keys))
         return cases
     network = json.loads(watched(bundled_networks(".json")[source]).read_bytes())
-    for instance in range(first, last + 1):
+    for instance in block:
         rng = derive_rng(seed, "gaussian sample", source, instance)
         case = from_gaussian_network(network, rows, rng).as_case(bins)
         own_seed = case_seed(seed, f"guided/cases/networks/{source}/{instance}")

@@ -1,8 +1,6 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from blanketbench.compare.rankers import probe_ranker
 from blanketbench.measures.interaction import top_candidates
 from blanketbench.measures.ranking import score_rankings
@@ -18,9 +16,7 @@ def judge(
     rows = []
     for (keys, system), comparison in zip(read_plain(systems), read_plain(cases), strict=True):
         impacts, graph = relevance_in(keys, system, settings, seed), system.graph
-        probed: pd.DataFrame = cached(
-            probe_ranker, comparison.case.table, settings, probes, comparison.seed
-        )
+        probed = cached(probe_ranker, comparison.case.table, settings, probes, comparison.seed)
         row = keys | {"ranker": ranker, "true_parents": graph.sum()}
         row |= {f"parents_found_{n}": (top_candidates(impacts, n) & graph.T).sum() for n in (5, 10)}
         row |= score_rankings(system.relevance, impacts)

@@ -19,7 +19,7 @@ CANDIDATES, GENERATIONS, SEARCHES = ("all", 10, 5), (100, 1000), 5
 def compare(
     source: str, noise: float, rows: int, bins: int, ranker: dict[str, Any], seed: int
 ) -> list[dict[str, Any]]:
-    case, _, _, keys = draw(source, 0, 0, [noise], rows, bins, seed)[0]
+    case, _, _, keys = draw(source, range(1), [noise], rows, bins, seed)[0]
     cell = {key: keys[key] for key in ("noise", "system", "variables")}
     return [cell | row for row in cached(_searches, case, ranker, seed)]
 

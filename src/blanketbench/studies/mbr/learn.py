@@ -10,39 +10,43 @@ from blanketbench.learners.interface import loaded
 from blanketbench.learners.probed import learn_probed
 from blanketbench.pipeline.cache import cached
 from blanketbench.pipeline.plain import read_plain
-from blanketbench.scenarios.probes import Probes
+from blanketbench.scenarios.probes import Probes, make_folds
 
 
 def learn(
     binned: Path,
-    folds: Path,
     probes: Path,
-    first: int,
-    last: int,
+    block: range,
     entry: dict[str, Any],
+    folds: int,
     seeds: int,
     seed: int,
 ) -> dict[str, np.ndarray]:
     """`graphs[probe, fold, seed]`, each an adjacency matrix packed into bits."""
-    frame, indices = read_tsv(binned), list(range(first, last + 1))
-    given = frame, read_plain(folds)["trains"], read_plain(probes), indices, seeds, seed
-    graphs = cached(_graphs, Entry.of(entry)._replace(name=""), *given)
-    return {"graphs": graphs, "probes": np.array(indices), "nodes": np.array(frame.shape[1] + 1)}
+    frame, learner = read_tsv(binned), Entry.of(entry)._replace(name="")
+    graphs = cached(
+        packed_graphs, learner, frame, read_plain(probes), list(block), folds, seeds, seed
+    )
+    return {"graphs": graphs, "probes": np.array(block), "nodes": np.array(frame.shape[1] + 1)}
 
 
-def _graphs(
+def packed_graphs(
     entry: Entry,
     frame: pd.DataFrame,
-    trains: np.ndarray,
     probes: Probes,
-    indices: list[int],
+    block: list,
+    folds: int,
     seeds: int,
     seed: int,
 ) -> np.ndarray:
     with loaded(entry) as learner:
         packed = [
             np.packbits(learned.reshape(seeds, -1), axis=1)
-            for fold, rows in enumerate(trains)
-            for learned in learn_probed(learner, frame, probes, indices, rows, fold, seeds, seed)
+            for fold, rows in enumerate(make_folds(len(frame), folds, seed))
+            for learned in learn_probed(learner, frame, probes, block, rows, fold, seeds, seed)
         ]
-    return np.reshape(packed, (len(trains), len(indices), seeds, -1)).swapaxes(0, 1)
+    return np.reshape(packed, (folds, len(block), seeds, -1)).swapaxes(0, 1)
+
+
+def unpacked(packed: np.ndarray, nodes: int) -> np.ndarray:
+    return np.unpackbits(packed, axis=-1, count=nodes**2).view(bool).reshape(-1, nodes, nodes)

@@ -5,28 +5,33 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.core.seeds import derive_seed
-from blanketbench.core.tsv import read_tsv, tsv_text
+from blanketbench.core.tsv import tsv_text
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.roc import auc_samples, roc_curve
 from blanketbench.pipeline.plain import read_plain
+from blanketbench.studies.mbr.learn import unpacked
 
 
-def record(probes: Path, batches: list[Path]) -> str:
+def _records(probes: Path, batches: list[Path]) -> pd.DataFrame:
     planted, rows = read_plain(probes), []
     for batch in map(read_plain, batches):
-        nodes = int(batch["nodes"])
         for index, packed in zip(batch["probes"], batch["graphs"], strict=True):
             fold, seed = np.indices(packed.shape[:2]).reshape(2, -1)
-            graphs = np.unpackbits(packed, axis=-1, count=nodes**2).view(bool)
-            found = retrieve(graphs.reshape(-1, nodes, nodes), planted, index)
+            found = retrieve(unpacked(packed, int(batch["nodes"])), planted, index)
             rows.append({"fold": fold, "seed": seed} | found)
-    return tsv_text(tabulate_records(rows), decimals=None)
+    return tabulate_records(rows)
 
 
 def summarise(
-    records: Path, dataset: str, learner: str, parents: int, resamples: int, seed: int
+    probes: Path,
+    batches: list[Path],
+    dataset: str,
+    learner: str,
+    parents: int,
+    resamples: int,
+    seed: int,
 ) -> dict[str, Any]:
-    table, draw = read_tsv(records), derive_seed(seed, "bootstrap")
+    table, draw = _records(probes, batches), derive_seed(seed, "bootstrap")
     keys = {"dataset": dataset, "learner": learner, "parents": parents}
     readings = {"auc": "score", "strict_auc": "strict_hit"}
     curves = [roc_curve(table, column).assign(reading=name) for name, column in readings.items()]
@@ -39,6 +44,7 @@ def summarise(
         recall=("recall", "mean"),
     )
     return {
+        "records": tsv_text(table, decimals=None),
         "curve": pd.concat(curves).assign(**keys),
         "samples": tsv_text(resampled.assign(runs=len(table), **keys), decimals=None),
         "strengths": by_strength.assign(**keys)[[*keys, *by_strength]],

@@ -7,13 +7,13 @@ from blanketbench.scenarios.systems import System, generate_system
 
 
 def generate(
-    study: str, source: str, first: int, last: int, noise: list[float], rows: int, seed: int
+    study: str, source: str, block: range, noise: list[float], rows: int, seed: int
 ) -> list[tuple[dict[str, Any], System]]:
     """Each with its keys. `source` is a family and a size, such as `gp-d20`."""
     family, _, variables = source.partition("-d")
     every = (
         {"system": family, "variables": int(variables), "noise": level, "instance": instance}
-        for level, instance in product(noise, range(first, last + 1))
+        for level, instance in product(noise, block)
     )
     return [(keys, cached(_system, keys, rows, seed, study)) for keys in every]
 

@@ -1,11 +1,7 @@
 """Learners, confidence and measures on real tables, whose order or graph is known."""
 
-from typing import Any
-
-from blanketbench.core.errors import require_known
 from blanketbench.studies.spec import Section, StudySpec
 
-ORDERED = ("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian")
 WITH_GRAPH = ("sachs", "syntren1", "syntren2")
 FIGURES = {
     "figures/arrows.png": "How many of each learner's arrows point forwards.",
@@ -13,16 +9,9 @@ FIGURES = {
 }
 TABLES = {"measures.tsv": "Measures", "accuracy.tsv": "Each learner on each table"}
 
-
-def _check(config: dict[str, Any]) -> None:
-    for name in config["real"]["tables"]:
-        require_known("real.tables", name, [*ORDERED, *WITH_GRAPH])
-
-
 SPEC = StudySpec(
     uses=("learners", "timeout"),
     kept=(*TABLES, *FIGURES),
-    check=_check,
     sources=lambda study: dict.fromkeys(study["tables"], 1),
     section=Section(
         title="Real tables",

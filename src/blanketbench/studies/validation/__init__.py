@@ -2,22 +2,16 @@
 
 from typing import Any
 
-from blanketbench.core.errors import InputError, require_file, require_known
-from blanketbench.core.locations import bundled_networks
+from blanketbench.core.errors import InputError, require_file
 from blanketbench.studies.spec import Section, StudySpec
 
 
 def _check(config: dict[str, Any]) -> None:
-    for name, network in config["networks"].items():
-        given = {key for key, value in network.items() if value is not None}
+    for name in config["networks"].keys() & config["validation"]["networks"]:
+        given = {key for key, value in config["networks"][name].items() if value is not None}
         if given not in ({"bif"}, {"variables", "density", "strength"}):
-            raise InputError(
-                f"config: networks.{name}: give bif, or variables, density and strength"
-            )
-    for name in config["validation"]["networks"]:
-        known = [*config["networks"], *bundled_networks(".bif.gz")]
-        require_known("validation.networks", name, known)
-        require_file(f"networks.{name}.bif", config["networks"].get(name, {}).get("bif"))
+            raise InputError(f"config: networks.{name}: give bif alone, or the other three keys")
+        require_file(f"networks.{name}.bif", config["networks"][name]["bif"])
 
 
 SPEC = StudySpec(

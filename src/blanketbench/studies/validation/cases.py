@@ -13,8 +13,7 @@ from blanketbench.scenarios.sources import from_network
 
 def draw(
     source: str,
-    first: int,
-    last: int,
+    block: range,
     network: dict[str, Any],
     sizes: list[int],
     folds: int,
@@ -22,7 +21,7 @@ def draw(
     seed: int,
 ) -> list[Comparison]:
     known, cases = _network(source, network, seed), []
-    for rows, repeat in product(sizes, range(first, last + 1)):
+    for rows, repeat in product(sizes, block):
         case = from_network(known, rows, derive_rng(seed, "sample", source, rows, repeat)).as_case()
         own_seed = case_seed(seed, f"validation/cases/{source}/{rows}/{repeat}")
         keys = {"network": source, "rows": rows, "repeat": repeat}
