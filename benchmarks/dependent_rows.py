@@ -32,7 +32,7 @@ def false_alarms(first: int) -> None:
         frame, _ = draw(rows, first + number, **CLEAN[number % 10])
         if number // 10 % 2:
             frame = frame.sort_values(frame.columns[0], kind="stable")
-        found = prepare_case(read_table(frame, Reading()), "", None, {}, rows, 0)[1].warnings
+        found = prepare_case(read_table(frame, Reading()), {"rows": rows}, 0)[1].warnings
         kinds += {own.kind for own in found}
     print(f"Warnings on 200 clean tables: {pd.Series(kinds, dtype=str).value_counts().to_dict()}\n")
 

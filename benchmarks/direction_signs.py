@@ -11,17 +11,20 @@ import numpy as np
 import pandas as pd
 from scipy.stats import entropy, skew
 
-from blanketbench.analysis.storage.advice import read_advice
-from blanketbench.analysis.storage.cases import read_case
-from blanketbench.analysis.storage.runs import read_runs
-from blanketbench.studies.real import ORDERED
+from blanketbench.pipeline.settings import Real
+from blanketbench.studies.real import WITH_GRAPH
+from blanketbench.studies.real.cases import known_order
+from blanketbench.studies.shared.batches import joined
 
 
-def leanings(folder: Path) -> pd.DataFrame:
+def leanings(table: str) -> pd.DataFrame:
     """For each sure link between tiers, 1 if a sign points it forwards, and -1 if backwards."""
-    case, order = read_case(folder / "case.npz"), np.load(folder / "order.npy")
-    found, numbers = read_advice(folder, case).posterior.consensus, case.table.numbers()
-    runs = map(read_runs, sorted(folder.glob("runs/*.npz")))
+    (comparison,), (advice,), runs = (
+        joined(sorted(Path("results/real", stage, table).rglob("0-0.npz")))
+        for stage in ("tables", "advice", "runs")
+    )
+    case, found = comparison.case, advice.posterior.consensus
+    order, numbers = known_order(table, case), case.table.numbers()
     of_columns = {
         "higher entropy first": [entropy(np.bincount(c.places() + 1)) for c in case.table.columns],
         "less skewed first": -np.abs(skew(numbers, axis=1)),
@@ -37,7 +40,7 @@ def leanings(folder: Path) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    every = pd.concat(leanings(Path("results/real/cases", table)) for table in ORDERED)
+    every = pd.concat(leanings(table) for table in Real.tables if table not in WITH_GRAPH)
     forwards, backwards = (every > 0).sum(), (every < 0).sum()
     share = (forwards / (forwards + backwards)).clip(lower=0.5)
     errors = forwards * (1 - share) ** 2 + backwards * share**2 + (every == 0).sum() / 4

@@ -1,23 +1,15 @@
 """What a run cost, from its jobs' logs, and the wall time to expect on more cores.
 
 python benchmarks/job_times.py [FOLDER]
-
-A part of the ranking study is enough, if it has run each ranker at each size.
 """
 
 import heapq
 import re
 import sys
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from blanketbench.pipeline.config import resolve_config
-from blanketbench.studies.ranking.jobs import system_cells
-
-LONG = r"/graphs/|/(relevance|runs|rankers)/(?!(.*/)?(lr|empty|random)\.log)|/advise|/wide/"
 LOCAL_CORES = 4  # as in profiles/slurm
 
 
@@ -27,18 +19,9 @@ def read_jobs(logs: Path) -> pd.DataFrame:
         if cost := re.search(r"finished: ([\d.]+) processor seconds, (\d+) MB", path.read_text()):
             name = path.relative_to(logs).as_posix()
             study = name.partition("/")[0].replace("datasets", "mbr")
-            rows.append([name, study, bool(re.search(LONG, name)), float(cost[1]), int(cost[2])])
+            is_long = path.with_suffix(".tsv").exists()  # those that go to a cluster are measured
+            rows.append([name, study, is_long, float(cost[1]), int(cost[2])])
     return pd.DataFrame(sorted(rows), columns=["name", "study", "long", "seconds", "mb"])
-
-
-def at_full_scale(jobs: pd.DataFrame) -> pd.DataFrame:
-    """Repeat the measured ranking jobs of each stage, size and ranker to the default's number."""
-    systems = Counter(cell["variables"] for cell in system_cells(resolve_config({})["ranking"]))
-    kinds = jobs["name"].str.extract(r"^ranking/(\w+)/\w+/d(\d+)/noise[^/]+/\d+(.*)")
-    parts = [jobs[kinds[0].isna()]]
-    for (_, size, _), measured in jobs.groupby([kinds[0], kinds[1], kinds[2]]):
-        parts.append(measured.iloc[np.arange(systems[int(size)]) % len(measured)])
-    return pd.concat(parts)
 
 
 def makespan(seconds: pd.Series, cores: int) -> float:
@@ -50,9 +33,7 @@ def makespan(seconds: pd.Series, cores: int) -> float:
 
 
 if __name__ == "__main__":
-    measured = read_jobs(Path(*sys.argv[1:], "logs"))
-    jobs = at_full_scale(measured)
-    print(f"{len(measured)} of these {len(jobs)} jobs were measured")
+    jobs = read_jobs(Path(*sys.argv[1:], "logs"))
     costs = jobs.groupby("study").agg(
         jobs=("seconds", "size"),
         long_jobs=("long", "sum"),

@@ -33,7 +33,7 @@ def released(stored_format: int):
 def blanketbench(arguments: list[object], folder: str | Path, code: Path = ROOT) -> Cost:
     scripts = tomllib.loads((code / "pyproject.toml").read_text())["project"]["scripts"]
     start = f"import pkgutil, sys; sys.exit(pkgutil.resolve_name({scripts['blanketbench']!r})())"
-    script = Path(folder, "blanketbench")  # under another name, it would behave as a library does
+    script = Path(folder, "blanketbench")
     script.write_text(start)
     command = [sys.executable, str(script), *map(str, arguments)]
     variables = os.environ | {"PYTHONPATH": str(code / "src")}

@@ -35,7 +35,7 @@ BROKEN_TABLES, CHECKED_TABLES, RIDGE = 100, 200, 0.15
 
 def fitted(rows: int, seed: int, scenario: dict):
     read = read_table(draw(rows, seed, **scenario)[0], Reading())
-    case, description, _ = prepare_case(read, "", None, {}, rows, 0)
+    case, description, _ = prepare_case(read, {"rows": rows}, 0)
     posterior = fit_posterior(case, [], np.random.default_rng(0))
     return posterior, [*description.warnings, *fit_warnings(posterior)]
 

@@ -1,4 +1,4 @@
-# The jobs' environment under `--sdm conda`: what pyproject.toml asks for, at the pins of
+# The jobs' environment under `--sdm conda`: pyproject.toml's libraries, at the pins of
 # requirements.txt. scripts/derive.py writes it.
 channels:
   - conda-forge

@@ -92,7 +92,7 @@ def conda_environment():
         if name_in(pin.name) in needed and (not pin.marker or pin.marker.evaluate(here))
     ]
     return (
-        "# The jobs' environment under `--sdm conda`: what pyproject.toml asks for, at the pins of\n"
+        "# The jobs' environment under `--sdm conda`: pyproject.toml's libraries, at the pins of\n"
         "# requirements.txt. scripts/derive.py writes it.\n"
         "channels:\n  - conda-forge\ndependencies:\n  - python=3.11\n  - pip\n  - pip:\n"
     ) + "".join(chosen)

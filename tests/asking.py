@@ -28,7 +28,7 @@ class Asked(NamedTuple):
 
 def prepared(frame, knowledge=None, outcome=None, **keys):
     read = read_table(frame, Reading(), Keys(**keys))
-    return prepare_case(read, "", None, knowledge or {}, 5000, 0, outcome)
+    return prepare_case(read, {"knowledge": knowledge or {}, "rows": 5000, "outcome": outcome}, 0)
 
 
 def ask(frame, knowledge=None, **asked):

@@ -52,7 +52,6 @@ def result_tables(folder):
     paths = [
         path for path in (folder / "results").rglob("*") if path.suffix in (".tsv", ".md", ".tex")
     ]
-    paths = [path for path in paths if ".partial-" not in str(path)]
     timed = [folder / f"results/benchmark/summary.{kind}" for kind in ("md", "tex")]
     paths = [path for path in paths if path not in timed]
     return {str(path.relative_to(folder)): _without_timings(path.read_bytes()) for path in paths}

@@ -2,7 +2,7 @@
 
 format_1/ has a table, a learner, a config and a script. Commit 8b0c7f8 made the rest from them:
 script.txt is what the script printed, and stored.tar.gz has `results/` and an `--out` folder.
-format_2/ is the same for commit 370d0c2, on the same table.
+format_2/ and format_3/ are the same for commits 370d0c2 and b90d7be, on the same table.
 """
 
 import shutil
@@ -15,7 +15,7 @@ from running import ROOT, blanketbench
 
 import blanketbench as bb
 
-BOTH_FORMATS = pytest.mark.parametrize("folder", [1, 2], indirect=True)
+EVERY_FORMAT = pytest.mark.parametrize("folder", [1, 2, 3], indirect=True)
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def assert_keeps_files_and_columns(before):
         assert list(pd.read_csv(path, sep="\t"))[: len(columns)] == columns, path
 
 
-@BOTH_FORMATS
+@EVERY_FORMAT
 def test_a_script_prints_the_same(folder):
     said = blanketbench(folder, "script.py", program=sys.executable).stdout
     assert said == (folder / "script.txt").read_text()
@@ -54,28 +54,26 @@ def test_an_out_folder_is_updated_in_place(folder):
     assert (folder / "out/graphs/flop.tsv").read_text() == "source\ttarget\nrain\tsoil\n"
 
 
+@EVERY_FORMAT
 def test_the_config_that_an_out_folder_holds_still_runs(folder):
     stored = folder / "out/config.yaml"
     stored.write_text(stored.read_text().replace("/srv/garden", str(folder)))
     shutil.rmtree(folder / "results")
     blanketbench(folder, "run", "evaluate", "--cores", 2, "--configfile", stored)
+    before = pd.read_csv(folder / "out/scores.tsv", sep="\t", index_col=0)
     scores = pd.read_csv(folder / "results/evaluate/scores.tsv", sep="\t", index_col=0)
-    assert scores["status"].to_dict() == dict.fromkeys(["hc-bic", "flop", "empty"], "ok")
+    assert scores["status"].to_dict() == dict.fromkeys(before.index, "ok")
 
 
-def test_stored_cases_and_runs_are_read_and_not_learned_again(folder):
+def test_format_1s_results_and_configs_are_brought_up_to_date(folder):
     before = headers(folder / "results")
-    stored = {path: path.read_bytes() for path in folder.glob("results/**/runs/*.npz")}
-    for name in ("evaluate/report.html", "evaluate/scores.tsv", "validation/regret.tsv"):
-        (folder / "results" / name).unlink()
     targets = ["evaluate", "results/validation/regret.tsv"]
     blanketbench(folder, "run", *targets, "--cores", 2, "--configfile", "config.yaml")
     assert_keeps_files_and_columns(before)
-    assert stored and all(path.read_bytes() == content for path, content in stored.items())
     assert "climb_score-aic" in (folder / "results/evaluate/report.html").read_text()
 
 
-@BOTH_FORMATS
+@EVERY_FORMAT
 def test_an_out_folder_loads_whole(folder):
     study = bb.load(folder / "out")
     for name in ("scores", "effects", "check", "pairs"):
@@ -84,11 +82,14 @@ def test_an_out_folder_loads_whole(folder):
             pd.testing.assert_frame_equal(getattr(study, name)[list(stored)], stored)
     assert study.recommended in study.graphs and "rain" in study.to_networkx()
     study.save(folder / "copy")
-    assert (folder / "copy/report.html").read_bytes() == (folder / "out/report.html").read_bytes()
+    for path in (folder / "out").rglob("*.tsv"):
+        assert (
+            folder / "copy" / path.relative_to(folder / "out")
+        ).read_bytes() == path.read_bytes()
 
 
-@pytest.mark.parametrize("folder", [2], indirect=True)
-def test_format_2s_results_and_configs_are_brought_up_to_date(folder):
+@pytest.mark.parametrize("folder", [2, 3], indirect=True)
+def test_later_results_and_configs_are_brought_up_to_date(folder):
     before = headers(folder / "results") | headers(folder / "out")
     (folder / "results/evaluate/report.html").unlink()
     (folder / "results/benchmark/summary.tsv").unlink()

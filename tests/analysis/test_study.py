@@ -107,7 +107,7 @@ def test_nothing_beats_the_empty_graph_on_noise():
     [
         ({"learners": ["random"]}, "no learner gave a result"),
         ({"budget": "quik"}, "did you mean quick"),
-        ({"require": ("rain", "soil")}, r"list of \(from, to\) pairs"),
+        ({"require": ("rain", "soil")}, "--require: 'rain' is not a list"),
         ({"learners": [3]}, "a name or a function"),
         ({"profile": "profiles/slurm"}, "as files"),
     ],

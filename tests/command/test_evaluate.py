@@ -132,7 +132,7 @@ def test_the_written_config_repeats_the_study_through_snakemake(study, tmp_path)
         (["zoo.tsv", "--learner", "hc-bik"], "did you mean hc-bic?"),
         (["zoo.tsv", "--learner", "absent.py:f"], "there is no file absent.py"),
         (["zoo.tsv", "--require", "HAIR", "egs"], "--require: the table has no column 'egs'; did"),
-        (["zoo.tsv", "--cores", "0"], "not a whole number of at least 1"),
+        (["zoo.tsv", "--cores", "0"], "--cores: 0 is less than the minimum of 1"),
         (["zoo.tsv", "--out", "."], "scores.tsv is in the way"),
         (["zoo.tsv", "--out", "zoo.tsv"], "is a file"),
     ],

@@ -182,7 +182,7 @@ def test_an_unplaced_column_gives_cases_and_each_flag_settles_one():
         flags = build_parser().parse_args(
             ["evaluate", "t", "--out=o", *shlex.split(case.settle_with)]
         )
-        settled = bb.effect(frame, **asked, adjust=flags.adjust, forbid=flags.forbid or ())
+        settled = bb.effect(frame, **asked, adjust=flags.adjust, forbid=flags.forbid)
         assert settled.cases.empty and settled.effects["effect"][0] == pytest.approx(
             case.effect, 0.01
         )
@@ -205,8 +205,8 @@ def test_naming_an_exposure_turns_no_edge_into_it_from_the_outcome():
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"adjust": ["y"]}, "`adjust`: 'y' is the outcome"),
-        ({"by": "x"}, "`by`: 'x' is the exposure"),
+        ({"adjust": ["y"]}, "--adjust: 'y' is the outcome"),
+        ({"by": "x"}, "--by: 'x' is the exposure"),
         ({"adjust": "m", "last": ["m"]}, "puts 'm' after the exposure"),
         ({"first": ["y"]}, "puts the outcome 'y' before 'x'"),
         ({"estimand": "att"}, "needs an exposure with two levels"),
@@ -214,7 +214,7 @@ def test_naming_an_exposure_turns_no_edge_into_it_from_the_outcome():
         ({"adjust": ["--out"]}, "no column '--out'"),
     ],
 )
-def test_a_mistake_names_its_keyword(keywords, message):
+def test_a_mistake_names_its_option(keywords, message):
     with pytest.raises(ValueError, match=message):
         effect(linear(EDGES)[:200], **keywords)
 

@@ -10,7 +10,7 @@ import pytest
 from running import ROOT
 
 from blanketbench.compare.plan import make_plan
-from blanketbench.compare.tasks import Task, all_runs, split_runs
+from blanketbench.compare.tasks import Task, split_runs
 from blanketbench.compare.worker import run_task
 from blanketbench.core.binning import bin_table
 from blanketbench.core.case import Case
@@ -96,7 +96,7 @@ def test_a_cycle_in_one_fold_does_not_discard_the_learner(tmp_path):
         "def f(frame, seed):\n    a, b, c = frame.columns[:3]\n"
         "    return [(a, b), (b, c), (c, a)] if len(frame) < 20 else [(a, b)]"
     )
-    runs = run_own({"function": f"{tmp_path}/mine.py:f"}, task=all_runs(2, 2))
+    runs = run_own({"function": f"{tmp_path}/mine.py:f"}, task=Task(True, (0, 1), (0, 1)))
     assert runs.ok and "cycle" in runs.detail and runs.graph.sum() == 1
     assert (runs.folds[0] == runs.folds[0].T).all() and runs.folds[0].sum() == 6
 

@@ -98,5 +98,5 @@ def test_a_programs_own_message_is_shown(zoo):
 
 @pytest.mark.parametrize("known", [{"first": ["eggs"]}, {"last": ["hair"]}])
 def test_an_order_that_contradicts_itself_is_named(zoo, known):
-    with pytest.raises(InputError, match=r"puts 'hair' before 'eggs', but `(first|last)` puts"):
+    with pytest.raises(InputError, match=r"puts 'hair' before 'eggs', but --(first|last) puts"):
         bb.evaluate(zoo, tiers=[["hair"], ["eggs"]], **known)

@@ -92,12 +92,27 @@ def interrupt(command, folder, pause, how):
 
 
 def test_plain_snakemake_in_a_checkout_plans_both_papers_at_full_scale(tmp_path):
-    for name in ("Snakefile", "workflow", "profiles"):
+    for name in ("Snakefile", "workflow", "profiles", "config"):
         (tmp_path / name).symlink_to(ROOT / name)
     said = blanketbench(tmp_path, "-m", "snakemake", "--dry-run", program=sys.executable).stdout
     assert "results/mbr/auc.tsv" in said and "results/ranking/quality.tsv" in said
     batches = [job for job in planned_jobs(said) if job.startswith("mbr/graphs/")]
     assert len(batches) * 220 * 5 * 10 == 990_000
+
+
+def test_the_targets_are_what_a_user_would_ask_for(tmp_path):
+    lines = blanketbench(tmp_path, "run", "--list-target-rules").stdout.splitlines()
+    others = [
+        "mbr",
+        "ranking",
+        "real",
+        "evaluate",
+        "verify",
+        "confirm",
+        "reference",
+        "tabulate_auc",
+    ]
+    assert [line.partition(" (")[0] for line in lines] == sorted(STUDIES + others)
 
 
 def test_the_public_tables_have_their_columns(plain):
@@ -165,7 +180,7 @@ def test_verify_says_what_differs(plain):
 def test_the_report_is_one_offline_page(plain):
     blanketbench(plain, "run", *STUDIES, "--report", "report.html", *QUICK)
     page = (plain / "report.html").read_text()
-    for category in ("Markov blanket retrieval", "Relevance rankings", "Choosing a learner"):
+    for category in ("Markov blanket retrieval", "relevance rankings", "picks the right learner"):
         assert category in page
     assert not re.search(r"<(script|link|img)[^>]*(src|href)=.https?:", page)
 

@@ -11,12 +11,12 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from sklearn.linear_model import LinearRegression
 
 from blanketbench.core.centring import standardise
+from blanketbench.learners.catalogue import ranker_settings
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.rankers.converged_process import ConvergedProcess
 from blanketbench.rankers.gaussian_process import GaussianProcess, negative_log_likelihood
 from blanketbench.rankers.impact import Ranker, impacts
 from blanketbench.rankers.linear import LeastSquares
-from blanketbench.studies.ranking.jobs import ranker_settings
 
 CONFIG = resolve_config(
     {"rankers": {"added": {"regressor": "sklearn.ensemble.ExtraTreesRegressor"}, "sr": {"runs": 2}}}

@@ -209,7 +209,7 @@ def study(tmp_path):
     def study(truth=None, **knowledge):
         (tmp_path / "truth.csv").write_text(truth or "", encoding="utf-8")
         path, read = truth and tmp_path / "truth.csv", read_table(CLEAN, Reading())
-        return prepare_case(read, "table", path, knowledge, rows=40, seed=0)
+        return prepare_case(read, {"truth": path, "knowledge": knowledge, "rows": 40}, seed=0)
 
     return study
 

@@ -63,44 +63,40 @@ def serve(site, table, target, header=None):
     site.csv = ",".join(header) + "\n" + table.to_csv(index=False, header=False)
 
 
-def fetch(tmp_path, number):
-    own = INDEX[str(number)]
-    provide(tmp_path / "t.tsv", number, True, own["sha256"], own["target"], COPIES / own["file"])
-    return (tmp_path / "t.tsv").read_bytes()
+def fetch(number):
+    return provide(number, None, download=True)
 
 
 @pytest.mark.parametrize("number", INDEX)
-def test_a_download_equals_our_copy(site, tmp_path, number):
+def test_a_download_equals_our_copy(site, number):
     own = INDEX[number]
     table = pd.read_csv(COPIES / own["file"], sep="\t").sample(frac=1, random_state=0)
     table.insert(0, "id", range(len(table)))
     table[own["target"]] = table.pop(own["target"])
     serve(site, table.rename(columns={table.columns[1]: "Their Name"}), own["target"])
-    assert fetch(tmp_path, int(number)) == (COPIES / own["file"]).read_bytes()
+    assert fetch(int(number)) == (COPIES / own["file"]).read_bytes()
 
 
-def test_the_shifted_lymphography_header(site, tmp_path):
+def test_the_shifted_lymphography_header(site):
     table = pd.read_csv(COPIES / "lymphography.tsv", sep="\t")
     header = list(table)
     header.insert(header.index("changes_in_node"), "changes_in_node")
     serve(site, table, "class", header)
-    assert fetch(tmp_path, 63) == (COPIES / "lymphography.tsv").read_bytes()
+    assert fetch(63) == (COPIES / "lymphography.tsv").read_bytes()
 
 
-def test_changed_data_is_refused(site, tmp_path, zoo):
+def test_changed_data_is_refused(site, zoo):
     serve(site, zoo.iloc[1:], "type")
     with pytest.raises(InputError, match=r"checksum.*download: false"):
-        fetch(tmp_path, 111)
-    assert not (tmp_path / "t.tsv").exists()
+        fetch(111)
 
 
 @pytest.mark.parametrize(
     "faults", [[], ["error", None, "error"], ["hang"], [None, "hang"], ["garbage"]]
 )
-def test_any_other_id_survives_a_short_outage(site, tmp_path, faults):
+def test_any_other_id_survives_a_short_outage(site, faults):
     site.faults = list(faults)
-    provide(tmp_path / "t.tsv", 9999, True)
-    assert (tmp_path / "t.tsv").read_text() == "x\ty\n3\tb\n4\ta\n"
+    assert fetch(9999) == b"x\ty\n3\tb\n4\ta\n"
 
 
 def test_a_long_outage_ends_with_advice(site):

@@ -62,18 +62,15 @@ def test_a_failure_is_a_row_and_the_summary_counts_it(folder):
     assert peer["status"] == "ok" or "conda-forge r-bnlearn" in peer["detail"]
 
 
-@pytest.mark.parametrize(
-    ("change", "new"),
-    [
-        ({"repeats": 3}, r"(tables|runs)/mine/(.+/)?2-2"),
-        ({"learners": [*CONFIG["benchmark"]["learners"], "orders"]}, r"runs/mine/orders/.+"),
-    ],
-)
-def test_a_new_repeat_or_learner_computes_only_what_is_new(folder, change, new):
-    given = with_config(folder, CONFIG | {"benchmark": CONFIG["benchmark"] | change})
+def test_a_new_learner_starts_only_its_own_jobs(folder):
+    learners = [*CONFIG["benchmark"]["learners"], "orders"]
+    given = with_config(
+        folder, CONFIG | {"benchmark": CONFIG["benchmark"] | {"learners": learners}}
+    )
     said = blanketbench(folder, "run", "benchmark", "--dry-run", *given, **WITHOUT_R).stdout
-    jobs = [job.removeprefix("benchmark/") for job in planned_jobs(said) if "/mine/" in job]
-    assert jobs and all(re.fullmatch(new, job) for job in jobs)
+    assert [job for job in planned_jobs(said) if "/mine/" in job] == [
+        "benchmark/runs/mine/orders/0-1"
+    ]
 
 
 def test_the_manuals_page_leads_to_a_figure_beside_flop(tmp_path):

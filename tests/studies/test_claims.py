@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from running import ROOT
 
-from blanketbench.core.tsv import read_tsv, write_tsv
+from blanketbench.core.tsv import read_tsv, tsv_text
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.time_left import Work, share_left
+from blanketbench.pipeline.time_left import share_left
 from blanketbench.studies.mbr import claims as mbr_claims
 from blanketbench.studies.mbr.tables import KEYS, READINGS
 from blanketbench.studies.ranking import claims as ranking_claims
@@ -23,12 +23,14 @@ def results(tmp_path):
     for dataset, learner, parents in read_tsv(tmp_path / "mbr/auc.tsv")[KEYS].to_numpy():
         path = tmp_path / f"mbr/roc/{dataset}/{learner}/k{parents}/curve.tsv"
         path.parent.mkdir(parents=True)
-        write_tsv(pd.DataFrame({"reading": "auc", "true_positive_rate": [0, 0.7, 1]}), path)
+        (path).write_text(
+            tsv_text(pd.DataFrame({"reading": "auc", "true_positive_rate": [0, 0.7, 1]}))
+        )
     return tmp_path
 
 
 def edit(path, change):
-    write_tsv(change(read_tsv(path)), path)
+    (path).write_text(tsv_text(change(read_tsv(path))))
 
 
 def verdicts(claims, folder):
@@ -87,8 +89,7 @@ def test_only_a_smaller_config_is_called_smaller():
     assert list(shortfalls(smaller, full)) == ["mbr.parents lacks 1, 3", "mbr.seeds is 3, not 10"]
 
 
-def test_a_waiting_job_costs_what_the_most_alike_did():
-    done = [Work(("learn", "zoo"), 1), Work(("learn", "sonar"), 9), Work(("plot",), 2)]
-    waiting = [Work(kind, None) for kind in [("learn", "sonar"), ("learn", "wine"), ("other",)]]
-    assert share_left(done + waiting) == pytest.approx((9 + 5 + 4) / 12)
-    assert share_left(waiting) is None
+def test_a_waiting_job_costs_what_its_rules_finished_ones_did():
+    seconds = {"slow": [8, 10], "quick": [3]}
+    planned = {"slow": 3, "quick": 3, "not begun": 1}
+    assert share_left(planned, seconds) == pytest.approx((9 + 2 * 3 + 7) / 21)

@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
+from running import blanketbench, planned_jobs
 
-from blanketbench.core.tsv import write_tsv
-from blanketbench.studies.shared.provenance_jobs import ProvenanceJobs
+from blanketbench.core.tsv import tsv_text
 from blanketbench.studies.shared.verify import compare
 
 
@@ -21,16 +21,17 @@ from blanketbench.studies.shared.verify import compare
 def test_rounding_is_told_from_a_fault(tmp_path, study, name, changes, verdict):
     reference = pd.DataFrame({"instance": range(100), "value": 0.5})
     (tmp_path / study).mkdir()
-    write_tsv(reference, tmp_path / name)
-    write_tsv(reference.assign(value=reference["value"] + changes), tmp_path / study / name)
-    compare([tmp_path / study / name], [str(tmp_path / name)], tmp_path / "report")
-    assert (tmp_path / "report").read_text().endswith(f"Verdict: {verdict}\n")
+    (tmp_path / name).write_text(tsv_text(reference))
+    (tmp_path / study / name).write_text(
+        tsv_text(reference.assign(value=reference["value"] + changes))
+    )
+    report = compare([tmp_path / study / name], [tmp_path / name])
+    assert report.endswith(f"Verdict: {verdict}\n")
 
 
-def test_a_study_that_only_lent_its_files_is_not_run_to_be_verified(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_study_that_only_lent_its_files_is_not_run_to_be_verified(tmp_path):
     for study in ("mbr", "questions"):
         (tmp_path / "results" / study).mkdir(parents=True)
     (tmp_path / "results/questions/provenance.json").write_text("{}")
-    paths = ProvenanceJobs({}, tmp_path).verified("results")
-    assert {path.split("/")[1] for path in paths} == {"questions"}
+    jobs = planned_jobs(blanketbench(tmp_path, "run", "verify", "--dry-run").stdout)
+    assert "questions/tables" in jobs and not {"mbr/auc", "ranking/tables"} & jobs

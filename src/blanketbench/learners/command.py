@@ -1,6 +1,7 @@
 """An outside program as a learner: it reads a CSV table and writes a CSV edge list."""
 
 import csv
+import os
 import re
 import shlex
 import shutil
@@ -48,7 +49,11 @@ def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
 def _run(words: list[str]) -> tuple[int, str]:
     """Its exit status, and the end of its standard error. It may print without limit."""
     unused, end = subprocess.DEVNULL, b""
-    with subprocess.Popen(words, stdin=unused, stdout=unused, stderr=subprocess.PIPE) as program:
+    # Python takes its bytecode for fresh after an edit of the same size in the same second.
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    with subprocess.Popen(
+        words, stdin=unused, stdout=unused, stderr=subprocess.PIPE, env=variables
+    ) as program:
         while program.stderr and (chunk := program.stderr.read(KEPT_BYTES)):
             end = (end + chunk)[-KEPT_BYTES:]
     return program.returncode, end.decode(errors="replace")

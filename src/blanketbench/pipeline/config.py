@@ -38,7 +38,7 @@ def resolve_config(given: Mapping[str, Any]) -> dict[str, Any]:
     for name in chosen if isinstance(chosen, dict) else ():
         defaults["scenarios"].pop(name, None)  # or it would inherit settings that it never named
     merged = _merge(defaults, given)
-    config = checked(config_schema(), merged, lambda path: f"config: {'.'.join(path)}")
+    config = checked(config_schema(), merged, lambda path: f"config: {'.'.join(path)}".rstrip(": "))
     return config | {name: _in_order(config[name]) for name in ("learners", "rankers")}
 
 

@@ -39,7 +39,9 @@ def mapping_type(record: Any, defaults: bool = True, **further: Any) -> Any:
             filled = Field() if default is REQUIRED else Field(default, validate_default=True)
             fields[name] = Annotated[kind, told, filled]
     made = TypedDict(record.__name__, fields | further)  # type: ignore[misc]
-    return pydantic.with_config(extra="allow" if record is Learner else "forbid")(made)
+    made = pydantic.with_config(extra="allow" if record is Learner else "forbid")(made)
+    known = BeforeValidator(lambda given: _with_known_keys(given, [*fields, *further]))
+    return made if record is Learner else Annotated[made, known]
 
 
 def checked(schema: TypeAdapter, given: Any, spell: Callable[[list[str]], str]) -> Any:
@@ -51,19 +53,20 @@ def checked(schema: TypeAdapter, given: Any, spell: Callable[[list[str]], str]) 
     path = [str(key) for key in error["loc"] if key not in (ONE, MANY, "[key]")]
     words = WORDS.get(error["type"], "{input!r} will not do. {msg}")
     problem = words.format(**error, **error.get("ctx", {}))
-    if error["type"] == "extra_forbidden":
-        problem = f"unknown key; {suggest(path[-1], _keys_at(schema.json_schema(), path[:-1]))}"
+    if isinstance(unknown := error.get("ctx", {}).get("error"), _UnknownKeyError):
+        problem = f"unknown key {'.'.join([*path, unknown.args[0]])}; {suggest(*unknown.args)}"
+        path = []
     raise InputError(f"{spell(path)}: {problem}")
 
 
-def _keys_at(schema: dict[str, Any], path: list[str]) -> list[str]:
-    part = schema
-    for key in path:
-        named = part.get("properties") or part["patternProperties"]
-        part = schema["$defs"][
-            named.get(key, next(iter(named.values())))["$ref"].rpartition("/")[2]
-        ]
-    return list(part["properties"])
+class _UnknownKeyError(ValueError):
+    """Its arguments are the key, and those that are known."""
+
+
+def _with_known_keys(given: Any, known: list[str]) -> Any:
+    if isinstance(given, dict) and (unknown := given.keys() - known):
+        raise _UnknownKeyError(min(unknown), known)
+    return given
 
 
 def _type(hint: Any, option: Option, is_whole_value: bool = True) -> Any:
@@ -119,7 +122,7 @@ def _number(given: Any) -> Any:
             return _number(kind(given))
     if isinstance(given, bool | str) or given != given:
         raise ValueError(f"{given!r} is not a number")
-    return given
+    return int(given) if isinstance(given, float) and given.is_integer() else given
 
 
 def _text(given: Any) -> Any:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -71,6 +72,7 @@ def local_workers(cores: int | None, cache_folder: Path | None) -> Iterator[Pool
     executor = start(
         cores, timeout=IDLE_SECONDS, env=VARIABLES, initializer=_begin, initargs=(os.getpid(),)
     )
+    resource_tracker.ensure_running()  # now, since starting it lifts the mask on Ctrl-C
     has_ended_well = False
     try:
         yield Pool(executor, cores, cache_folder)
