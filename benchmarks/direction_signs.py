@@ -5,24 +5,19 @@ python benchmarks/direction_signs.py     # after `snakemake real`, in the same f
 Each sign gets its most flattering score: the best constant confidence, chosen in hindsight.
 """
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from scipy.stats import entropy, skew
 
+from blanketbench.pipeline.plain import read_plain
 from blanketbench.pipeline.settings import Real
 from blanketbench.studies.real import WITH_GRAPH
 from blanketbench.studies.real.cases import known_order
-from blanketbench.studies.shared.batches import joined
 
 
 def leanings(table: str) -> pd.DataFrame:
     """For each sure link between tiers, 1 if a sign points it forwards, and -1 if backwards."""
-    (comparison,), (advice,), runs = (
-        joined(sorted(Path("results/real", stage, table).rglob("0-0.npz")))
-        for stage in ("tables", "advice", "runs")
-    )
+    ((comparison, learned, advice),) = read_plain(f"results/real/advice/{table}/0-0.npz")
     case, found = comparison.case, advice.posterior.consensus
     order, numbers = known_order(table, case), case.table.numbers()
     of_columns = {
@@ -34,7 +29,7 @@ def leanings(table: str) -> pd.DataFrame:
     signs = {name: np.subtract.outer(merit, merit) for name, merit in of_columns.items()}
     signs["the model"] = found.model_direction
     signs["the model, where a collider says so"] = found.graph * 1.0
-    signs["a vote of the learners"] = sum(run.graph * 1.0 for run in runs if run.ok)
+    signs["a vote of the learners"] = sum(run.graph * 1.0 for run in learned.values() if run.ok)
     judged = order & (found.confidence > 0.9)
     return pd.DataFrame({name: np.sign(lean - lean.T)[judged] for name, lean in signs.items()})
 

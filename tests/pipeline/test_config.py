@@ -55,6 +55,13 @@ def test_mappings_merge_lists_replace_and_text_becomes_numbers():
     assert config["mbr"]["seeds"] == 2
 
 
+@pytest.mark.parametrize("size", [10, "10"])
+def test_a_size_overrules_its_default_however_it_is_spelt(size):
+    defaults = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    config = checked_config(defaults, {"ranking": {"instances": {size: 1}}})
+    assert config["ranking"]["instances"] == {"10": 1, "20": 3, "50": 2, "100": 1}
+
+
 def test_numbers_on_the_command_line_reach_a_rankers_options():
     options = {"n_estimators": "60", "max_features": "sqrt", "bootstrap": "False", "label": "7"}
     on_command_line = {"rankers": {"rf": {"options": options.copy()}}}

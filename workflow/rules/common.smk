@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+import yaml
+
 from blanketbench.compare.tasks import split_runs
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
@@ -31,7 +33,9 @@ def or_stop(function, *arguments):
         os._exit(2)
 
 
-config = or_stop(checked_config, with_numbers(config, workflow.config_settings.config))
+# Snakemake's `configfile:` would take the keys 10 and "10" for two, and let either win.
+DEFAULTS = yaml.safe_load(Path(workflow.source_path("../../config/config.yaml")).read_bytes())
+config = or_stop(checked_config, DEFAULTS, with_numbers(config, workflow.config_settings.config))
 os.environ.update(JOB_VARIABLES)
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
 STARTED, LOCKS, PAGE = time.time(), [], "results/index.html"
@@ -112,8 +116,7 @@ def minutes_for_cases(wildcards):
 
 def shown(path, caption=None):
     """Put a file into `snakemake --report`. Its caption is workflow/report/CAPTION.rst."""
-    study, *name = path.split("/")[1:]
-    caption = f"../report/{caption or Path(path).stem}.rst"
+    study, caption = path.split("/")[1], f"../report/{caption or Path(path).stem}.rst"
     category = STUDIES[study].section.title if study in STUDIES else "Provenance"
     return report(path, caption, category, labels={"file": path.partition("/")[2]})
 

@@ -21,8 +21,6 @@ rule read_real_table:
 rule real:
     """Learners and measures on real tables."""
     input:
-        cases=batches(CASES, "real"),
-        runs=batches(rules.run_learner.output.runs, "real", learner=learners("real")),
         advice=batches(rules.advise.output.advice, "real"),
         provenance="results/real/provenance.json",
         key=key("real"),

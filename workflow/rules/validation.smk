@@ -25,7 +25,6 @@ rule sample_network:
 rule validation:
     """Which measure picks the right learner, on networks whose graph is known."""
     input:
-        cases=batches(CASES, "validation"),
         advice=batches(rules.advise.output.advice, "validation"),
         provenance="results/validation/provenance.json",
         key=key("validation"),

@@ -21,7 +21,7 @@ from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study
-from blanketbench.compare.budget import BUDGETS, spend
+from blanketbench.compare.budget import BUDGETS, Effort, spend
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
 from blanketbench.core.option import part_of
@@ -32,7 +32,6 @@ from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.launch import run_with_a_log
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.plain import read_plain
-from blanketbench.pipeline.settings import Effort
 from blanketbench.reading.tables import ReadTable
 from blanketbench.report.file_names import result_names
 from blanketbench.report.findings import Findings

@@ -10,11 +10,11 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from blanketbench.compare.budget import Effort
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.core.option import Option, declared
 from blanketbench.effects.question import Question
 from blanketbench.pipeline.schema import checked, mapping_type
-from blanketbench.pipeline.settings import Effort
 from blanketbench.reading.options import UCI_ID, Keys, Reading
 
 Function = TypeVar("Function", bound=Callable[..., Any])

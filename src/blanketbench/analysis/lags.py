@@ -1,24 +1,18 @@
 """What a time series needs besides its own past: a calendar, and a number of lags."""
 
 import numpy as np
-from scipy.special import ndtri
 
-from blanketbench.checks.warning import TableWarning, rank_scores
 from blanketbench.core.case import Dependence
-from blanketbench.core.centring import less_group_means
 from blanketbench.core.errors import InputError
 from blanketbench.core.knowledge import Knowledge
-from blanketbench.core.series import earlier_rows, lagged, rows_with_past
+from blanketbench.core.series import lagged, rows_with_past
 from blanketbench.core.table import Column, Scale, Table
-from blanketbench.core.words import counted
-from blanketbench.models.regression import residuals, with_intercept
 from blanketbench.reading.options import MOST_COLUMNS
 from blanketbench.reading.times import DAY, Times
 
 MOST_CHOSEN_LAGS, SEARCHED_COLUMNS = 7, 300
 KEPT_SHARE = 0.7  # of the rows that one lag keeps
 PLAIN_EDGE = 5.0  # nats beyond its costs; only such an edge makes its lag worth having
-LONGEST_HINTED, FALSE_HINTS = 60, 0.005  # lags; the chance of a hint by chance
 YEAR = 365.25 * DAY
 # Taking out a short series' mean ties it to its past (Nickell, 1981), and a little to its causes'.
 # With these, a link needs a correlation of about 1.6 or 1, divided by the series' length.
@@ -87,31 +81,3 @@ def choose_lags(
         if gain - costs[parent, child] > PLAIN_EDGE:
             lags.append(wide.origins[parent].lag)
     return max(lags)
-
-
-def find_longer_lag(
-    table: Table, steps: np.ndarray, groups: np.ndarray | None
-) -> list[TableWarning]:
-    """What the past that was tried leaves of one series, against each series' earlier surprises."""
-    scores, present = rank_scores(table.columns), len(table.present.columns)
-    lags = range(table.lags + 1, min(LONGEST_HINTED, table.rows // 10) + 1)
-    if not lags or table.rows < 3 * len(scores):
-        return []
-    scores = scores if groups is None else less_group_means(scores, groups)
-    surprises, found = residuals(with_intercept(scores[present:].T), scores[:present].T), []
-    for lag in lags:
-        earlier = earlier_rows(steps, lag)
-        before, now = surprises[earlier[earlier >= 0]], surprises[earlier >= 0]
-        z_scores = np.abs(before.T @ now) / np.sqrt(before.T**2 @ now**2 + 1e-9)
-        if groups is not None:  # taking out a group's mean ties each series to its own past
-            np.fill_diagonal(z_scores, 0)
-        found.append((z_scores.max(), lag, *np.unravel_index(z_scores.argmax(), z_scores.shape)))
-    z_score, lag, cause, effect = max(found)
-    if z_score < -ndtri(FALSE_HINTS / 2 / len(lags) / present**2):
-        return []
-    names = [table.names[cause], table.names[effect]]
-    message = (
-        f"{names[1]!r} follows {names[0]!r} {lag} steps later, which is beyond the "
-        f"{counted(table.lags, 'lag')} tried. --lags {lag} takes that in."
-    )
-    return [TableWarning("lags", list(dict.fromkeys(names)), message)]

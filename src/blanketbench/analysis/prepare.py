@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.arrange import Arranged, arrange
 from blanketbench.analysis.designs import with_design
-from blanketbench.analysis.lags import find_longer_lag
 from blanketbench.checks.design import find_follow_up, find_weights
 from blanketbench.checks.duplicates import find_duplicates
 from blanketbench.checks.gaps import find_predicted_gaps
 from blanketbench.checks.grouped import cluster_inflation, find_groups
+from blanketbench.checks.longer_lag import find_longer_lag
 from blanketbench.checks.serial import find_series
 from blanketbench.checks.warning import Ties
 from blanketbench.compare.budget import BUDGETS

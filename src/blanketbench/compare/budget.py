@@ -1,14 +1,38 @@
 """The effort that a budget allows for a table. Each learner's own widths are in its spec."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
+from blanketbench.core.option import Option, count, names
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.built_in import PRESETS
 from blanketbench.learners.method import ANY_WIDTH, View
+from blanketbench.reading.options import MOST_ROWS
 
 if TYPE_CHECKING:
     from blanketbench.core.table import Table
+
+
+class Budgeted:
+    """The budget decides each of these that is null."""
+
+    learners: Annotated[list[str] | None, names("The learners to compare")] = None
+    rankers: Annotated[Sequence[str] | None, names("The rankers, for a continuous table")] = None
+    rows: Annotated[int | None, count("The learners get a sample of so many", 10, MOST_ROWS)] = None
+    folds: Annotated[int | None, count("Folds for the held-out measures", 2, 1000)] = None
+    probes: Annotated[int | None, count("Probes for each learner", 2)] = None
+    ranker_probes: Annotated[int | None, count("Probes for each ranker", 2)] = None
+    notes: Annotated[Sequence[str] | None, Option("For the report: what was left out")] = None
+
+
+class Effort:
+    """How learners are compared."""
+
+    budget: Annotated[
+        Literal["quick", "standard", "thorough"],
+        Option("How many learners, rows, folds and probes"),
+    ] = "standard"
+    truth: Annotated[str | None, Option("A known graph to score against", "FILE")] = None
 
 
 class Budget(NamedTuple):

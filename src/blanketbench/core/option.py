@@ -3,11 +3,12 @@
 Its flag, its keyword, its config key, its checks and its line in the manual all follow from that.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
+NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]*$"  # it becomes a part of paths
 REQUIRED: Any = ...  # in place of a default
 
 
@@ -28,6 +29,17 @@ class Option:
     keyword: str = ""  # likewise
     key: str = ""  # likewise
     given_as: Any = None  # the type that users give, if the field holds another
+
+
+def names(what: str) -> Option:
+    return Option(what, pattern=NAME)
+
+
+def count(what: str, least: int = 1, most: int = 10_000) -> Option:
+    return Option(what, least=least, most=most)
+
+
+Watch = Annotated[Sequence[str], Option("Further files, folders or patterns whose edits rerun it")]
 
 
 class Declared(NamedTuple):

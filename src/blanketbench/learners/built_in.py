@@ -5,13 +5,20 @@ The config's schema and catalogue, the budgets, the report and docs/learners.md 
 
 from typing import Annotated, Literal
 
-from blanketbench.core.option import Option
+from blanketbench.core.option import Option, Watch
 from blanketbench.learners.method import ANY_WIDTH, Method, Needs, Preset, View
 
 
-class MethodOptions:
-    """Each method takes those that it lists below, and has its own defaults."""
+class LearnerSettings:
+    """One of `method`, `function` and `command`, with options. Other keys go to a function."""
 
+    method: Annotated[str, Option("A built-in method")]
+    function: Annotated[str, Option("`FILE.py:FUNCTION` or `module:FUNCTION`", pattern=r"^.+:\w+$")]
+    command: Annotated[str, Option("A program that reads `{table}` and writes `{edges}`")]
+    continuous: Annotated[bool, Option("Give a function or command the unbinned columns")]
+    as_is: Annotated[bool, Option("Give it each column on its own scale, with gaps", key="as-is")]
+    watch: Watch
+    # Each method takes those of the rest that it lists below, and has its own defaults.
     generations: Annotated[int, Option("Generations of the genetic search", least=0, most=10**6)]
     population: Annotated[int, Option("Individuals in a generation", least=1, most=10**5)]
     max_parents: Annotated[int, Option("Most parents of a node", least=0, most=1000)]

@@ -3,16 +3,17 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from typing import Annotated, Any
 
 import yaml
 from pydantic import Field, TypeAdapter
 
 from blanketbench.core.locations import PROJECT
+from blanketbench.core.option import NAME
 from blanketbench.learners.catalogue import built_in_learners
 from blanketbench.pipeline.schema import checked, mapping_type
-from blanketbench.pipeline.settings import CATALOGUES, NAME, SECTIONS, Config
+from blanketbench.pipeline.settings import CATALOGUES, SECTIONS, Config
 
 Name = Annotated[str, Field(pattern=NAME)]
 
@@ -27,9 +28,11 @@ def config_schema() -> TypeAdapter:
     return TypeAdapter(mapping_type(Config, True, **parts))
 
 
-def resolve_config(given: Mapping[str, Any]) -> dict[str, Any]:
+def resolve_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Each layer overrules those before it."""
     # Through JSON, so that every key is a string and no two entries share an object.
-    defaults, given = json.loads(json.dumps([_defaults(), given], default=str))
+    defaults, *plain = json.loads(json.dumps([_defaults(), *layers], default=str))
+    given = reduce(_merge, plain)
     chosen = given.get("learners")
     for name, entry in chosen.items() if isinstance(chosen, dict) else ():
         if isinstance(entry, dict) and entry.keys() & {"function", "command"}:

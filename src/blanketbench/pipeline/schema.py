@@ -11,7 +11,8 @@ from typing_extensions import TypedDict
 
 from blanketbench.core.errors import InputError, suggest
 from blanketbench.core.option import REQUIRED, Option, declared
-from blanketbench.pipeline.settings import NEVER_SWEPT, SWEPT, Learner
+from blanketbench.learners.built_in import LearnerSettings
+from blanketbench.pipeline.settings import NEVER_SWEPT, SWEPT
 
 ONE, MANY = "(one)", "(many)"  # pydantic puts a union's tags in the path of an error
 WORDS = {
@@ -39,9 +40,9 @@ def mapping_type(record: Any, defaults: bool = True, **further: Any) -> Any:
             filled = Field() if default is REQUIRED else Field(default, validate_default=True)
             fields[name] = Annotated[kind, told, filled]
     made = TypedDict(record.__name__, fields | further)  # type: ignore[misc]
-    made = pydantic.with_config(extra="allow" if record is Learner else "forbid")(made)
+    made = pydantic.with_config(extra="allow" if record is LearnerSettings else "forbid")(made)
     known = BeforeValidator(lambda given: _with_known_keys(given, [*fields, *further]))
-    return made if record is Learner else Annotated[made, known]
+    return made if record is LearnerSettings else Annotated[made, known]
 
 
 def checked(schema: TypeAdapter, given: Any, spell: Callable[[list[str]], str]) -> Any:

@@ -4,27 +4,17 @@ The upper limits lie far past any real use. They only refuse at once what would 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
+from blanketbench.compare.budget import Budgeted, Effort
 from blanketbench.core.knowledge import Knowledge
-from blanketbench.core.option import Option
+from blanketbench.core.option import Option, count, names
 from blanketbench.effects.question import Question
-from blanketbench.learners.built_in import MethodOptions
+from blanketbench.learners.built_in import LearnerSettings
+from blanketbench.rankers.ranker import Impact, RankerSettings
 from blanketbench.reading.options import MOST_ROWS, Keys, Reading
-from blanketbench.scenarios.scenario import Scenario
+from blanketbench.scenarios.scenario import NetworkSettings, Scenario
 
-NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]*$"  # it becomes a part of paths
-
-
-def names(what: str) -> Option:
-    return Option(what, pattern=NAME)
-
-
-def count(what: str, least: int = 1, most: int = 10_000) -> Option:
-    return Option(what, least=least, most=most)
-
-
-Impact = Literal["median", "shuffle"]
 Family = Literal["linear", "gp", "piecewise"]
 Learners = Annotated[list[str], names("The learners to run")]
 Datasets = Annotated[list[str], names("The tables to plant probes in")]
@@ -41,7 +31,6 @@ Instances = Annotated[
     int | Mapping[str, int], count("Systems in a cell, or for each size; an unlisted size gets 1")
 ]
 SystemRows = Annotated[int, count("Rows of each system", 20, 5000)]
-Watch = Annotated[Sequence[str], Option("Further files, folders or patterns whose edits rerun it")]
 
 
 class Dataset:
@@ -50,39 +39,6 @@ class Dataset:
     uci: Annotated[int, count("Its id", most=10**6)]
     bins: Annotated[int, count("Bins for each real column", 2, 1000)] = 3
     sha256: Annotated[str | None, Option("Its expected checksum", pattern="^[0-9a-f]{64}$")] = None
-
-
-class Learner:
-    """One of `method`, `function` and `command`, with options. Other keys go to a function."""
-
-    includes = (MethodOptions,)
-    method: Annotated[str, Option("A built-in method")]
-    function: Annotated[str, Option("`FILE.py:FUNCTION` or `module:FUNCTION`", pattern=r"^.+:\w+$")]
-    command: Annotated[str, Option("A program that reads `{table}` and writes `{edges}`")]
-    continuous: Annotated[bool, Option("Give a function or command the unbinned columns")]
-    as_is: Annotated[bool, Option("Give it each column on its own scale, with gaps", key="as-is")]
-    watch: Watch
-
-
-class Ranker:
-    """A regressor, whose inputs are ranked by what it loses without each."""
-
-    regressor: Annotated[
-        str, Option("The import path of a class with `fit` and `predict`", pattern=r"^\w+(\.\w+)+$")
-    ]
-    options: Annotated[Mapping[str, Any], Option("Keywords for that class")] = {}
-    runs: Annotated[int, count("Fits whose impacts are averaged")] = 1
-    impact: Annotated[Impact | None, Option("Overrules the general key")] = None
-    watch: Watch = ()
-
-
-class Network:
-    """A discrete network: either `bif`, or the other three keys for a random one."""
-
-    bif: Annotated[str | None, Option("The path of a BIF file")] = None
-    variables: Annotated[int | None, count("Nodes", 3, 1000)] = None
-    density: Annotated[float | None, count("Mean parents of a node", 0, 1000)] = None
-    strength: Annotated[float | None, count("A parent's typical effect on log odds", 0)] = None
 
 
 class MBR:
@@ -192,28 +148,6 @@ class Benchmark:
     baseline: Annotated[str | None, Option("The others are compared with it, or the first")] = None
 
 
-class Budgeted:
-    """The budget decides each of these that is null."""
-
-    learners: Annotated[list[str] | None, names("The learners to compare")] = None
-    rankers: Annotated[Sequence[str] | None, names("The rankers, for a continuous table")] = None
-    rows: Annotated[int | None, count("The learners get a sample of so many", 10, MOST_ROWS)] = None
-    folds: Annotated[int | None, count("Folds for the held-out measures", 2, 1000)] = None
-    probes: Annotated[int | None, count("Probes for each learner", 2)] = None
-    ranker_probes: Annotated[int | None, count("Probes for each ranker", 2)] = None
-    notes: Annotated[Sequence[str] | None, Option("For the report: what was left out")] = None
-
-
-class Effort:
-    """How learners are compared."""
-
-    budget: Annotated[
-        Literal["quick", "standard", "thorough"],
-        Option("How many learners, rows, folds and probes"),
-    ] = "standard"
-    truth: Annotated[str | None, Option("A known graph to score against", "FILE")] = None
-
-
 class Evaluate:
     """Your own table. `blanketbench evaluate` writes this section from its flags."""
 
@@ -237,12 +171,12 @@ class Config:
 
 CATALOGUES = {
     "datasets": Dataset,
-    "learners": Learner,
-    "rankers": Ranker,
-    "networks": Network,
+    "learners": LearnerSettings,
+    "rankers": RankerSettings,
+    "networks": NetworkSettings,
     "scenarios": Scenario,
 }
-SWEPT = (Learner, Scenario)  # in their entries, a list of values runs each
+SWEPT = (LearnerSettings, Scenario)  # in their entries, a list of values runs each
 NEVER_SWEPT = ("bif", "table", "truth", "function", "command", "continuous", "as-is", "watch")
 SECTIONS = {
     section.__name__.lower(): section

@@ -1,15 +1,16 @@
 """The one ranker interface: fit any regressor to each target, then measure its inputs' impacts."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.users_code import watching
+from blanketbench.rankers.ranker import RankerSettings
 
 BATCH_CELLS = 2_000_000  # of the altered copies of the table that one call predicts
 
@@ -19,13 +20,7 @@ class Regressor(Protocol):
     def predict(self, inputs: np.ndarray) -> np.ndarray: ...
 
 
-class Ranker(NamedTuple):
-    regressor: str  # import path of a class with scikit-learn's fit and predict
-    options: dict[str, Any]
-    runs: int = 1
-    impact: str = "median"  # or "shuffle"
-    watch: Sequence[str] = ()  # further files that the user says it depends on
-
+class Ranker(RankerSettings):
     def _watched(self) -> AbstractContextManager:
         """Within this, what a user's regressor reads is noted."""
         is_ours = self.regressor.startswith("blanketbench.")
@@ -54,7 +49,7 @@ class Ranker(NamedTuple):
             run_seed = derive_seed(seed, run)
             model = self.build(run_seed)
             model.fit(inputs, target)
-            results.append(impacts(model, inputs, target, self.impact, run_seed))
+            results.append(impacts(model, inputs, target, self.impact or "median", run_seed))
         return np.mean(results, axis=0)
 
     def build(self, seed: int) -> Regressor:

@@ -1,8 +1,8 @@
-"""A scenario's settings. This module stays quick to import."""
+"""The settings of a scenario, and of a network. This module stays quick to import."""
 
 from typing import Annotated, Literal, NamedTuple
 
-from blanketbench.core.option import Option
+from blanketbench.core.option import Option, count
 
 
 class Scenario(NamedTuple):
@@ -68,3 +68,12 @@ class Scenario(NamedTuple):
     gaps: Annotated[float, Option("The share of cells that are blank", least=0, most=0.9)] = 0
     gap_cause: Annotated[Literal["random", "column"], Option("What gaps depend on")] = "random"
     bins: Annotated[int, Option("Bins for the learners of categories", least=2, most=50)] = 3
+
+
+class NetworkSettings:
+    """A discrete network: either `bif`, or the other three keys for a random one."""
+
+    bif: Annotated[str | None, Option("The path of a BIF file")] = None
+    variables: Annotated[int | None, count("Nodes", 3, 1000)] = None
+    density: Annotated[float | None, count("Mean parents of a node", 0, 1000)] = None
+    strength: Annotated[float | None, count("A parent's typical effect on log odds", 0)] = None

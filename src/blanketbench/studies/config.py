@@ -14,8 +14,8 @@ from blanketbench.studies.evaluate import with_budget_spent
 from blanketbench.studies.spec import study_specs
 
 
-def checked_config(given: Mapping[str, Any]) -> dict[str, Any]:
-    config = resolve_config(given)
+def checked_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    config = resolve_config(*layers)
     for name, ranker in config["rankers"].items():
         package = ranker["regressor"].partition(".")[0]
         is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()

@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
-from blanketbench.compare.budget import spend
+from blanketbench.compare.budget import Budgeted, spend
 from blanketbench.core.errors import InputError, require_file
 from blanketbench.core.option import declared
 from blanketbench.effects.question import Question
-from blanketbench.pipeline.settings import Budgeted
 from blanketbench.reading.options import UCI_ID
 from blanketbench.studies.spec import StudySpec
 

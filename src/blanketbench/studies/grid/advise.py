@@ -33,7 +33,7 @@ def advise(
     subsets: int,
     resamples: int,
     timeout: float,
-) -> list[Advice]:
+) -> list[tuple[Comparison, dict[str, Runs], Advice]]:
     learners, found = list(map(Entry.of, entries)), []
     for comparison, *of_case in zip(read_plain(cases), *map(read_plain, runs), strict=True):
         learned = {entry.name: run for entry, run in zip(learners, of_case, strict=True)}
@@ -51,7 +51,13 @@ def advise(
                 e.name: _agreement(e, comparison, learned[e.name], subsets, timeout) for e in able
             }
             advice.scores["self_compatibility"] = advice.scores["learner"].map(means)
-        found.append(advice._replace(scores=advice.scores.round(6)))
+        found.append(
+            (
+                comparison._replace(plan=None),
+                learned,
+                advice._replace(scores=advice.scores.round(6)),
+            )
+        )
     return found
 
 

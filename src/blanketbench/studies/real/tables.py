@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from blanketbench.compare.advice import Advice
+from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
 from blanketbench.core.case import Case
 from blanketbench.core.graph import arrows, skeleton
@@ -18,7 +19,7 @@ from blanketbench.measures.regret import LOWER_IS_BETTER
 from blanketbench.report.style import pictures
 from blanketbench.studies.real.cases import known_order
 from blanketbench.studies.real.figures import arrow_figure, measure_figure
-from blanketbench.studies.shared.batches import by_method, joined
+from blanketbench.studies.shared.batches import joined
 
 SURE = 0.9
 QUALITIES = ("direction", "skeleton_f1")
@@ -26,19 +27,12 @@ RULES = [*(measure.name for measure in MEASURES), "self_compatibility"]
 COUNTS = ["arrows", "forwards", "sure_arrows", "sure_forwards", "sure_links", "true_sure_links"]
 
 
-def tabulate(
-    cases: list[Path], runs: list[Path], advice: list[Path], controls: list[str]
-) -> dict[str, Any]:
-    learned = {name: runs for name, runs in by_method(runs).items() if name not in controls}
-    graphs = pd.concat(
-        _case_table(keys["table"], case, found, {n: runs[place] for n, runs in learned.items()})
-        for place, ((case, _, _, keys), found) in enumerate(
-            zip(joined(cases), joined(advice), strict=True)
-        )
-    )
+def tabulate(advice: list[Path], controls: list[str]) -> dict[str, Any]:
+    graphs = pd.concat(_case_table(*one) for one in joined(advice))
+    graphs = graphs[~graphs["learner"].isin(controls)]
     columns = ["table", "learner", "status", "skeleton_f1", *COUNTS, "direction", "brier", "trust"]
     accuracy = graphs.reindex(columns=columns).astype(dict.fromkeys(COUNTS, "Int64")).round(4)
-    contenders = graphs[graphs["learner"].isin(learned) & (graphs["status"] == "ok")]
+    contenders = graphs.query("status == 'ok' and learner not in ['consensus', 'model']")
     measures = measure_table(contenders).round(4)
     return {
         "accuracy": accuracy,
@@ -48,7 +42,8 @@ def tabulate(
     }
 
 
-def _case_table(table: str, case: Case, advice: Advice, learned: dict[str, Runs]) -> pd.DataFrame:
+def _case_table(comparison: Comparison, learned: dict[str, Runs], advice: Advice) -> pd.DataFrame:
+    case, table = comparison.case, comparison.keys["table"]
     order = known_order(table, case)
     found, trust, rows = advice.posterior.consensus, advice.posterior.doubt.trust, {}
     for name, direction in ("consensus", found.direction), ("model", found.model_direction):
@@ -96,9 +91,7 @@ def measure_table(graphs: pd.DataFrame) -> pd.DataFrame:
         ranks = pd.Series([part.corr("spearman").iloc[0, 1] for part in varied], dtype=float)
         mean = ranks.mean() * (-1 if rule in LOWER_IS_BETTER else 1)
         margin = stdtrit(len(ranks) - 1, 0.975) * ranks.sem() if len(ranks) > 2 else 2
-        if varied:
-            rows.append(
-                (quality, rule, len(ranks), *np.clip([mean, mean - margin, mean + margin], -1, 1))
-            )
+        values = np.clip([mean, mean - margin, mean + margin], -1, 1)
+        rows += [(quality, rule, len(ranks), *values)] if varied else []
     ends = ["correlation", "correlation_low", "correlation_high"]
     return pd.DataFrame(rows, columns=["quality", "measure", "tables", *ends])

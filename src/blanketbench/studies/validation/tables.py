@@ -12,24 +12,24 @@ from blanketbench.report.style import pictures
 from blanketbench.studies.shared.batches import in_grid_order
 from blanketbench.studies.validation.figures import regret_figure, reliability_figure
 
-CELL = ["network", "rows"]
+ACCURACY = ["blanket_f1", "blanket_f1_chance", "skeleton_f1", "arrow_f1", "shd"]
 
 
-def tabulate(
-    cases: list[Path], advice: list[Path], controls: list[str], resamples: int, seed: int
-) -> dict[str, Any]:
-    truths = [(keys, case.truth.matrix) for path in cases for case, _, _, keys in read_plain(path)]
-    found = [(one.scores, one.posterior.consensus) for path in advice for one in read_plain(path)]
-    scored = [table.assign(**keys) for (keys, _), (table, _) in zip(truths, found, strict=True)]
-    scores, outcomes = in_grid_order(pd.concat(scored), CELL, "repeat"), []
-    by_learner = _learner_table(scores)
+def tabulate(advice: list[Path], controls: list[str], resamples: int, seed: int) -> dict[str, Any]:
+    found = [
+        (keys, case.truth.matrix, one.scores, one.posterior.consensus)
+        for path in advice
+        for (case, _, _, keys), _, one in read_plain(path)
+    ]
+    scores = pd.concat(table.assign(**keys) for keys, _, table, _ in found)
+    by_learner, outcomes = _learner_table(scores), []
     best_fixed = by_learner.loc[by_learner["blanket_f1"].idxmax(), "learner"]
-    for (keys, truth), (table, consensus) in zip(truths, found, strict=True):
+    for keys, truth, table, consensus in found:
         consensus_f1 = round(float(f1(blankets(consensus.graph), blankets(truth))), 6)
         rules = rule_outcomes(table, controls, consensus_f1, best_fixed, _elsewhere(keys, scores))
         outcomes.append(rules.assign(**keys)[[*keys, *rules]])
-    regret = in_grid_order(pd.concat(outcomes), CELL, "repeat")
-    links, arrows = reliabilities([one.direction for _, one in found], [one for _, one in truths])
+    regret = in_grid_order(pd.concat(outcomes), ["network", "rows"], "repeat")
+    links, arrows = reliabilities([one[3].direction for one in found], [one[1] for one in found])
     tables = {
         "regret": regret,
         "summary": _summary_table(regret, resamples, seed),
@@ -54,16 +54,9 @@ def _elsewhere(keys: dict[str, Any], scores: pd.DataFrame) -> pd.Series | None:
 
 def _learner_table(scores: pd.DataFrame) -> pd.DataFrame:
     filled = scores.assign(ok=scores["status"] == "ok", blanket_f1=scores["blanket_f1"].fillna(0))
-    means = [
-        "ok",
-        "recommended",
-        "blanket_f1",
-        "blanket_f1_chance",
-        "skeleton_f1",
-        "arrow_f1",
-        "shd",
-    ]
-    return filled.groupby("learner", as_index=False, sort=False)[means].mean()
+    return filled.groupby("learner", as_index=False, sort=False)[
+        ["ok", "recommended", *ACCURACY]
+    ].mean()
 
 
 def _summary_table(outcomes: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
