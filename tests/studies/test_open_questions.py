@@ -13,6 +13,7 @@ from blanketbench.core.table import Column, Scale, Table
 from blanketbench.measures.retrieval import retrieve
 from blanketbench.measures.similarity import cramers_v, retrieval_score, similarities
 from blanketbench.posterior.fit import fit_posterior
+from blanketbench.posterior.restore import restore_model
 from blanketbench.posterior.twins import draw_donors
 from blanketbench.scenarios.probes import make_probes
 
@@ -49,7 +50,8 @@ def test_a_twin_has_its_graphs_dependences_and_the_tables_values():
     values = [a, np.where(rng.random(3000) < 0.1, np.nan, a + b), 1.0 * (a + c > 0)]
     scales = [Scale.REAL, Scale.REAL, Scale.BINARY]
     table = Table.from_columns(list(map(Column, "abc", scales, values)))
-    model = fit_posterior(Case(table), [], rng).family_model()
+    posterior = fit_posterior(Case(table), [], rng)
+    model = restore_model(posterior.case, posterior.state)
     twin = table.recombined(draw_donors(model, graph_of(3, (1, 0)), rng))
     found = pd.DataFrame({own.name: own.values for own in twin.columns}).corr()
     assert found["a"]["b"] == pytest.approx(0.5**0.5, abs=0.04)

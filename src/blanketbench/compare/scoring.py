@@ -26,6 +26,7 @@ from blanketbench.measures.measure import Trial
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.posterior.fit import fit_posterior
 from blanketbench.posterior.posterior import Draws, Posterior
+from blanketbench.posterior.restore import restore_model
 
 COMPARED_DRAWS, SURE = 100, 0.9
 
@@ -48,7 +49,8 @@ def score_learners(
     proposals = [to_dag(done[e.name].graph) for e in entries if e.name in voters and e.takes_seed]
     posterior = fit_posterior(case, proposals, derive_rng(seed, "consensus"), threads)
     agreement = _agreement([learned.graph for learned in done.values()], posterior.draws)
-    judge = Judge(posterior.family_model(), plan.trains, case.dependence.usual_inflation, threads)
+    model = restore_model(posterior.case, posterior.state)
+    judge = Judge(model, plan.trains, case.dependence.usual_inflation, threads)
     gains = {name: judge.gain_over_empty(learned.fold_graphs) for name, learned in done.items()}
     trials = {
         name: Trial(

@@ -12,6 +12,7 @@ import pandas as pd
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.independence import IndependenceTest
 from blanketbench.posterior.posterior import Consensus, Posterior
+from blanketbench.posterior.restore import restore_model
 
 LEVEL = 0.02  # the chance that a true graph is accused of any missing edge
 SUPPORT_LEVEL = 0.05
@@ -31,7 +32,8 @@ class Finding(NamedTuple):
 def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
     """The graph is mended as faults are found, so that one fault is not reported as many."""
     names, permitted = posterior.case.table.names, posterior.case.constraints[0]
-    checker = _Checker(posterior.family_model(), posterior.consensus, permitted, users.copy())
+    model = restore_model(posterior.case, posterior.state)
+    checker = _Checker(model, posterior.consensus, permitted, users.copy())
     changes = [*checker.turn_reversed(), *checker.add_missing()]
     changed = {frozenset(change[:2]) for change in changes}
     kept = [e for e in users.edges if frozenset(e) not in changed and max(e) < len(names)]

@@ -24,9 +24,11 @@ def given(posterior: Posterior, knowledge: Knowledge, rng: np.random.Generator) 
         kept = [_sorted(edges, constraints, _depths(edges, draws.nodes)) for edges in draws.lists()]
     if len(kept) < LEAST_KEPT * draws.size:
         from blanketbench.posterior.fit import draw_and_pool
+        from blanketbench.posterior.restore import restore_model
 
         start = (posterior.consensus.dag & permitted) | required
-        draws, consensus = draw_and_pool(case, posterior.family_model(), [start], rng)
+        model = restore_model(posterior.case, posterior.state)
+        draws, consensus = draw_and_pool(case, model, [start], rng)
     else:
         draws, before = Draws.of(kept, draws.nodes), posterior.consensus
         consensus = consensus_of(draws, case, lambda _: (before.sign, before.strength))

@@ -9,14 +9,14 @@ from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.adapting import misfit_temperature, series_temperature, shape_of
 from blanketbench.models.coding import code_columns
-from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, FamilyModel
+from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
-from blanketbench.models.within import WithinModel
 from blanketbench.posterior.consensus import consensus_of, doubted
 from blanketbench.posterior.convergence import compare_chains
 from blanketbench.posterior.doubt import weigh_doubt
-from blanketbench.posterior.pooling import PooledModel, pool
+from blanketbench.posterior.pooling import pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
+from blanketbench.posterior.restore import restore_model
 from blanketbench.posterior.sampling.chains import draw_dags
 
 FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
@@ -67,12 +67,3 @@ def draw_and_pool(
     dags = draw_dags(OrderSearch(model, *case.constraints, rng), proposals, rng, threads)
     draws = Draws.of(dags, len(model.codings))
     return draws, consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
-
-
-def restore_model(case: Case, state: ModelState) -> FamilyModel:
-    fitted = code_columns(case.table.columns), state.imputed, state.temperature
-    shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
-    if groups is not None:
-        return WithinModel(*fitted, groups, shape)
-    model = FamilyModel(*fitted, shape, case.table.was_set)
-    return PooledModel(model, state.pooled) if state.pooled else model

@@ -13,6 +13,7 @@ from blanketbench.models.family import FamilyModel
 from blanketbench.models.independence import IndependenceTest
 from blanketbench.posterior.pag_rules import apply_rules
 from blanketbench.posterior.posterior import Posterior
+from blanketbench.posterior.restore import restore_model
 
 INDEPENDENT = 0.01  # the p-value above which a set is believed to separate two columns
 CLEAR_RATIO = 0.05  # of two p-values, for and against a collider
@@ -23,7 +24,7 @@ Given = frozenset[int]
 def learn_pag(posterior: Posterior) -> Graph:
     case, dag = posterior.case, posterior.consensus.dag
     permitted, required = case.constraints
-    tests = _Tests(posterior.family_model(), dag)
+    tests = _Tests(restore_model(posterior.case, posterior.state), dag)
     linked = skeleton(dag)
     for parent, child in np.argwhere(dag & ~required).tolist():
         if tests.find_separator(parent, child):

@@ -11,8 +11,6 @@ from blanketbench.core.case import Case
 if TYPE_CHECKING:
     import networkx
 
-    from blanketbench.models.family import FamilyModel
-
 
 class Draws(NamedTuple):
     """DAGs from the posterior, one chain's after another's."""
@@ -146,8 +144,3 @@ class Posterior(NamedTuple):
     consensus: Consensus
     convergence: Convergence
     doubt: Doubt
-
-    def family_model(self) -> "FamilyModel":
-        from blanketbench.posterior.fit import restore_model
-
-        return restore_model(self.case, self.state)

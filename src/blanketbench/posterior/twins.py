@@ -8,11 +8,12 @@ import numpy as np
 from blanketbench.core.graph import topological_order
 from blanketbench.models.family import FamilyModel
 from blanketbench.posterior.posterior import Posterior, Twins
+from blanketbench.posterior.restore import restore_model
 
 
 def draw_twins(posterior: Posterior, count: int, rng: np.random.Generator) -> Twins:
     """Each has another draw's graph. One for all would favour the learner most like its finder."""
-    model, dags = posterior.family_model(), posterior.draws.matrices(count)
+    model, dags = restore_model(posterior.case, posterior.state), posterior.draws.matrices(count)
     return Twins(dags, np.array([draw_donors(model, dag, rng) for dag in dags]))
 
 

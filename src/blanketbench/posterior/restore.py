@@ -1,0 +1,17 @@
+"""The family model that a posterior was drawn from, built again from what is stored."""
+
+from blanketbench.core.case import Case
+from blanketbench.models.coding import code_columns
+from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, FamilyModel
+from blanketbench.models.within import WithinModel
+from blanketbench.posterior.pooling import PooledModel
+from blanketbench.posterior.posterior import ModelState
+
+
+def restore_model(case: Case, state: ModelState) -> FamilyModel:
+    fitted = code_columns(case.table.columns), state.imputed, state.temperature
+    shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
+    if groups is not None:
+        return WithinModel(*fitted, groups, shape)
+    model = FamilyModel(*fitted, shape, case.table.was_set)
+    return PooledModel(model, state.pooled) if state.pooled else model
