@@ -20,7 +20,7 @@ from blanketbench.core.threads import useful_threads
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import f1, truth_scores
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.measures.catalogue import LATER, MEASURES
+from blanketbench.measures.catalogue import MEASURES
 from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.measure import Trial
 from blanketbench.measures.retrieval import retrieve, tabulate_records
@@ -88,9 +88,8 @@ def score_learners(
             row |= truth_scores(done[name].graph, case)
         rows.append(row | {"detail": runs[name].detail})
     scores = pd.DataFrame(rows).astype({"edges": "Int64", "causal_tuning": "boolean"})
-    last = ["detail", *(column for column in scores if column.startswith(LATER))]
     return Advice(
-        scores=scores[[*scores.columns.drop(last), *last]],
+        scores=scores[[*scores.columns.drop("detail"), "detail"]],
         records=pd.concat(trial.records.assign(learner=name) for name, trial in trials.items()),
         posterior=posterior,
         beats_empty=choice.beats_empty or _is_seen_in_all_rows(posterior),

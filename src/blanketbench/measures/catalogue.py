@@ -13,5 +13,3 @@ MEASURES = [
     probes.PROBE_F1,
     twins.TWIN_F1,
 ]
-# Format 1 has none of these, so their columns go last.
-LATER = tuple(measure.name for measure in MEASURES[MEASURES.index(probes.PROBE_F1) + 1 :])
