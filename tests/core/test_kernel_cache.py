@@ -1,8 +1,11 @@
 """Where compiled kernels are kept. A small function stands in for the slow-building kernel."""
 
 import os
+import shutil
 import subprocess
 import sys
+
+from blanketbench.core.locations import PACKAGE
 
 KERNEL = """
 import numpy as np
@@ -17,6 +20,21 @@ def double(x):
     return copies(x).sum()
 """
 USE = "from kernel import double; print(double(21), len(double.stats.cache_hits))"
+CALLEE = """
+from blanketbench.core.compiled import called
+
+@called
+def inner():
+    return {number}
+"""
+CALLER = """
+from blanketbench.callee import inner
+from blanketbench.core.compiled import entry_point
+
+@entry_point
+def outer():
+    return inner()
+"""
 
 
 def start(folder, cache, script=USE):
@@ -34,13 +52,22 @@ def test_racing_jobs_leave_a_cache_that_another_install_uses(tmp_path):
     assert [path.name for path in (tmp_path / "later").iterdir()] == ["kernel.py"]
 
 
-def test_a_cached_kernel_runs_without_loading_the_compiler(tmp_path):
-    script = USE + "; import sys; print('numba.np.polynomial' in sys.modules)"
-    runs = (start(tmp_path / "install", tmp_path / "cache", script) for _ in range(2))
-    assert [run.communicate()[0].split() for run in runs] == [
-        ["42", "0", "True"],
-        ["42", "1", "False"],
-    ]
+def test_an_edited_callee_in_another_file_is_compiled_anew(tmp_path):
+    package = tmp_path / "install/blanketbench"
+    shutil.copytree(PACKAGE / "core", package / "core")
+    (package / "__init__.py").touch()
+    (package / "caller.py").write_text(CALLER)
+    said = []
+    for number in (1, 1, 2):
+        (package / "callee.py").write_text(CALLEE.format(number=number))
+        script = "from blanketbench.caller import outer as f; print(f(), len(f.stats.cache_hits))"
+        said.append(start(package.parent, tmp_path / "cache", script).communicate()[0])
+    assert said == ["1 0\n", "1 1\n", "2 0\n"]
+
+
+def test_other_users_of_numba_keep_their_own_cache(tmp_path):
+    script = USE + "; import numba; print(repr(numba.config.CACHE_LOCATOR_CLASSES))"
+    assert start(tmp_path / "a", tmp_path / "cache", script).communicate()[0] == "42 0\n''\n"
 
 
 def test_a_cache_that_cannot_be_written_is_no_obstacle(tmp_path):

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from blanketbench.core.compiled import inlined
+from blanketbench.core.lanes import emitter, on_stack
 
 Generator = Any  # an array of one uint64, or what `generator` gives
 
@@ -25,7 +26,7 @@ def lowest_set(typing: Any, word: Any) -> Any:
     """The place of the lowest bit, or 64 if there is none."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
+        return builder.cttz(args[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), generate
 
@@ -38,11 +39,7 @@ def lowest_bits(count: int) -> int:
 @intrinsic
 def generator(typing: Any, seed: Any) -> Any:
     """A state for `random_word`. On the calling kernel's stack, it can stay in a register."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return cgutils.alloca_once_value(builder, args[0])
-
-    return types.CPointer(types.uint64)(types.uint64), generate
+    return types.CPointer(types.uint64)(types.uint64), emitter(on_stack)
 
 
 @inlined

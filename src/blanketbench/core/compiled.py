@@ -10,47 +10,48 @@ from collections.abc import Callable
 from functools import cache
 from multiprocessing.util import Finalize
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numba
 from llvmlite import binding
-from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_dir
 
 from blanketbench.core.locations import PACKAGE
-from blanketbench.core.numba_shortcuts import CalleeCompiler, LightCache
 
-# LLVM would check whole arrays for overlap, and so not vectorise a loop over two rows of one.
-binding.set_option("", "--hoist-runtime-checks=false")
-
-# These allocate nothing, so reference counting, which would dominate their time, is off.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# These may also add in any order, so that their loops are vectorised.
-_IN_PLACE_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}
-# These loop over rows, which takes long enough that they may allocate too.
-_ROW_OPTIONS = _IN_PLACE_OPTIONS | {"_nrt": True, "nogil": True}
+_OPTIONS = {"error_model": "numpy"}
+# These may add in any order, so that their loops are vectorised.
+_ROW_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 
 # For functions that only kernels call. A callee would inherit `forceinline` from its caller.
-_CALLEE = {"no_cpython_wrapper": True, "pipeline_class": CalleeCompiler, "forceinline": False}
-
-called = numba.njit(**_CALLEE, **_OPTIONS)  # the usual choice
-in_place = numba.njit(**_CALLEE, **_IN_PLACE_OPTIONS)
-over_rows = numba.njit(**_CALLEE, **_ROW_OPTIONS)
-inlined = numba.njit(**_CALLEE | {"forceinline": True}, **_OPTIONS)  # for a step of a hot loop
-# Optimised on its own first. Its loop is then gone in time for its caller's to be vectorised.
-unrolled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+called = numba.njit(forceinline=False, **_OPTIONS)  # the usual choice
+over_rows = numba.njit(forceinline=False, **_ROW_OPTIONS)
+# For a step of a hot loop. It also sees which arrays are `borrowed`, and counts no references.
+inlined = numba.njit(forceinline=True, **_OPTIONS)
 # These take their caller's options, and are no call even before LLVM sees them.
 spliced = numba.njit(inline="always")
 
 
-class SharedCache(UserWideCacheLocator):
-    """Numba's own cache is for one path, so every clone and environment would compile anew."""
+class SharedCache(NamedTuple):
+    """A cache locator. Numba's own are for one path, so every clone would compile anew."""
+
+    folder: str
+    line: int
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
+        return cls(_cache_folder(Path(file)), function.__code__.co_firstlineno)
 
     def get_cache_path(self) -> str:
-        return _cache_folder(Path(self._py_file))
+        return self.folder
+
+    def ensure_cache_path(self) -> None:
+        Path(self.folder).mkdir(parents=True, exist_ok=True)
+
+    def get_disambiguator(self) -> str:
+        return str(self.line)
 
     def get_source_stamp(self) -> str:
-        """Older versions of numba take the file's date. The folder's name holds its content."""
+        """The folder's name already holds the source's content."""
         return ""
 
 
@@ -60,20 +61,19 @@ def entry_point(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def entry_point_in_place(function: Callable[..., Any]) -> Callable[..., Any]:
-    return _cached(function, _IN_PLACE_OPTIONS)
+    return _cached(function, _ROW_OPTIONS)
 
 
 def entry_point_over_rows(function: Callable[..., Any]) -> Callable[..., Any]:
-    return _cached(function, _ROW_OPTIONS)
+    """It takes long enough for other threads to run meanwhile."""
+    return _cached(function, _ROW_OPTIONS | {"nogil": True})
 
 
 def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
     previous = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SharedCache.__name__}"
     try:
-        kernel = numba.njit(**options)(function)
-        kernel._cache = LightCache(function)
-        return kernel
+        return numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
 
@@ -114,7 +114,7 @@ def _cache_folder(module: Path) -> str:
         scratch = tempfile.mkdtemp(prefix="blanketbench-")
         # Unlike `atexit`, this also runs in a forked job, and only for what that job made.
         Finalize(None, shutil.rmtree, (scratch,), {"ignore_errors": True}, exitpriority=0)
-        for kernel in folder.glob("*.nb[ic]"):  # numba reads no cache that it cannot write to
+        for kernel in folder.glob("*.nb[ic]"):  # numba reads and writes in one folder
             shutil.copyfile(kernel, Path(scratch, kernel.name))
         return scratch
     return str(folder)

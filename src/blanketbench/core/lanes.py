@@ -43,10 +43,17 @@ def emitter(emit: Callable[..., Any]) -> Callable[..., Any]:
     """An intrinsic's generator, from a function of the builder and the arguments."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = emit(builder, *args)
-        return context.get_dummy_value() if result is None else result
+        return emit(builder, *args)
 
     return generate
+
+
+def on_stack(builder: Any, value: Any) -> Any:
+    """The address of a copy. Room made at the function's entry is made once, even in a loop."""
+    with builder.goto_entry_block():
+        address = builder.alloca(value.type)
+    builder.store(value, address)
+    return address
 
 
 def read(builder: Any, array: Any, index: Any, count: int) -> Any:

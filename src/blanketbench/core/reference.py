@@ -1,22 +1,40 @@
-"""Pass a named tuple of arrays between kernels as one pointer.
+"""Pass arrays between kernels cheaply: with no count of references, and many as one pointer.
 
-Numba passes a tuple as all its fields, seven words an array. With a search's dozens of arrays
-that makes calls slow and compiling several times slower. It is only for kernels that count no
-references.
+Numba counts the references to an array at every view and call, which would dominate a short step.
+And it passes a tuple as all its fields, seven words an array, which with a search's dozens of
+arrays makes calls slow and compiling several times slower.
 """
 
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    intrinsic,
-    lower_getattr_generic,
-    models,
-    register_model,
-)
+from numba.extending import intrinsic, models, overload_attribute, register_model
+
+from blanketbench.core.lanes import emitter, on_stack
+
+Fields = TypeVar("Fields", bound=type)
+_INDEX = ir.IntType(32)
+
+
+@intrinsic
+def borrowed(typing: Any, value: Any) -> Any:
+    """An array, or a tuple of them, whose references are not counted.
+
+    It is only for a kernel's arguments, which its caller keeps alive, and must not be returned.
+    """
+    return value(value), emitter(lambda builder, held: _without_owners(builder, value, held))
+
+
+def _without_owners(builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):  # its first word is the owner, which `numba.carray` omits too
+        return builder.insert_value(value, value.type.elements[0](None), 0)
+    if isinstance(kind, types.BaseTuple):
+        for index, member in enumerate(kind):
+            part = _without_owners(builder, member, builder.extract_value(value, index))
+            value = builder.insert_value(value, part, index)
+    return value
 
 
 class Reference(types.Type):
@@ -36,25 +54,35 @@ class _ReferenceModel(models.PrimitiveModel):
         super().__init__(manager, reference, pointer)
 
 
-@infer_getattr
-class _FieldTypes(AttributeTemplate):
-    key = Reference
-
-    def generic_resolve(self, reference: Reference, field: str) -> Any:
-        return reference.target[reference.target.fields.index(field)]
-
-
-@lower_getattr_generic(Reference)
-def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, field: str) -> Any:
-    index = reference.target.fields.index(field)
-    return builder.load(cgutils.gep_inbounds(builder, pointer, 0, index))
-
-
 @intrinsic
 def by_reference(typing: Any, state: Any) -> Any:
-    """A reference to `state` that is valid until the calling kernel returns."""
+    """For an argument of a `referable` class. It is valid until the calling kernel returns."""
+    return Reference(state)(state), emitter(on_stack)
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return cgutils.alloca_once_value(builder, args[0])
 
-    return Reference(state)(state), generate
+def referable(named_tuple: Fields) -> Fields:
+    """Let kernels read this class's fields through `by_reference`. They come `borrowed`."""
+    for name in named_tuple._fields:  # type: ignore[attr-defined]
+        _define_field(name)
+    return named_tuple
+
+
+@cache
+def _define_field(name: str) -> None:
+    @intrinsic
+    def load(typing: Any, reference: Any) -> Any:
+        index = reference.target.fields.index(name)
+        kind = reference.target[index]
+
+        def emit(builder: Any, pointer: Any) -> Any:
+            field = builder.gep(pointer, [_INDEX(0), _INDEX(index)], inbounds=True)
+            return _without_owners(builder, kind, builder.load(field))
+
+        return kind(reference), emitter(emit)
+
+    @overload_attribute(Reference, name, jit_options={"forceinline": True})
+    def field(reference: Any) -> Any:
+        def loaded(reference: Any) -> Any:
+            return load(reference)
+
+        return loaded if name in reference.target.fields else None

@@ -10,6 +10,7 @@ from sklearn.utils import check_array
 
 from blanketbench.core.compiled import entry_point, inlined
 from blanketbench.core.errors import require_whole
+from blanketbench.core.reference import borrowed
 
 LEAF = -1  # in place of a child
 
@@ -90,6 +91,7 @@ def _add_tree(
     last_turned: np.ndarray,
 ) -> None:
     """A replaced input matters to a row only from the first split where it turns the other way."""
+    tree, values, others = borrowed((tree, values, others))
     for row in range(len(values)):
         own, other = values[row], others[row]
         node, plain = 0, _leaf_value(tree, np.int64(0), own, np.int64(-1), own[0])

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from blanketbench.core.compiled import entry_point_in_place, in_place, inlined, spliced
+from blanketbench.core.compiled import entry_point_in_place, inlined, over_rows, spliced
 from blanketbench.core.lanes import less_product, load, repeat, store
+from blanketbench.core.reference import borrowed
 
 TILE_ROWS, TILE_COLUMNS = 4, 12  # twelve registers of sums, which leaves four for their factors
 PANEL_ROWS = 24
@@ -47,6 +48,7 @@ def weigh_kernel(
     With a = K⁻¹y, `products` becomes S ∘ (K⁻¹ - aaᵀ) with half its diagonal, and `totals` the whole
     of its rows' sums. Returns yᵀa + log |K|, which is NaN if K is singular, and tr(K⁻¹ - aaᵀ).
     """
+    products, swept, panel = borrowed((products, swept, panel))
     rows = len(target)
     for row in range(len(swept)):
         for column in range(min(row + TILE_COLUMNS, len(swept))):
@@ -78,7 +80,7 @@ def weigh_kernel(
     return log_determinant - swept[rows, rows], trace
 
 
-@in_place
+@over_rows
 def _take_panel(matrix: np.ndarray, start: int, panel: np.ndarray) -> None:
     """Move whole rows of the symmetric matrix, from `start` on, and leave zeros."""
     for place in range(len(panel)):
@@ -93,7 +95,7 @@ def _take_panel(matrix: np.ndarray, start: int, panel: np.ndarray) -> None:
             panel[place, below], cells[place] = cells[place], 0.0
 
 
-@in_place
+@over_rows
 def _whiten(panel: np.ndarray, start: int) -> float:
     """Multiply by L⁻¹, where LLᵀ is the panel's own square, and put -L⁻¹ in that one's place.
 
@@ -120,7 +122,7 @@ def _whiten(panel: np.ndarray, start: int) -> float:
     return log_determinant
 
 
-@in_place
+@over_rows
 def _subtract_products(matrix: np.ndarray, panel: np.ndarray) -> None:
     """`matrix -= panel.T @ panel`, in each tile that reaches the diagonal or lies below it."""
     size = len(matrix)

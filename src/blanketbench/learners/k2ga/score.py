@@ -13,6 +13,7 @@ import numpy as np
 from blanketbench.core import lanes
 from blanketbench.core.bits import lowest_set, popcount
 from blanketbench.core.compiled import called, entry_point, inlined, spliced
+from blanketbench.core.reference import referable
 
 SCALE = 2.0**28
 BITSET_STATES = 32  # a column with more states has no bitsets
@@ -21,6 +22,7 @@ TALLIED_ROWS, LARGEST_BYTE = 2**16, 255  # a tally has 16 bits, and is added up 
 TALLIED_SHARE = 0.25  # of the variables; fewer additions are quicker counted one by one
 
 
+@referable
 class Counter(NamedTuple):
     """A table, and room to count one family in it. Memory is linear in the table's size."""
 

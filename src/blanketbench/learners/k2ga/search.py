@@ -20,7 +20,7 @@ from blanketbench.core.bits import (
     two_below,
 )
 from blanketbench.core.compiled import entry_point, inlined, spliced
-from blanketbench.core.reference import by_reference
+from blanketbench.core.reference import by_reference, referable
 from blanketbench.learners.k2ga.keys import blend_keys, smaller_keys
 from blanketbench.learners.k2ga.score import Counter
 from blanketbench.learners.k2ga.trie import DEPTH, LOST, Trie, choose_parents, set_type
@@ -31,6 +31,7 @@ AT_ONCE = 8  # an individual seldom has more nodes to decode
 LAST_KEY = 32767  # pads a row of keys: it precedes nothing
 
 
+@referable
 class Population(NamedTuple):
     """Two generations, in alternating halves. Arrays are flat, nodes padded to whole lanes."""
 

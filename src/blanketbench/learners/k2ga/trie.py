@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import called, inlined, spliced
+from blanketbench.core.reference import referable
 from blanketbench.learners.k2ga.score import Counter, score_additions, score_family
 
 NODE = np.dtype([("first", "u4"), ("end", "u4"), ("epoch", "i8"), ("score", "i8")], align=True)
@@ -28,6 +29,7 @@ SPARE = 2  # places after a node's entries: for the probe, and for "add nothing"
 GLANCE = 16  # entries that one pass of vector instructions looks at
 
 
+@referable
 class Trie(NamedTuple):
     nodes: np.ndarray
     entries: np.ndarray

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import entry_point_in_place, spliced
-from blanketbench.core.reference import by_reference
+from blanketbench.core.reference import borrowed, by_reference
 from blanketbench.learners.orders.swept import (
     RIDGE,
     Blocks,
@@ -42,6 +42,7 @@ def toggling_gains(
     blocks: Blocks, child: int, members: np.ndarray, scratch: Scratch, gains: np.ndarray
 ) -> float:
     """Returns the family's log likelihood. `gains[block]` is its change if the block is toggled."""
+    blocks, members, scratch, gains = borrowed((blocks, members, scratch, gains))
     turn = sweep_family(by_reference(blocks), by_reference(scratch.swept), child, members)
     fit = _explain_by_child(blocks, scratch, turn, child)
     # What a block tells of the child is what the child tells of the block.

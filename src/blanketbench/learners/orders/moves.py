@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import called, entry_point
-from blanketbench.core.reference import by_reference
+from blanketbench.core.reference import by_reference, referable
 from blanketbench.learners.orders.parents import (
     LEAST_GAIN,
     Scorer,
@@ -24,6 +24,7 @@ from blanketbench.learners.orders.parents import (
 MOST_SWEEPS = 100
 
 
+@referable
 class State(NamedTuple):
     order: np.ndarray
     places: np.ndarray  # twice each column's rank, so that a moving one fits in between
@@ -32,6 +33,7 @@ class State(NamedTuple):
     is_due: np.ndarray  # to be moved
 
 
+@referable
 class Trial(NamedTuple):
     """What each column's family would be, once the moving column has passed it."""
 

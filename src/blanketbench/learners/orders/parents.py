@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blanketbench.core.compiled import called, inlined
+from blanketbench.core.reference import borrowed, referable
 from blanketbench.learners.orders.gains import Scratch, toggling_gains
 from blanketbench.learners.orders.swept import Blocks
 
@@ -25,6 +26,7 @@ class Cache(NamedTuple):
     gains: np.ndarray  # [slot, block]
 
 
+@referable
 class Scorer(NamedTuple):
     blocks: Blocks
     costs: np.ndarray  # [child, block]; 0 if required
@@ -51,6 +53,7 @@ def slot_of(scorer: Scorer, child: int, family: np.ndarray) -> int:
 @called
 def settle(scorer: Scorer, child: int, family: np.ndarray, places: np.ndarray) -> float:
     """Improve `family` in place, and return its score. `places[column]` give the order."""
+    family, places = borrowed((family, places))
     column, first, costs = scorer.blocks.column, scorer.blocks.first, scorer.costs[child]
     for place in range(family[0], 0, -1):
         if places[column[family[place]]] > places[child]:

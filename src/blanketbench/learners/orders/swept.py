@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import in_place, spliced
+from blanketbench.core.compiled import over_rows, spliced
+from blanketbench.core.reference import referable
 from blanketbench.models.kernels.terms import subtract
 
 RIDGE = 1e-9  # keeps exactly collinear terms solvable
@@ -18,6 +19,7 @@ MOST_WEAR = 1e6  # rounding errors of 1e-16 are then still far below the ridge
 STATUS = np.dtype([("child", "i8"), ("size", "i8"), ("wear", "f8")])
 
 
+@referable
 class Blocks(NamedTuple):
     """Block c is column c's straight terms. Later blocks are single curves of some column."""
 
@@ -36,6 +38,7 @@ class Cells(NamedTuple):
     unswept: np.ndarray
 
 
+@referable
 class Swept(NamedTuple):
     cells: Cells
     status: np.ndarray  # [turn]
@@ -101,7 +104,7 @@ def sweep_family(blocks: Blocks, swept: Swept, child: int, members: np.ndarray) 
     return turn
 
 
-@in_place
+@over_rows
 def _start_afresh(blocks: Blocks, swept: Swept, turn: int, child: int) -> None:
     status, within, unswept = swept.status[turn], swept.within[turn], swept.cells.unswept
     status.child, status.size, status.wear = child, 0, 0.0
@@ -110,7 +113,7 @@ def _start_afresh(blocks: Blocks, swept: Swept, turn: int, child: int) -> None:
     _append_rows(blocks, swept, turn, child, status.size)
 
 
-@in_place
+@over_rows
 def _append_rows(blocks: Blocks, swept: Swept, turn: int, block: int, own: int) -> int:
     """The block's rows given the parents so far, which begin at `own`. Returns its first place."""
     status, rows, terms = swept.status[turn], swept.rows[turn], swept.terms[turn]
@@ -129,7 +132,7 @@ def _append_rows(blocks: Blocks, swept: Swept, turn: int, block: int, own: int) 
     return start
 
 
-@in_place
+@over_rows
 def _drop(blocks: Blocks, swept: Swept, turn: int, block: int, end: int) -> int:
     """Undo the block whose places stop at `end`, and close the gap. Returns its first place."""
     status, rows = swept.status[turn], swept.rows[turn]
@@ -145,7 +148,7 @@ def _drop(blocks: Blocks, swept: Swept, turn: int, block: int, end: int) -> int:
     return end - width
 
 
-@in_place
+@over_rows
 def _sweep(swept: Swept, turn: int, block: int, start: int, end: int, sign: float) -> None:
     """On the block at these places: into the family if `sign` is 1, and out of it if -1."""
     status, rows, within = swept.status[turn], swept.rows[turn], swept.within[turn]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import in_place, over_rows, spliced
+from blanketbench.core.compiled import over_rows, spliced
 from blanketbench.models.constants import LOGISTIC_RIDGE
 from blanketbench.models.kernels.terms import ROWS_IN_CACHE, quick_exp
 
@@ -110,7 +110,7 @@ def _other_odds(odds: np.ndarray, left_out: int, sums: np.ndarray) -> None:
                 sums[group] += odds[state, group]
 
 
-@in_place
+@over_rows
 def _combine(inputs: np.ndarray, slopes: np.ndarray, result: np.ndarray) -> None:
     for start in range(0, len(result), ROWS_IN_CACHE):
         part = result[start : start + ROWS_IN_CACHE]
@@ -122,7 +122,7 @@ def _combine(inputs: np.ndarray, slopes: np.ndarray, result: np.ndarray) -> None
                 part[group] += slope * values[group]
 
 
-@in_place
+@over_rows
 def _derivatives(
     inputs: np.ndarray,
     misfit: np.ndarray,

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import entry_point, inlined
+from blanketbench.core.reference import borrowed
 from blanketbench.posterior.sampling.families import (
     NEGLIGIBLE_SHARE,
     Families,
@@ -38,6 +39,7 @@ def sweep_dags(
 
     Each of `chosen[draw, node]` is moved on its own.
     """
+    families, chosen, random, walk = borrowed((families, chosen, random, walk))
     for sets in chosen:
         for node in range(len(sets)):
             _set_edges(families, walk, node, sets[node], True)
@@ -48,7 +50,7 @@ def sweep_dags(
             _set_edges(families, walk, node, sets[node], False)
 
 
-@called
+@inlined
 def _redraw(
     families: Families, sets: np.ndarray, one: int, other: int, random: np.ndarray, walk: Walk
 ) -> None:
@@ -74,7 +76,7 @@ def _redraw(
     _set_edges(families, walk, other, sets[other], True)
 
 
-@called
+@inlined
 def _offer(
     families: Families, walk: Walk, node: int, nodes_mark: int, random: np.ndarray
 ) -> tuple[Tally, Tally]:
@@ -93,7 +95,7 @@ def _offer(
     return free, tied
 
 
-@called
+@inlined
 def _mark_below(families: Families, walk: Walk, root: int, mark: int, start: int) -> int:
     """List the root's descendants on the stack from `start`, and return where they end."""
     walk.stack[start], end = root, start + 1

@@ -7,7 +7,8 @@ orders; `dags.py` corrects that.
 
 import numpy as np
 
-from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import entry_point, inlined
+from blanketbench.core.reference import borrowed
 from blanketbench.posterior.sampling.families import (
     NEGLIGIBLE,
     NEGLIGIBLE_SHARE,
@@ -33,6 +34,7 @@ def sweep_orders(
 ) -> float:
     """Move every node once at each temperature, and after each sweep draw `chosen[sweep, node]`,
     a set that fits the order. `weights` is scratch. Returns the last order's log weight."""
+    families, places, random, weights = borrowed((families, places, random, weights))
     nodes, total = len(places), 0.0
     for sweep, temperature in enumerate(temperatures):
         for node in range(nodes):
@@ -52,7 +54,7 @@ def sweep_orders(
     return total
 
 
-@called
+@inlined
 def _weigh_places(families: Families, places: np.ndarray, node: int, weights: np.ndarray) -> None:
     places[node] = -1
     for place in range(len(weights)):
@@ -82,7 +84,7 @@ def _weigh_places(families: Families, places: np.ndarray, node: int, weights: np
             weights[place] += loss
 
 
-@called
+@inlined
 def _draw_set(families: Families, places: np.ndarray, child: int, random: np.ndarray) -> Tally:
     tally = no_sets()
     for family in range(families.first[child], families.first[child + 1]):
@@ -94,7 +96,7 @@ def _draw_set(families: Families, places: np.ndarray, child: int, random: np.nda
     return tally
 
 
-@called
+@inlined
 def _pick(weights: np.ndarray, temperature: float, random: np.ndarray) -> int:
     best, total = -np.inf, 0.0
     for weight in weights:

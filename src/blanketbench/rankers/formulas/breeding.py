@@ -6,7 +6,8 @@ import numpy as np
 
 from blanketbench.core.bits import two_below
 from blanketbench.core.centring import standardise
-from blanketbench.core.compiled import called, entry_point, inlined
+from blanketbench.core.compiled import entry_point, inlined
+from blanketbench.core.reference import borrowed
 from blanketbench.rankers.formulas.formula import (
     CONSTANT,
     FIRST_LEAF,
@@ -48,6 +49,7 @@ def breed(
 
     The last two rows of `young` are room to work in.
     """
+    parents, young, problem, chance = borrowed((parents, young, problem, chance))
     crossed, branch = young[-1], young[-2]
     for slot in range(len(fitness)):
         child = young[slot]
@@ -85,7 +87,7 @@ def _winner(parents: np.ndarray, chance: Chance) -> int:
     return best
 
 
-@called
+@inlined
 def _grow(formula: np.ndarray, size: int, chance: Chance) -> None:
     """A balanced formula of exactly this size."""
     formula[0].size = size
@@ -143,13 +145,13 @@ def _room(host: np.ndarray, cut: int) -> int:
     return len(host) - host[0].size + host[cut].size
 
 
-@called
+@inlined
 def _cross(child: np.ndarray, mother: np.ndarray, father: np.ndarray, chance: Chance) -> None:
     cut = _cut_point(mother, len(mother), chance)
     _splice(child, mother, cut, father[_cut_point(father, _room(mother, cut), chance) :])
 
 
-@called
+@inlined
 def _mutate(child: np.ndarray, host: np.ndarray, branch: np.ndarray, chance: Chance) -> None:
     """Replace a branch, or change a function, a leaf's weight or a leaf's variable."""
     kind = _below(chance, 4)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.compiled import entry_point, in_place, inlined, spliced
+from blanketbench.core.compiled import entry_point, inlined, over_rows, spliced
+from blanketbench.core.reference import borrowed
 from blanketbench.rankers.formulas.functions import cos, exp, log, sin, tanh
 
 # `size` counts a node and all below it. A leaf is its weight, or that times its variable.
@@ -57,6 +58,7 @@ def values_of(formula: np.ndarray, inputs: np.ndarray) -> np.ndarray:
 @entry_point
 def evaluate(formula: np.ndarray, branches: Branches) -> int:
     """Returns the shelf that has the formula's values."""
+    formula, branches = borrowed((formula, branches))
     steps, last_shelf = branches.steps, len(branches.values) - 1
     _look_up(formula, branches)
     oldest = (
@@ -161,7 +163,7 @@ def _combine(symbol: int, left: np.ndarray, right: np.ndarray, result: np.ndarra
             result[row] = left[row] / right[row]
 
 
-@in_place
+@over_rows
 def squared_correlation(values: np.ndarray, target: np.ndarray, rows: int) -> np.float32:
     """With a standardised target; 0 for values that are constant or not finite.
 

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy import float32
 
-from blanketbench.core.compiled import inlined, unrolled
+from blanketbench.core.compiled import inlined
 
 ONE, TWO, HALF, QUARTER = map(float32, (1, 2, 0.5, 0.25))
 LN_2, PER_LN_2, PER_TURN = map(float32, (math.log(2), 1 / math.log(2), 1 / math.tau))
@@ -25,7 +25,7 @@ SINE_SERIES = tuple(
 )
 
 
-@unrolled
+@inlined
 def _polynomial(coefficients: tuple[float32, ...], x: float32) -> float32:
     total = coefficients[0]
     for coefficient in coefficients[1:]:
