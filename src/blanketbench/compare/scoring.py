@@ -20,12 +20,13 @@ from blanketbench.core.threads import useful_threads
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import f1, truth_scores
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.measures.catalogue import LATER, MEASURES
+from blanketbench.measures.catalogue import MEASURES
 from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.measure import Trial
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.posterior.fit import fit_posterior
 from blanketbench.posterior.posterior import Draws, Posterior
+from blanketbench.posterior.restore import restore_model
 
 COMPARED_DRAWS, SURE = 100, 0.9
 
@@ -48,7 +49,8 @@ def score_learners(
     proposals = [to_dag(done[e.name].graph) for e in entries if e.name in voters and e.takes_seed]
     posterior = fit_posterior(case, proposals, derive_rng(seed, "consensus"), threads)
     agreement = _agreement([learned.graph for learned in done.values()], posterior.draws)
-    judge = Judge(posterior.family_model(), plan.trains, case.dependence.usual_inflation, threads)
+    model = restore_model(posterior.case, posterior.state)
+    judge = Judge(model, plan.trains, case.dependence.usual_inflation, threads)
     gains = {name: judge.gain_over_empty(learned.fold_graphs) for name, learned in done.items()}
     trials = {
         name: Trial(
@@ -86,9 +88,8 @@ def score_learners(
             row |= truth_scores(done[name].graph, case)
         rows.append(row | {"detail": runs[name].detail})
     scores = pd.DataFrame(rows).astype({"edges": "Int64", "causal_tuning": "boolean"})
-    last = ["detail", *(column for column in scores if column.startswith(LATER))]
     return Advice(
-        scores=scores[[*scores.columns.drop(last), *last]],
+        scores=scores[[*scores.columns.drop("detail"), "detail"]],
         records=pd.concat(trial.records.assign(learner=name) for name, trial in trials.items()),
         posterior=posterior,
         beats_empty=choice.beats_empty or _is_seen_in_all_rows(posterior),
