@@ -58,7 +58,8 @@ def test_a_stray_surrogate_and_a_huge_message(folder):
 
 
 def test_a_program_may_print_without_limit(zoo, capfd):
-    flood = "sh -c 'yes $(printf %0999d 0) | head -c 200000000 | tee /dev/stderr; echo the end >&2; exit 1'"
+    lines = "yes $(printf %0999d 0) | head -c 200000000 | tee /dev/stderr"
+    flood = f"sh -c '{lines}; echo the end >&2; exit 1'"
     tracemalloc.start()
     with pytest.raises(LearnerError, match="ended with status 1") as raised:
         run_command(zoo, 0, flood)

@@ -1,6 +1,7 @@
 """Compare learners on a table in one call. The `evaluate` command is this function."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +10,11 @@ import pyarrow
 
 from blanketbench.analysis import local
 from blanketbench.analysis.findings import Request
-from blanketbench.analysis.keywords import (
-    OfEvaluate,
-    PathLike,
-    place_of,
-    question_settings,
-    settings_of,
-    taking,
-)
+from blanketbench.analysis.keywords import OfEvaluate, place_of, settings_of, taking
 from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
-from blanketbench.analysis.study import Study
+from blanketbench.analysis.study import Study, question_settings
 from blanketbench.compare.budget import BUDGETS, Effort, spend
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
@@ -41,7 +35,7 @@ log = logging.getLogger("blanketbench")
 
 
 @taking(OfEvaluate)
-def evaluate(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
+def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
     """Run several structure learners on a table, pool their graphs, and recommend one.
 
     The table is a data frame, a path or a UCI id. A graph is a list of edges, a networkx graph or
@@ -104,9 +98,8 @@ def evaluate(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
 
 
 def _reading_log(read: ReadTable) -> list[str]:
-    aside = read.columns[
-        ~read.columns["column"].isin([*read.table.names, *read.keys.set_aside])
-    ].head(10)
+    is_used = read.columns["column"].isin([*read.table.names, *read.keys.set_aside])
+    aside = read.columns[~is_used].head(10)
     set_aside = [f"Set aside {row.column!r} ({row.kind})." for row in aside.itertuples()]
     return [*read.notes, *set_aside, read.extent]
 

@@ -102,13 +102,3 @@ def place_of(source: Any) -> str | None:
     if not isinstance(source, str | int | os.PathLike):
         return None
     return str(source) if re.fullmatch(UCI_ID, str(source)) else str(Path(str(source)).absolute())
-
-
-def question_settings(question: Question, dag: Any) -> dict[str, Any]:
-    """The config's keys for what differs from no question at all. `dag` is as it was given."""
-    settings = {
-        key: list(value) if key == "adjust" else value
-        for key, value in question._asdict().items()
-        if value != Question._field_defaults[key]
-    }
-    return settings | {"dag": place_of(dag)} if question.dag else settings

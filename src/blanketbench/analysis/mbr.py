@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.core.errors import InputError, require_whole
+from blanketbench.core.option import declared
 from blanketbench.core.seeds import derive_seed
 from blanketbench.learners.codes import encode
 from blanketbench.learners.interface import Learner
@@ -13,6 +14,7 @@ from blanketbench.learners.probed import learn_probed
 from blanketbench.measures.bootstrap import interval
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.measures.roc import auc_samples
+from blanketbench.pipeline.settings import MBR
 from blanketbench.scenarios.probes import make_folds, make_probes, paper_design
 
 
@@ -45,9 +47,9 @@ def mbr(
     """
     if not callable(learner) or isinstance(learner, type):
         raise InputError("the learner must be a function of (frame, seed), or a K2GA instance")
-    for name, value in [("parents", parents), ("queries", queries), ("folds", folds)]:
-        require_whole(name, value, 1)
-    require_whole("seeds", seeds, 1)
+    counts = {"parents": parents, "queries": queries, "folds": folds, "seeds": seeds}
+    for name, value in counts.items():
+        require_whole(name, value, 1, declared(MBR)[name].option.most)
     require_whole("random_state", random_state, 0)
     probes = make_probes(encode(frame), *paper_design(queries), parents, random_state)
     indices = range(len(probes.strength))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from blanketbench.analysis.keywords import PathLike, question_settings, settings_of, taking
+from blanketbench.analysis.keywords import PathLike, place_of, settings_of, taking
 from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.question import read_question
 from blanketbench.compare.tasks import USERS_CASE, case_seed
@@ -128,3 +128,13 @@ class Study:
 
     def _repr_html_(self) -> str | None:
         return render_summary(self._findings)
+
+
+def question_settings(question: Question, dag: Any) -> dict[str, Any]:
+    """The config's keys for what differs from no question at all. `dag` is as it was given."""
+    settings = {
+        key: list(value) if key == "adjust" else value
+        for key, value in question._asdict().items()
+        if value != Question._field_defaults[key]
+    }
+    return settings | {"dag": place_of(dag)} if question.dag else settings

@@ -9,9 +9,11 @@ class InputError(ValueError):
     """Bad data or settings. The message is one line that names the cause and the remedy."""
 
 
-def require_whole(name: str, value: object, least: int) -> None:
+def require_whole(name: str, value: object, least: int, most: float | None = None) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    if most is not None and int(value) > most:
+        raise InputError(f"{name}: {value} is more than the maximum of {most:,}")
 
 
 def require_known(key: str, name: str, known: list[str]) -> None:

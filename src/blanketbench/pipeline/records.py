@@ -24,7 +24,7 @@ class Record(NamedTuple):
     entries: Sequence[str]  # of the cache
 
     def text(self) -> bytes:
-        return json.dumps(self._asdict(), indent=1).encode()
+        return json.dumps(self._asdict(), indent=1, default=str).encode()
 
 
 def record_path(first_output: str | Path) -> Path:
@@ -42,7 +42,9 @@ def key_file(rule: Any, wildcards: Any) -> str:
     """An input for a job of `rules.NAME`. It is newer than the outputs only if they are stale."""
     params = {name: p(wildcards) if callable(p) else p for name, p in rule.params.items()}
     output = Path(rule.output[0].format(**wildcards))
-    work = json.dumps([sorted(wildcards.items()), params, "blanketbench.pipeline.runner"])
+    work = json.dumps(
+        [sorted(wildcards.items()), params, "blanketbench.pipeline.runner"], default=str
+    )
     key = key_of(f"blanketbench.studies.{params['step']} {work}")
     name = f"{KEYS}/{key}/key"  # a folder each, since Snakemake lists a folder only once
     file = Path(str(output).rpartition("results/")[0], name)  # it adds a module's prefix, too

@@ -1,8 +1,8 @@
 """Run a rule's step: a function that takes its inputs, params and wildcards by name.
 
-`block` is the range from the wildcard `first` to `last`.
-It returns its one output's content, or a mapping from each output's name. Bytes and text are
-written as they are, a data frame as TSV, and anything else as in `plain.py`.
+As `block` it gets the range from the wildcard `first` to `last`. It returns its one output's
+content, or a mapping from each output's name. Bytes and text are written as they are, a data frame
+as TSV, and anything else as in `plain.py`.
 """
 
 import inspect

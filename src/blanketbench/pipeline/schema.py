@@ -15,6 +15,7 @@ from blanketbench.learners.built_in import LearnerSettings
 from blanketbench.pipeline.settings import NEVER_SWEPT, SWEPT
 
 ONE, MANY = "(one)", "(many)"  # pydantic puts a union's tags in the path of an error
+UNKNOWN = "unknown key "
 WORDS = {
     "greater_than_equal": "{input!r} is less than the minimum of {ge:,}",
     "less_than_equal": "{input!r} is more than the maximum of {le:,}",
@@ -39,10 +40,11 @@ def mapping_type(record: Any, defaults: bool = True, **further: Any) -> Any:
             default = {} if hasattr(default, "_fields") else default
             filled = Field() if default is REQUIRED else Field(default, validate_default=True)
             fields[name] = Annotated[kind, told, filled]
-    made = TypedDict(record.__name__, fields | further)  # type: ignore[misc]
-    made = pydantic.with_config(extra="allow" if record is LearnerSettings else "forbid")(made)
+    made: Any = TypedDict(record.__name__, fields | further)  # type: ignore[misc]
+    if record is LearnerSettings:  # its other keys go to the user's function
+        return pydantic.with_config(extra="allow")(made)
     known = BeforeValidator(lambda given: _with_known_keys(given, [*fields, *further]))
-    return made if record is LearnerSettings else Annotated[made, known]
+    return Annotated[pydantic.with_config(extra="forbid")(made), known]
 
 
 def checked(schema: TypeAdapter, given: Any, spell: Callable[[list[str]], str]) -> Any:
@@ -54,19 +56,14 @@ def checked(schema: TypeAdapter, given: Any, spell: Callable[[list[str]], str]) 
     path = [str(key) for key in error["loc"] if key not in (ONE, MANY, "[key]")]
     words = WORDS.get(error["type"], "{input!r} will not do. {msg}")
     problem = words.format(**error, **error.get("ctx", {}))
-    if isinstance(unknown := error.get("ctx", {}).get("error"), _UnknownKeyError):
-        problem = f"unknown key {'.'.join([*path, unknown.args[0]])}; {suggest(*unknown.args)}"
-        path = []
+    if problem.startswith(UNKNOWN):
+        path, problem = [], UNKNOWN + ".".join([*path, problem.removeprefix(UNKNOWN)])
     raise InputError(f"{spell(path)}: {problem}")
-
-
-class _UnknownKeyError(ValueError):
-    """Its arguments are the key, and those that are known."""
 
 
 def _with_known_keys(given: Any, known: list[str]) -> Any:
     if isinstance(given, dict) and (unknown := given.keys() - known):
-        raise _UnknownKeyError(min(unknown), known)
+        raise ValueError(f"{UNKNOWN}{min(unknown)}; {suggest(min(unknown), known)}")
     return given
 
 
@@ -80,7 +77,7 @@ def _type(hint: Any, option: Option, is_whole_value: bool = True) -> Any:
         return dict[_type(str, Option("")), _type(parts[1], option, False)]  # type: ignore[misc]
     if origin in (list, Sequence):
         checks = [Field(min_length=1), AfterValidator(_distinct)] if origin is list else [Field()]
-        checks += [BeforeValidator(as_list)] if is_whole_value else []
+        checks += [BeforeValidator(_as_list)] if is_whole_value else []
         return Annotated[list[_type(parts[0], option, False)], *checks]  # type: ignore[misc]
     if origin is Literal:
         return Annotated[hint, BeforeValidator(lambda given: _choice(given, parts))]
@@ -97,7 +94,7 @@ def _one_or_many(one: Any, many: Any, container: type) -> Any:
     return Annotated[Annotated[one, Tag(ONE)] | Annotated[many, Tag(MANY)], choose]
 
 
-def as_list(given: Any) -> list[Any]:
+def _as_list(given: Any) -> list[Any]:
     """One name may stand for a list of one."""
     if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
         return list(given)

@@ -20,9 +20,8 @@ from blanketbench.pipeline import cache
 from blanketbench.pipeline.environment import JOB_VARIABLES, ONE_THREAD, collect_rarely
 
 IDLE_SECONDS = 120  # a notebook's next call finds the workers warm
-VARIABLES = (
-    JOB_VARIABLES | ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
-)  # kernels are no leak
+NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # it would take loaded kernels for a leak
+VARIABLES = JOB_VARIABLES | ONE_THREAD | NO_RESTARTS
 
 
 class Workers:

@@ -5,11 +5,19 @@ Every column is then a probe, with children and spouses, and as strong as the ta
 
 import numpy as np
 
+from blanketbench.core.case import Case
 from blanketbench.core.graph import topological_order
+from blanketbench.core.seeds import derive_rng
 from blanketbench.models.family import FamilyModel
+from blanketbench.posterior.fit import fit_posterior
 from blanketbench.posterior.posterior import Posterior
 from blanketbench.posterior.restore import restore_model
 from blanketbench.scenarios.probes import Twins
+
+
+def twins_of(case: Case, count: int, seed: int) -> Twins:
+    rng = derive_rng(seed, "twins")
+    return draw_twins(fit_posterior(case, [], rng), count, rng)
 
 
 def draw_twins(posterior: Posterior, count: int, rng: np.random.Generator) -> Twins:

@@ -56,3 +56,10 @@ def pictures(figure: Figure) -> list[bytes]:
         # The layout alone can push a square panel's title off the page.
         figure.savefig(file, format=kind, dpi=160, metadata=undated, bbox_inches="tight")
     return [file.getvalue() for file in files.values()]
+
+
+def dots(axes: Any, places: Any, table: Any, column: str, **look: Any) -> None:
+    """A row for each value of `column`, with the interval that `_low` and `_high` give."""
+    look = {"color": "black", "marker": "o"} | look
+    axes.hlines(places, table[f"{column}_low"], table[f"{column}_high"], color=look["color"])
+    axes.plot(table[column], places, linestyle="", **look)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from blanketbench.core.case import Case
 from blanketbench.core.graph import Graph, Network
 from blanketbench.core.locations import bundled_networks
+from blanketbench.core.reads import watched
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.scenarios.dependent import ancestral_graph, draw_series, with_hidden_causes
 from blanketbench.scenarios.experiments import Settings
@@ -51,11 +51,11 @@ def source_of(scenario: Scenario) -> Source:
     if scenario.table:
         return partial(_from_table, _read_table(scenario))
     if gaussian := bundled_networks(".json").get(scenario.network or ""):
-        return partial(from_gaussian_network, json.loads(gaussian.read_bytes()))
+        return partial(from_gaussian_network, json.loads(watched(gaussian).read_bytes()))
     from blanketbench.reading.graphs.bif import read_bif  # pgmpy takes seconds to import
 
     path = scenario.bif or bundled_networks(".bif.gz")[scenario.network or ""]
-    return partial(from_network, read_bif(Path(path)))
+    return partial(from_network, read_bif(watched(path)))
 
 
 def from_network(network: Network, rows: int, rng: np.random.Generator) -> Sample:
@@ -124,8 +124,10 @@ def _read_table(scenario: Scenario) -> Sample:
     from blanketbench.reading.options import Reading
     from blanketbench.reading.tables import read_table
 
-    read = read_table(scenario.table or "", Reading())
-    return Sample(read.table.columns, read_truth(scenario.truth, read.names)[0].matrix)
+    read = read_table(str(watched(scenario.table or "")), Reading())
+    return Sample(
+        read.table.columns, read_truth(watched(scenario.truth or ""), read.names)[0].matrix
+    )
 
 
 def _from_table(whole: Sample, rows: int, rng: np.random.Generator) -> Sample:

@@ -2,7 +2,6 @@ from itertools import product
 from typing import Any
 
 from blanketbench.compare.plan import Comparison
-from blanketbench.core.reads import watched
 from blanketbench.core.seeds import derive_seed
 from blanketbench.scenarios.generate import generate
 from blanketbench.scenarios.sources import source_of
@@ -13,8 +12,6 @@ def draw(
     source: str, block: range, scenario: dict[str, Any], sizes: list[int], seed: int
 ) -> list[Comparison]:
     """A sweep's variants share their seeds, so that they differ by their settings alone."""
-    for key in scenario.keys() & {"bif", "table", "truth"}:
-        watched(scenario[key])
     cases = {}  # a table that is too short gives the same case at each larger size
     for name, variant in variants(source, scenario):
         sampler = source_of(variant)

@@ -11,18 +11,13 @@ from blanketbench.core.tsv import read_tsv
 from blanketbench.measures.sortability import giveaways
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.report.style import pictures
+from blanketbench.report.typeset import to_latex, to_markdown
 from blanketbench.studies.benchmark.figures import FIGURES, OVERALL
-from blanketbench.studies.shared.typeset import to_latex, to_markdown
+from blanketbench.studies.shared.batches import in_grid_order
 
 CELL = ["scenario", "variables", "rows"]
 COMPARED = ["skeleton_f1", "arrow_f1"]
 AVERAGED = [*COMPARED, "shd", "aid", "true_edges", "false_edges", "seconds"]
-
-
-def in_grid_order(runs: pd.DataFrame) -> pd.DataFrame:
-    """So that the size of a job's block changes nothing. Learners keep the config's order."""
-    places = runs.groupby("scenario", sort=False).ngroup()
-    return runs.assign(place=places).sort_values(["place", *CELL, "repeat"]).drop(columns="place")
 
 
 def summary_table(runs: pd.DataFrame, baseline: str) -> pd.DataFrame:
@@ -81,7 +76,7 @@ def tabulate(
     cases: list[Path], scores: list[Path], baseline: str, sweeps: dict[str, list[str]]
 ) -> dict[str, Any]:
     every = [read_tsv(path, ["scenario", "learner", "detail"]) for path in scores]
-    runs = in_grid_order(pd.concat(every, ignore_index=True)).round(4)
+    runs = in_grid_order(pd.concat(every), ["scenario"], *CELL[1:], "repeat").round(4)
     for (learner, status), failed in runs[runs["status"] != "ok"].groupby(["learner", "status"]):
         reason = failed["detail"].iloc[0]
         print(f"Warning: {learner} failed {len(failed)} runs ({status}): {reason}")

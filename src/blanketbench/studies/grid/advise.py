@@ -18,9 +18,7 @@ from blanketbench.learners.entry import Entry
 from blanketbench.measures.compatibility import compatibility
 from blanketbench.pipeline.cache import cached
 from blanketbench.pipeline.plain import read_plain
-from blanketbench.posterior.fit import fit_posterior
-from blanketbench.posterior.twins import draw_twins
-from blanketbench.scenarios.probes import Twins
+from blanketbench.posterior.twins import twins_of
 
 KEPT_SHARE = 2 / 3  # of the columns, in a subset
 
@@ -39,7 +37,7 @@ def advise(
         learned = {entry.name: run for entry, run in zip(learners, of_case, strict=True)}
         able = [entry for entry in learners if learned[entry.name].ok and not entry.is_control]
         if twins:
-            drawn = cached(_twins, comparison.case, twins, comparison.seed)
+            drawn = cached(twins_of, comparison.case, twins, comparison.seed)
             comparison = comparison._replace(plan=comparison.plan._replace(twins=drawn))
             for entry in able:
                 on_twins = learn_task(entry, comparison, Task(twins=twins), timeout).twins
@@ -59,11 +57,6 @@ def advise(
             )
         )
     return found
-
-
-def _twins(case: Case, count: int, seed: int) -> Twins:
-    rng = derive_rng(seed, "twins")
-    return draw_twins(fit_posterior(case, [], rng), count, rng)
 
 
 def _agreement(

@@ -1,11 +1,9 @@
-import json
-
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.tasks import case_seed
 from blanketbench.core.locations import bundled_networks
-from blanketbench.core.reads import watched
 from blanketbench.core.seeds import derive_rng
-from blanketbench.scenarios.sources import Sample, from_gaussian_network
+from blanketbench.scenarios.scenario import Scenario
+from blanketbench.scenarios.sources import Sample, source_of
 from blanketbench.studies.ranking.system import generate
 
 SYSTEM_CASE = "guided/cases/{system}/d{variables}/noise{noise}/{instance}"
@@ -21,10 +19,10 @@ def draw(
             case = Sample.of_numbers(system.values, system.graph).as_case(bins)
             cases.append(Comparison(case, case_seed(seed, SYSTEM_CASE.format(**keys)), keys=keys))
         return cases
-    network = json.loads(watched(bundled_networks(".json")[source]).read_bytes())
+    network = source_of(Scenario(network=source))
     for instance in block:
         rng = derive_rng(seed, "gaussian sample", source, instance)
-        case = from_gaussian_network(network, rows, rng).as_case(bins)
+        case = network(rows, rng).as_case(bins)
         own_seed = case_seed(seed, f"guided/cases/networks/{source}/{instance}")
         keys = {"system": source, "variables": len(case.table.names), "noise": None}
         cases.append(Comparison(case, own_seed, keys=keys | {"instance": instance}))

@@ -8,10 +8,10 @@ import pandas as pd
 
 from blanketbench.measures.accuracy import accuracy
 from blanketbench.measures.bootstrap import mean_samples, named_interval
+from blanketbench.measures.paired import CELL, paired_differences
 from blanketbench.report.style import pictures
 from blanketbench.studies.guided.figures import accuracy_figure
 from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
-from blanketbench.studies.shared.paired import CELL, paired_differences
 
 SYSTEM = [*CELL, "instance"]
 ACCURACY = ["skeleton_f1", "skeleton_precision", "skeleton_recall", "skeleton_f1_chance"]

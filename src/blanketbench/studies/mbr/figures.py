@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from blanketbench.core.tsv import read_all, read_tsv
-from blanketbench.report.style import GREY, panels, pictures, series, shared_legend
+from blanketbench.report.style import GREY, dots, panels, pictures, series, shared_legend
+from blanketbench.report.typeset import formats
 from blanketbench.studies.mbr.tables import complexity_table
-from blanketbench.studies.shared.typeset import formats
 
 RATES = ["false_positive_rate", "true_positive_rate"]
 
@@ -68,9 +68,7 @@ def difference_figure(differences: pd.DataFrame) -> Figure:
     places = -np.arange(len(labels))
     for axes, reading in zip(grid[0], ["auc", "strict_auc"], strict=True):
         axes.axvline(0, color=GREY, linewidth=0.8)
-        low, high = differences[f"{reading}_low"], differences[f"{reading}_high"]
-        axes.hlines(places, low, high, color=series(0)["color"])
-        axes.plot(differences[reading], places, ls="", label="ours, 95% interval", **series(0))
+        dots(axes, places, differences, reading, label="ours, 95% interval", **series(0))
         axes.plot(differences["published"], places, ls="", label="published", **series(1))
         axes.set(title=reading, xlabel="Difference" if several else pairs.iloc[0])
         axes.set_yticks(places, labels)

@@ -11,7 +11,7 @@ from blanketbench.core.locations import PROJECT
 from blanketbench.core.reads import watched
 from blanketbench.core.tsv import read_all, read_tsv
 from blanketbench.measures.bootstrap import named_interval
-from blanketbench.studies.shared.typeset import formats, with_interval
+from blanketbench.report.typeset import formats, with_interval
 
 PUBLISHED = PROJECT / "resources" / "published-mbr.tsv"
 KEYS = ["dataset", "learner", "parents"]

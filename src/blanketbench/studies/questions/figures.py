@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.report.style import panels, series, shared_legend
+from blanketbench.report.style import dots, panels, series, shared_legend
 
 
 def figure_of(rows: pd.DataFrame) -> Figure:
@@ -28,7 +28,6 @@ def _areas(rows: pd.DataFrame) -> Figure:
     figure, grid = panels(1, len(datasets), 2.4, 0.5 + 0.3 * len(names), sharex=True, sharey=True)
     places = -np.arange(len(names))
     for axes, (name, areas) in zip(grid[0], datasets, strict=True):
-        axes.plot(areas["auc"], places, linestyle="", **series(0))
-        axes.hlines(places, areas["auc_low"], areas["auc_high"], series(0)["color"])
+        dots(axes, places, areas, "auc", **series(0))
         axes.set(title=name, xlabel="Area under the curve", yticks=places, yticklabels=names)
     return figure

@@ -9,6 +9,7 @@ import pandas as pd
 
 from blanketbench.core.tsv import read_tsv
 from blanketbench.core.words import listed
+from blanketbench.measures.paired import CELL
 from blanketbench.studies.shared.claim import (
     Finding,
     UntestedError,
@@ -16,7 +17,6 @@ from blanketbench.studies.shared.claim import (
     judge,
     signed,
 )
-from blanketbench.studies.shared.paired import CELL
 
 PAPERS_RANKERS = ("lr", "sr", "rf", "gpr")
 FEWEST_SYSTEMS = 5  # with fewer, a bootstrap over systems says little

@@ -10,13 +10,13 @@ import pandas as pd
 from blanketbench.core.locations import PROJECT
 from blanketbench.core.reads import watched
 from blanketbench.core.tsv import read_tsv
+from blanketbench.measures.paired import CELL, paired_differences
 from blanketbench.measures.ranking import score_rankings
 from blanketbench.measures.sortability import explained_variance, sortability
+from blanketbench.report.typeset import formats
 from blanketbench.scenarios.systems import System
 from blanketbench.studies.ranking.figures import ranking_figures
 from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
-from blanketbench.studies.shared.paired import CELL, paired_differences
-from blanketbench.studies.shared.typeset import formats
 
 PUBLISHED = PROJECT / "resources" / "published-rankings.tsv"
 MEASURES = ["gini", "ndcg", "spearman"]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.report.style import COLOURS, GREY, panels, shared_legend
+from blanketbench.report.style import COLOURS, GREY, dots, panels, shared_legend
 
 TITLES = {"direction": "Arrows that point forwards", "skeleton_f1": "Skeleton F1"}
 
@@ -28,8 +28,7 @@ def measure_figure(measures: pd.DataFrame) -> Figure:
     for axes, (quality, title) in zip(grid[0], TITLES.items(), strict=True):
         part = measures[measures["quality"] == quality]
         places = [-names.index(name) for name in part["measure"]]
-        axes.hlines(places, part["correlation_low"], part["correlation_high"], color="black")
-        axes.plot(part["correlation"], places, "o", color="black")
+        dots(axes, places, part, "correlation")
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set(title=title, xlabel="Rank correlation across learners", xlim=(-1.05, 1.05))
         axes.set_yticks(-np.arange(len(names)), names)

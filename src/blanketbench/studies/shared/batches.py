@@ -19,8 +19,8 @@ def by_method(paths: list[Path]) -> dict[str, list[Any]]:
     return {name: joined(path for path in paths if path.parent.name == name) for name in names}
 
 
-def in_grid_order(rows: pd.DataFrame, cell: list[str], repeat: str) -> pd.DataFrame:
+def in_grid_order(rows: pd.DataFrame, cell: list[str], *within: str) -> pd.DataFrame:
     """So that the size of a batch changes nothing. Methods keep the config's order."""
     places = rows.groupby(cell, sort=False, dropna=False).ngroup()
-    ordered = rows.assign(place=places).sort_values(["place", repeat])
+    ordered = rows.assign(place=places).sort_values(["place", *within])
     return ordered.drop(columns="place").reset_index(drop=True)

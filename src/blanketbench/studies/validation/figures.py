@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from blanketbench.report.style import GREY, panels, series, shared_legend
+from blanketbench.report.style import GREY, dots, panels, series, shared_legend
 
 
 def regret_figure(summary: pd.DataFrame, outcomes: pd.DataFrame) -> Figure:
     figure, grid = panels(1, 3, 3.1, 3.6, sharey=True)
     overall, by_size, ranks = grid[0]
     places = -np.arange(len(summary))
-    overall.hlines(places, summary["regret_low"], summary["regret_high"], color="black")
-    overall.plot(summary["regret"], places, "o", color="black")
+    dots(overall, places, summary, "regret")
     overall.set_yticks(places, summary["rule"])
     overall.set(title="All samples, 95% interval", xlabel="Mean regret in blanket F1")
     for index, (rows, part) in enumerate(outcomes.groupby("rows")):
