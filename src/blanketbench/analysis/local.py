@@ -38,7 +38,7 @@ def find(request: Request, cores: int | None, work: Path | None) -> Findings:
 
 def _compile(workers: Workers, columns: int) -> None:
     if missing := workers.result(workers.submit(f"{COMPILING}:missing_kernels", columns)):
-        log.info("Compiling for this machine, which takes a minute or so and is done once.")
+        log.info("Compiling for this machine, which takes a minute or two and is done once.")
         started = [workers.submit(f"{COMPILING}:{name}", *rest) for name, *rest in missing]
         for future in tqdm(started, bar_format=LOOK, leave=False, disable=None):
             future.result()
