@@ -1,4 +1,5 @@
 # Another workflow that uses Blanketbench's rules, from a clone in the folder blanketbench/.
+# The module gets only the `config:` below. Give it `config` to pass on this workflow's own.
 module blanketbench:
     snakefile:
         "blanketbench/workflow/Snakefile"

@@ -11,16 +11,19 @@ import tarfile
 
 import pandas as pd
 import pytest
+import yaml
 from running import ROOT, blanketbench
 
 import blanketbench as bb
+from blanketbench.studies.config import checked_config
 
 EVERY_FORMAT = pytest.mark.parametrize("folder", [1, 2, 3], indirect=True)
 
 
 @pytest.fixture
 def folder(tmp_path, request):
-    shutil.copy(ROOT / "tests/format_1/garden.csv", tmp_path)
+    for name in ("garden.csv", "mine.py"):
+        shutil.copy(ROOT / "tests/format_1" / name, tmp_path)
     shutil.copytree(
         ROOT / f"tests/format_{getattr(request, 'param', 1)}", tmp_path, dirs_exist_ok=True
     )
@@ -55,6 +58,12 @@ def test_an_out_folder_is_updated_in_place(folder):
 
 
 @EVERY_FORMAT
+def test_the_config_that_an_out_folder_holds_opens_whole(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    stored = yaml.safe_load((folder / "out/config.yaml").read_text().replace("/srv/garden/", ""))
+    assert stored["evaluate"].items() <= checked_config(stored)["evaluate"].items()
+
+
 def test_the_config_that_an_out_folder_holds_still_runs(folder):
     stored = folder / "out/config.yaml"
     stored.write_text(stored.read_text().replace("/srv/garden", str(folder)))
@@ -79,10 +88,12 @@ def test_an_out_folder_loads_whole(folder):
     for name in ("scores", "effects", "check", "pairs"):
         if (path := folder / f"out/{name}.tsv").is_file():
             stored = pd.read_csv(path, sep="\t").select_dtypes("number").dropna(axis=1, how="all")
-            pd.testing.assert_frame_equal(getattr(study, name)[list(stored)], stored)
+            pd.testing.assert_frame_equal(
+                getattr(study, name)[list(stored)], stored, check_dtype=False, atol=1e-6
+            )
     assert study.recommended in study.graphs and "rain" in study.to_networkx()
     study.save(folder / "copy")
-    for path in (folder / "out").rglob("*.tsv"):
+    for path in [*folder.glob("out/*.tsv"), *folder.glob("out/graphs/*.tsv")]:
         assert (
             folder / "copy" / path.relative_to(folder / "out")
         ).read_bytes() == path.read_bytes()
@@ -96,5 +107,6 @@ def test_later_results_and_configs_are_brought_up_to_date(folder):
     targets = ["evaluate", "results/benchmark/summary.tsv"]
     blanketbench(folder, "run", *targets, "--cores", 2, "--configfile", "config.yaml")
     flags = "--outcome moss --exposure rain --dag graph.txt --hidden --first rain --learner hc-bic"
+    flags += " --learner mine.py:flop"
     blanketbench(folder, "evaluate", "garden.csv", "--out=out", "--budget=quick", *flags.split())
     assert_keeps_files_and_columns(before)

@@ -91,7 +91,7 @@ def test_a_derived_file_is_up_to_date(name):
 
 def test_every_library_that_we_import_is_in_the_conda_environment_and_in_the_key():
     trees = [syntax_tree(path.read_bytes()) for path in (ROOT / "src").rglob("*.py")]
-    tops = {name.partition(".")[0] for tree in trees for name in imported_names(tree, [])}
+    tops = {name.partition(".")[0] for tree in trees for name in imported_names(tree)}
     peers = {method.needs.module for method in METHODS.values() if method.needs}
     lent = {"blanketbench", "snakemake_interface_logger_plugins"}
     pins = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"][-1]["pip"]

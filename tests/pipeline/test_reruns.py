@@ -89,6 +89,14 @@ def test_nothing_changed(project):
     assert project.reruns() == set()
 
 
+def test_a_copy_without_snakemakes_own_folder(project, tmp_path):
+    other = copy.copy(project)
+    other.folder = tmp_path / "copy"
+    shutil.copytree(project.folder, other.folder, ignore=shutil.ignore_patterns(".snakemake"))
+    assert other.reruns() == set()
+    assert "ranking/tables" in other.reruns(changed("ranking", "rows", 40))
+
+
 def test_every_file_touched(project):
     # Results last to first, so that every input is newer than what was made from it.
     results = sorted((project.folder / "results").rglob("*"), key=os.path.getmtime, reverse=True)
@@ -96,8 +104,6 @@ def test_every_file_touched(project):
     for later, path in enumerate([*results, *(project.code / "src").rglob("*")], 1):
         os.utime(path, (moment + later / 1000,) * 2)
     assert project.reruns() == set()
-    for path in results[::-1]:
-        os.utime(path, (moment, moment))
 
 
 def test_config_keys_reordered(project):
@@ -152,14 +158,6 @@ def test_an_edit_to_the_posterior_reruns_no_other_learner(project):
     for module in ("posterior/doubt.py", "posterior/posterior.py"):
         edit = module, "\n\nimport numpy", "\n\nimport os\nimport numpy"
         assert project.reruns_after_edit(*edit, config, target) == {"validation/advice/asia/0-0"}
-
-
-def test_a_copy_without_snakemakes_own_folder(project, tmp_path):
-    other = copy.copy(project)
-    other.folder = tmp_path / "copy"
-    shutil.copytree(project.folder, other.folder, ignore=shutil.ignore_patterns(".snakemake"))
-    assert other.reruns() == set()
-    assert "ranking/tables" in other.reruns(changed("ranking", "rows", 40))
 
 
 SMALL = {

@@ -211,10 +211,22 @@ def test_a_bad_key_gets_one_line(tmp_path):
     assert "Traceback" not in said and not (tmp_path / "results").exists()
 
 
+DERIVED = """
+use rule plant_probes from blanketbench as other_probes with:
+    output: probes="results/other/{dataset}/k{parents}.npz"
+    log: "logs/other/{dataset}/k{parents}.log"
+    params: seed=7
+"""
+
+
 def test_another_workflow_can_use_ours_as_a_module(tmp_path):
     shutil.copy(ROOT / "examples/module.smk", tmp_path / "Snakefile")
     (tmp_path / "blanketbench").symlink_to(ROOT)
+    with (tmp_path / "Snakefile").open("a") as snakefile:
+        snakefile.write(DERIVED)
     blanketbench(tmp_path, "-m", "snakemake", "--cores", 1, program=sys.executable)
+    again = blanketbench(tmp_path, "-m", "snakemake", "--dry-run", program=sys.executable)
+    assert "Nothing to be done" in again.stdout
     assert (tmp_path / "mine.txt").read_text().startswith("dataset\tlearner\tparents")
 
 

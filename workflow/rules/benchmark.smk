@@ -21,7 +21,7 @@ rule draw_scenario:
         sizes=BENCHMARK["rows"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule benchmark:
@@ -49,4 +49,4 @@ rule benchmark:
         baseline=BENCHMARK["baseline"] or learners("benchmark")[0],
         sweeps={name: LEARNERS.names([name]) for name in BENCHMARK["learners"]},
     script:
-        "../scripts/step.py"
+        STEP

@@ -14,7 +14,7 @@ from blanketbench.core.locations import PROJECT
 from blanketbench.core.versions import installed_versions
 from blanketbench.learners.catalogue import Catalogue, ranker_settings
 from blanketbench.pipeline.config import with_numbers
-from blanketbench.pipeline.environment import JOB_VARIABLES
+from blanketbench.pipeline.environment import prepare_for_jobs
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.records import key_file
 from blanketbench.report.file_names import result_names
@@ -36,28 +36,30 @@ def or_stop(function, *arguments):
 # Snakemake's `configfile:` would take the keys 10 and "10" for two, and let either win.
 DEFAULTS = yaml.safe_load(Path(workflow.source_path("../../config/config.yaml")).read_bytes())
 config = or_stop(checked_config, DEFAULTS, with_numbers(config, workflow.config_settings.config))
-os.environ.update(JOB_VARIABLES)
+prepare_for_jobs()
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
-STARTED, LOCKS, PAGE = time.time(), [], "results/index.html"
+STEP = str(PROJECT / "workflow" / "scripts" / "step.py")
+STARTED, LOCKS, OURS, PAGE = time.time(), [], {}, "results/index.html"
 STUDIES, LEARNERS = study_specs(), Catalogue(config)
 PAPERS = [name for name, spec in STUDIES.items() if spec.is_paper]
 
 
 wildcard_constraints:
     study="|".join(STUDIES),
-    dataset="|".join(config["datasets"]),
-    learner=r"[\w.-]+",
-    ranker="|".join(config["rankers"]),
-    source=r"[\w-]+",
+    dataset="[^/]+",
+    learner="[^/]+",
+    ranker="[^/]+",
+    source="[^/]+",
     parents=r"\d+",
     part=r"\d+",
     first=r"\d+",
     last=r"\d+",
 
 
-def key(name):
+def key(name, ours=OURS):
     """An input of the rule of this name, which is newer than its outputs if they are stale."""
-    return lambda wildcards: or_stop(key_file, getattr(rules, name), wildcards)
+    ours[name] = None
+    return lambda wildcards: or_stop(key_file, ours[name] or getattr(rules, name), wildcards)
 
 
 def learners(study):

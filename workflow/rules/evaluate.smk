@@ -21,7 +21,7 @@ rule prepare_table:
         settings=lambda wildcards: table_settings(EVALUATE),
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule run_task:
@@ -47,7 +47,7 @@ rule run_task:
         entry=entry,
         timeout=config["timeout"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule evaluate:
@@ -76,4 +76,4 @@ rule evaluate:
         rankers={name: ranker_settings(config, name) for name in EVALUATE["rankers"]},
         config=config_of("evaluate", config),
     script:
-        "../scripts/step.py"
+        STEP

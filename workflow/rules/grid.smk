@@ -24,7 +24,7 @@ rule run_learner:
         entry=entry,
         timeout=config["timeout"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule advise:
@@ -53,4 +53,4 @@ rule advise:
         resamples=config["resamples"],
         timeout=config["timeout"],
     script:
-        "../scripts/step.py"
+        STEP

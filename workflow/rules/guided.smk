@@ -18,7 +18,7 @@ rule bin_systems:
         bins=GUIDED["bins"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule judge_ranker:
@@ -43,7 +43,7 @@ rule judge_ranker:
         probes=GUIDED["ranker_probes"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule search_wide_system:
@@ -68,7 +68,7 @@ rule search_wide_system:
         ranker=LEARNERS["k2ga-candidates"].options["ranker"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule guided:
@@ -100,4 +100,4 @@ rule guided:
         resamples=config["resamples"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP

@@ -23,7 +23,7 @@ rule provide_dataset:
         sha256=lambda wildcards: config["datasets"][wildcards.dataset]["sha256"],
         download=config["download"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule bin_dataset:
@@ -41,7 +41,7 @@ rule bin_dataset:
         step="mbr.dataset:bin_dataset",
         bins=lambda wildcards: config["datasets"][wildcards.dataset]["bins"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule plant_probes:
@@ -57,10 +57,10 @@ rule plant_probes:
         ENVIRONMENT
     params:
         step="mbr.probes:plant",
-        queries=MBR["queries"],
+        queries=MBR["queries"],  # the batches follow the config, so change it there
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule learn_graphs:
@@ -86,7 +86,7 @@ rule learn_graphs:
         seeds=MBR["seeds"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule trace_roc:
@@ -113,7 +113,7 @@ rule trace_roc:
         resamples=config["resamples"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule tabulate_auc:
@@ -135,7 +135,7 @@ rule tabulate_auc:
     params:
         step="mbr.tables:areas",
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule mbr:
@@ -160,4 +160,4 @@ rule mbr:
     params:
         step="mbr.figures:present",
     script:
-        "../scripts/step.py"
+        STEP

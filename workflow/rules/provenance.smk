@@ -14,11 +14,11 @@ rule record_provenance:
         config=lambda wildcards: config_of(wildcards.study, config),
         versions=installed_versions(),
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule verify:
-    """Compare the studies in results/ with results/reference/."""
+    """Compare results/ with results/reference/; only `confirm` fails on a difference."""
     input:
         results=verified_files,
     log:
@@ -30,7 +30,7 @@ rule verify:
         step="shared.verify:verify",
         must_agree=False,
     script:
-        "../scripts/step.py"
+        STEP
 
 
 use rule verify as confirm with:
@@ -53,4 +53,4 @@ rule reference:
     params:
         step="shared.verify:store",
     script:
-        "../scripts/step.py"
+        STEP

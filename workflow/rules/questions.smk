@@ -19,7 +19,7 @@ rule retrieve_every_way:
         queries=config["questions"]["queries"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule questions:
@@ -50,4 +50,4 @@ rule questions:
         resamples=config["resamples"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP

@@ -17,7 +17,7 @@ rule generate_systems:
         rows=lambda wildcards: config[wildcards.study]["rows"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule rank_variables:
@@ -40,7 +40,7 @@ rule rank_variables:
         settings=lambda wildcards: ranker_settings(config, wildcards.ranker),
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule ranking:
@@ -76,4 +76,4 @@ rule ranking:
         resamples=config["resamples"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP

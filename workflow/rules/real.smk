@@ -15,7 +15,7 @@ rule read_real_table:
         probes=config["real"]["probes"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule real:
@@ -38,4 +38,4 @@ rule real:
         step="real.tables:tabulate",
         controls=controls("real"),
     script:
-        "../scripts/step.py"
+        STEP

@@ -19,7 +19,7 @@ rule sample_network:
         probes=VALIDATION["probes"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP
 
 
 rule validation:
@@ -47,4 +47,4 @@ rule validation:
         resamples=config["resamples"],
         seed=config["seed"],
     script:
-        "../scripts/step.py"
+        STEP

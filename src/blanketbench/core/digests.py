@@ -2,8 +2,17 @@
 
 import ast
 import hashlib
+import json
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+
+from platformdirs import user_cache_dir
+
+from blanketbench.core.files import write_whole
+
+_METHOD = Path(__file__).read_bytes()
 
 
 def digest(*parts: str | bytes) -> str:
@@ -23,13 +32,27 @@ def file_digest(path: str | Path) -> str:
 
 @cache
 def _content_digest(path: Path, state: tuple[int, ...]) -> str:
-    if path.suffix == ".py" and (tree := syntax_tree(path.read_bytes())):
-        return digest(ast.dump(tree))
+    if path.suffix == ".py":
+        return code_summary(path.read_bytes())[0]
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
 @cache
+def code_summary(source: bytes) -> tuple[str, list[str]]:
+    """Its digest, and what it imports. They are kept, or every job would parse the package."""
+    kept = Path(user_cache_dir("blanketbench"), "code", digest(source, sys.version, _METHOD))
+    with suppress(OSError, ValueError):
+        return tuple(json.loads(kept.read_bytes()))
+    tree = syntax_tree(source)
+    summary = (
+        (digest(ast.dump(tree)), sorted(imported_names(tree))) if tree else (digest(source), [])
+    )
+    with suppress(OSError):  # a read-only home
+        write_whole(kept, json.dumps(summary).encode())
+    return summary
+
+
 def syntax_tree(source: bytes) -> ast.Module | None:
     """Without docstrings. None if it is no Python."""
     try:
@@ -45,14 +68,12 @@ def syntax_tree(source: bytes) -> ast.Module | None:
     return tree
 
 
-def imported_names(tree: ast.Module, package: list[str]) -> set[str]:
-    """Every name that a module of `package` may import as a module, at its top or later."""
+def imported_names(tree: ast.Module) -> set[str]:
+    """Every name that a module may import as a module, at its top or later, by its full name."""
     names = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            base = package[: len(package) + 1 - node.level] if node.level else []
-            base += [node.module] if node.module else []
-            names |= {".".join(base), *(".".join([*base, name.name]) for name in node.names)}
-    return names - {""}
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            names |= {f"{node.module}", *(f"{node.module}.{name.name}" for name in node.names)}
+    return names

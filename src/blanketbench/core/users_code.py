@@ -133,7 +133,7 @@ def _spelt_out(tree: ast.Module, folder: Path) -> Iterator[Path]:
         if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
             paths = _path(text), folder / text
             yield from (p for p in paths if re.fullmatch(LIKE_A_FILE, text) or file_digest(p))
-    for top in {name.partition(".")[0] for name in imported_names(tree, [])}:
+    for top in {name.partition(".")[0] for name in imported_names(tree)}:
         if top == PACKAGE.name:
             note("package", PACKAGE)
         elif top not in sys.stdlib_module_names:

@@ -18,7 +18,7 @@ DISTRIBUTIONS = {
 @cache
 def installed_versions() -> dict[str, str]:
     """Python, Blanketbench, and every library that it asks for, or that it finds as a peer."""
-    asked = [line for line in _requirements("blanketbench") if "'dev'" not in line]
+    asked = [line for line in _about("blanketbench")[1] if "'dev'" not in line]
     versions = {"python": platform.python_version()}
     for name in sorted({"blanketbench", *map(name_in, asked)}):
         versions |= {name: version} if (version := _installed(name)[0]) else {}
@@ -37,16 +37,15 @@ def name_in(requirement: str) -> str:
     return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
 
 
-@cache
 def _installed(name: str) -> tuple[str, list[str]]:
     """Its version, which is empty if it is absent, and what it always needs."""
+    version, requirements = _about(name)
+    return version, [name_in(line) for line in requirements if "extra ==" not in line]
+
+
+@cache
+def _about(name: str) -> tuple[str, list[str]]:
     with suppress(metadata.PackageNotFoundError):
-        needs = [line for line in _requirements(name) if "extra ==" not in line]
-        return metadata.version(name), list(map(name_in, needs))
+        about = metadata.metadata(name)
+        return about["Version"], about.get_all("Requires-Dist") or []
     return "", []
-
-
-def _requirements(name: str) -> list[str]:
-    with suppress(metadata.PackageNotFoundError):
-        return metadata.requires(name) or []
-    return []

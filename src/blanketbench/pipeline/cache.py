@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import BadZipFile
 
+from blanketbench.core.digests import digest
 from blanketbench.core.files import write_whole
 from blanketbench.core.reads import changed, is_settled, ledger, pass_on
 from blanketbench.pipeline.fingerprint import key_of
@@ -14,7 +15,7 @@ from blanketbench.pipeline.plain import outline, plain_bytes, read_plain
 Result = TypeVar("Result")
 CACHE = Path("results", ".cache")
 folder: Path | None = None  # each job and each worker's task sets it; without one, nothing is kept
-used: set[str] = set()  # the entries that it has read or written since
+used: dict[str, bool] = {}  # the entries that it has needed since, and whether each was there
 
 
 def use(cache: Path | None) -> None:
@@ -35,12 +36,12 @@ def cached(function: Callable[..., Result], *arguments: Any, **unkeyed: Any) -> 
         with suppress(BadZipFile, EOFError, OSError):  # a damaged entry is made again
             stored = read_plain(path)
             if not changed(stored["reads"]):
-                used.add(f"{key}/{path.name}")
+                used.setdefault(f"{key}/{path.name}", True)
                 pass_on(stored["reads"])
                 return stored["result"]
     with ledger() as reads:
         result = function(*arguments, **unkeyed)
     if is_settled(reads) and not getattr(result, "crashed", False):
-        used.add(name := f"{key}/{key_of(outline(sorted(reads.items())))}.npz")
+        used[name := f"{key}/{digest(outline(sorted(reads.items())))}.npz"] = False
         write_whole(folder / name, plain_bytes({"result": result, "reads": reads}))
     return result

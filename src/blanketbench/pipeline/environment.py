@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import os
+import shlex
+import sys
 from pathlib import Path
 
 LAST_MISTAKE = Path("logs", "error.txt")  # where a job that refuses its input says why
@@ -21,3 +24,11 @@ def collect_rarely() -> None:
     """For a short process of our own. Its imports make many objects, and hardly any garbage."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+
+
+def prepare_for_jobs() -> None:
+    """In Snakemake's own process, whose jobs inherit this."""
+    os.environ.update(JOB_VARIABLES)
+    if shlex.quote(sys.executable) != sys.executable:  # it runs a script with that path unquoted
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = folder + os.pathsep + os.environ["PATH"]

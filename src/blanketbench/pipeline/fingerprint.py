@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from blanketbench.core.digests import digest, file_digest, imported_names, syntax_tree
+from blanketbench.core.digests import code_summary, digest
 from blanketbench.core.locations import PACKAGE
 from blanketbench.core.versions import versions_behind
 
@@ -24,8 +24,9 @@ def code_fingerprint(name: str) -> str:
     for module in modules:
         top = module.partition(".")[0]
         if source := _source(module):
-            parts.add(f"{module} {file_digest(source)}")
-            modules += _imports(source, module) - set(modules)
+            own, imported = code_summary(source.read_bytes())
+            parts.add(f"{module} {own}")
+            modules += set(imported) - set(modules)
         elif top != PACKAGE.name and top not in sys.stdlib_module_names:
             parts |= versions_behind(top)
     return digest(platform.python_version(), *sorted(parts))
@@ -37,9 +38,3 @@ def _source(module: str) -> Path | None:
     base = PACKAGE.joinpath(*inner)
     files = (base.with_suffix(".py"), base / "__init__.py") if top == PACKAGE.name else ()
     return next((path for path in files if path.is_file()), None)
-
-
-@cache
-def _imports(source: Path, module: str) -> set[str]:
-    tree = syntax_tree(source.read_bytes())
-    return imported_names(tree, module.split(".")[:-1]) if tree else set()

@@ -49,12 +49,18 @@ def key_file(rule: Any, wildcards: Any) -> str:
     name = f"{KEYS}/{key}/key"  # a folder each, since Snakemake lists a folder only once
     file = Path(str(output).rpartition("results/")[0], name)  # it adds a module's prefix, too
     file.parent.mkdir(parents=True, exist_ok=True)
-    record = read_record(record_path(output))
-    if record and record.key == key and not changed(record.reads):
+    if not (why := _why_stale(read_record(record_path(output)), key, params)):
         file.touch()
         os.utime(file, (1, 1))
     else:
-        file.write_text(f"Found stale at {time.time_ns()}\n")  # or its checksum would clear it
+        file.write_text(f"{why} ({time.time_ns()})\n")  # new each time, or its checksum clears it
         later = max(time.time(), output.stat().st_mtime + 0.01 if output.exists() else 0)
         os.utime(file, (later, later))
     return name
+
+
+def _why_stale(record: Record | None, key: str, params: dict[str, Any]) -> str | None:
+    if record and record.key != key:
+        new = [name for name, value in params.items() if value != record.params.get(name)]
+        return f"changed: {', '.join(new) or 'its code, or a library'}"
+    return changed(record.reads) if record else "it has no record"

@@ -40,6 +40,7 @@ def run_job(job: Any) -> None:
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     peak = max(part.ru_maxrss for part in usage) / (2**20 if sys.platform == "darwin" else 2**10)
     busy = sum(part.ru_utime + part.ru_stime for part in usage)
+    print(f"{sum(cache.used.values())} of {len(cache.used)} tasks were cached", file=sys.stderr)
     print(f"finished: {busy:.2f} processor seconds, {peak:.0f} MB", file=sys.stderr)
 
 
@@ -52,12 +53,12 @@ def _make(job: Any) -> None:
     record.unlink(missing_ok=True)
     cache.use(cache.CACHE.absolute())
     with ledger() as reads:
-        for path in set(job.input) - {job.input.key}:
+        for path in set(job.input) - {job.input.get("key")}:
             watched(str(path))
         made = _call_step(job)
     for output, content in _contents(dict(job.output.items()), made):
         write_whole(Path(output), _as_bytes(content))
-    key, params = Path(job.input.key).parent.name, dict(job.params.items())
+    key, params = Path(job.input.get("key", "")).parent.name, dict(job.params.items())
     write_whole(record, Record(key, params, reads, outputs, sorted(cache.used)).text())
 
 

@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.errors import InputError
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.tsv import tsv_text
 from blanketbench.measures.retrieval import retrieve, tabulate_records
@@ -19,6 +20,8 @@ def _records(probes: Path, batches: list[Path]) -> pd.DataFrame:
             fold, seed = np.indices(packed.shape[:2]).reshape(2, -1)
             found = retrieve(unpacked(packed, int(batch["nodes"])), planted, index)
             rows.append({"fold": fold, "seed": seed} | found)
+    if len(rows) != len(planted.alpha):
+        raise InputError("the batches do not cover the probes: set `queries` in the config")
     return tabulate_records(rows)
 
 
