@@ -73,7 +73,6 @@ rule evaluate:
     params:
         step="evaluate.results:write",
         entries=lambda wildcards: entries("evaluate"),
-        rankers={name: ranker_settings(config, name) for name in EVALUATE["rankers"]},
         config=config_of("evaluate", config),
     script:
         STEP

@@ -20,7 +20,7 @@ from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
 from blanketbench.core.option import part_of
 from blanketbench.effects.question import Question
-from blanketbench.learners.catalogue import Catalogue, ranker_settings
+from blanketbench.learners.catalogue import Catalogue
 from blanketbench.learners.choice import choose_learners
 from blanketbench.pipeline.config import resolve_config
 from blanketbench.pipeline.launch import run_with_a_log
@@ -80,9 +80,8 @@ def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
 
     config = resolve_config(given)
     entries = [choice.in_memory.get(name) or Catalogue(config)[name] for name in names]
-    rankers = {name: ranker_settings(config, name) for name in settings["rankers"]}
     comparison = users_comparison(prepared.case, settings, seed)
-    request = Request(prepared, comparison, entries, rankers, asked, config)
+    request = Request(prepared, comparison, entries, asked, config)
     if folder is None:
         return Study(local.find(request, cores, None)._replace(config=given))
     folder.check_free(result_names(names, settings | {"dag": asked.question.dag}))

@@ -6,6 +6,7 @@ from blanketbench.analysis.prepare import Prepared
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
 from blanketbench.effects.question import Question
+from blanketbench.learners.catalogue import ranker_settings
 from blanketbench.learners.entry import Entry
 from blanketbench.pipeline.workers import Workers
 from blanketbench.report.findings import Answers, Findings
@@ -23,13 +24,13 @@ class Request(NamedTuple):
     prepared: Prepared
     comparison: Comparison
     entries: list[Entry]
-    rankers: dict[str, dict[str, Any]]
     asked: Answers
     config: dict[str, Any]
 
 
 def conclude(workers: Workers, request: Request, runs: dict[str, Runs]) -> Findings:
-    (case, description, rows), (_, seed, plan, _), entries, rankers, answers, config = request
+    (case, description, rows), (_, seed, plan, _), entries, answers, config = request
+    rankers = {name: ranker_settings(config, name) for name in config["evaluate"]["rankers"]}
     table, resamples = case.learners_table.present, config["resamples"]
     scoring = workers.cached(SCORE, case, plan, entries, runs, resamples, seed, cores=workers.cores)
     probing = {

@@ -12,13 +12,14 @@ from pydantic import TypeAdapter
 
 from blanketbench.compare.budget import Effort
 from blanketbench.core.knowledge import Knowledge
-from blanketbench.core.option import Option, declared
+from blanketbench.core.option import Option, count, declared
 from blanketbench.effects.question import Question
 from blanketbench.pipeline.schema import checked, mapping_type
 from blanketbench.reading.options import UCI_ID, Keys, Reading
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PathLike = str | os.PathLike[str]
+WHO = "NAME|FILE.py:FUNCTION"
 NESTED = {"reading": Reading, "knowledge": Knowledge}  # each under its own key in the config
 
 
@@ -35,15 +36,10 @@ class Running:
     learners: Annotated[
         Sequence[Any],
         Option(
-            "Names replace the budget's learners, and your own functions join them",
-            "NAME|FILE.py:FUNCTION",
-            nargs=1,
-            flag="learner",
+            "Names replace the default set, and functions join it", WHO, nargs=1, flag="learner"
         ),
     ] = ()
-    cores: Annotated[
-        int | None, Option("Workers, if not one for each core", least=1, most=4096)
-    ] = None
+    cores: Annotated[int | None, count("Workers, if not one for each core", most=4096)] = None
     profile: Annotated[str | None, Option("A Snakemake profile, for a cluster", "DIR")] = None
 
 

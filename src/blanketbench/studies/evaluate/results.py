@@ -19,12 +19,7 @@ from blanketbench.pipeline.workers import Workers
 
 
 def write(
-    prepared: Path,
-    comparison: Path,
-    parts: list[Path],
-    entries: list[dict[str, Any]],
-    rankers: dict[str, Any],
-    config: dict[str, Any],
+    prepared: Path, comparison: Path, parts: list[Path], entries: list[dict], config: dict
 ) -> dict[str, Any]:
     for path in filter(None, (TEMPLATES, config["evaluate"]["dag"])):
         watched(path)
@@ -34,6 +29,6 @@ def write(
         for entry in learners
     }
     asked = read_question(part_of(Question, config["evaluate"]), *table)
-    request = Request(table, read_plain(comparison), learners, rankers, asked, config)
+    request = Request(table, read_plain(comparison), learners, asked, config)
     study = Study(conclude(Workers(), request, runs))
     return {"verdict": f"{study}\n", "files": list(study._files().values())}

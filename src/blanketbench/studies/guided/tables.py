@@ -13,6 +13,7 @@ from blanketbench.report.style import pictures
 from blanketbench.studies.guided.figures import accuracy_figure
 from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
 
+Paths = list[Path]
 SYSTEM = [*CELL, "instance"]
 ACCURACY = ["skeleton_f1", "skeleton_precision", "skeleton_recall", "skeleton_f1_chance"]
 ACCURACY += ["arrow_f1", "blanket_f1", "shd"]
@@ -64,12 +65,7 @@ def ranker_choice_table(rankings: pd.DataFrame, resamples: int, seed: int) -> pd
 
 
 def tabulate(
-    cases: list[Path],
-    runs: list[Path],
-    rankings: list[Path],
-    searches: list[Path],
-    resamples: int,
-    seed: int,
+    cases: Paths, runs: Paths, rankings: Paths, searches: Paths, resamples: int, seed: int
 ) -> dict[str, Any]:
     learned, rows = by_method(runs), []
     for place, (case, _, _, keys) in enumerate(joined(cases)):

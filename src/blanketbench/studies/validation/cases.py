@@ -1,6 +1,5 @@
 from functools import partial
 from itertools import product
-from typing import Any
 
 from blanketbench.compare.plan import Comparison, make_plan
 from blanketbench.compare.tasks import case_seed
@@ -11,13 +10,7 @@ from blanketbench.scenarios.sources import Source, from_network, source_of
 
 
 def draw(
-    source: str,
-    block: range,
-    network: dict[str, Any],
-    sizes: list[int],
-    folds: int,
-    probes: int,
-    seed: int,
+    source: str, block: range, network: dict, sizes: list[int], folds: int, probes: int, seed: int
 ) -> list[Comparison]:
     if network.get("variables"):
         shape = network["variables"], network["density"], network["strength"]
