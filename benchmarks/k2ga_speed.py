@@ -52,7 +52,8 @@ def compare(name: str, turn_length: int) -> dict[str, object]:
     rows = make_folds(codes.shape[1], 5, 0)[0]
     probes = make_probes(codes, *paper_design(QUERIES), PARENTS, 0)
     indices = range(len(probes.strength))
-    runs = learn_probed(bb.K2GA(100, 20), pd.DataFrame(codes.T), probes, indices, rows, 0, SEEDS, 0)
+    wanted = dict.fromkeys(indices, range(SEEDS))
+    runs = learn_probed(bb.K2GA(100, 20), pd.DataFrame(codes.T), probes, wanted, rows, 0, 0)
     ours, alone, theirs, our_scores, their_scores = [], [], [], [], []
     # In turns, so that all meet the same load. A long turn keeps the caches warm, as a job does.
     for turn in np.array_split(indices, len(indices) // turn_length):

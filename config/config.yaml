@@ -24,6 +24,17 @@ questions:
   learners: [k2ga-large, k2, hc-bic, hc-bdeu, hc-aic, miic, orders] # The learners to run
   queries: 40 # Probes for each of the 11 values of α
 
+# Holness's Table 2 under other readings of the paper. Each differs from ours in one key.
+readings:
+  datasets: [zoo, lymphography, sonar] # The tables to plant probes in
+  parents: [1, 2, 3] # The values of k
+  queries: 100 # Probes for each α, which get one graph each
+  bins: [3, 2, 5] # Bins for each real column
+  max_parents: [3, 2, 5] # Most parents of a node
+  effort: [1.0, 0.1, 0.0] # The share of generations that run
+  domain: [disjoint, merged] # Whether a probe keeps its parents' states apart
+  probes: [shared, fresh] # Whether both searches meet the same probes
+
 # The relevance rankings of Kronberger et al.
 ranking:
   systems: [linear, gp] # Families of mechanisms

@@ -58,3 +58,12 @@ benchmark:
   rows: [100, 200]
   repeats: 2
   learners: [orders, hc-bic]
+
+readings:
+  datasets: [zoo]
+  parents: [1]
+  queries: 4
+  bins: [3]
+  max_parents: [3]
+  effort: [1]
+  probes: [shared]

@@ -132,3 +132,22 @@ def test_the_learner_sees_its_own_columns_and_a_probe_anywhere(zoo):
 def test_mistakes_are_named(zoo, edges, settings, message):
     with pytest.raises(ValueError, match=message):
         bb.mbr(lambda frame, seed: edges, zoo, **settings)
+
+
+def test_more_queries_only_add_probes():
+    for fewer, more in zip(paper_design(4), paper_design(9), strict=True):
+        np.testing.assert_array_equal(fewer, more[:44])
+
+
+def test_a_learner_of_numbers_gets_numbers_and_the_curve_has_its_area():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 5)), columns=list("abcde"))
+
+    def learner(given, seed):
+        assert (given.nunique() == 400).all()
+        strong = given.corr().abs().stack() > 0.2
+        return [(a, b) for a, b in strong.index[strong] if a != b]
+
+    result = bb.mbr(learner, frame, parents=1, queries=10, folds=1, seeds=1, continuous=True)
+    assert (
+        0.95 < result.auc == pytest.approx(np.trapezoid(result.curve["tpr"], result.curve["fpr"]))
+    )

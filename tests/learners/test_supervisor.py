@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 import pytest
 
-from blanketbench.learners.interface import LearnerError
+from blanketbench.learners.failure import LearnerError
 from blanketbench.learners.supervisor import end_shared_process, supervised
 
 

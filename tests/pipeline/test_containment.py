@@ -12,7 +12,7 @@ from running import BLANKETBENCH, blanketbench
 
 import blanketbench as bb
 from blanketbench.learners.command import run_command
-from blanketbench.learners.interface import LearnerError
+from blanketbench.learners.failure import LearnerError
 
 IN_POOLS = """
 import concurrent.futures, multiprocessing

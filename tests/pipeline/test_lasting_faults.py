@@ -16,7 +16,7 @@ import blanketbench as bb
 from blanketbench.core.errors import InputError
 from blanketbench.learners import supervisor
 from blanketbench.learners.command import run_command
-from blanketbench.learners.interface import LearnerError
+from blanketbench.learners.failure import LearnerError
 
 COMMAND = [str(Path(sys.executable).with_name("blanketbench"))]
 KILLED_ONCE = """

@@ -38,7 +38,15 @@ class Project:
 
     def __init__(self, folder):
         self.code, self.folder = folder / "code", folder / "run"
-        for part in ("src", "workflow", "config", "envs", "profiles", "resources"):
+        for part in (
+            "src",
+            "workflow",
+            "config",
+            "envs",
+            "profiles",
+            "resources",
+            "results/reference",
+        ):
             shutil.copytree(ROOT / part, self.code / part)
         self.folder.mkdir()
         write_learner(self.folder, 0, 1)
@@ -191,6 +199,20 @@ def test_going_back_computes_nothing_again_until_the_folder_is_cleaned(tmp_path)
     said = blanketbench(tmp_path, "run", *TABLES, "-n", *with_config(tmp_path, SMALL)).stdout
     assert "Nothing to be done" in said
     assert run_small(tmp_path, other) == 11 * 2 * 2 + 1
+
+
+def test_growth_computes_only_what_is_new(tmp_path):
+    write_learner(tmp_path, 0, 1)
+    config = changed("mbr", "queries", 4, SMALL)
+    assert run_small(tmp_path, config) == 44 * 2 + 1
+    for section, key, value, new in [
+        ("mbr", "seeds", 3, 44),
+        ("mbr", "queries", 8, 44 * 3),
+        ("benchmark", "rows", [20, 30], 1),
+        ("mbr", "batch", 50, 0),
+    ]:
+        config = changed(section, key, value, config)
+        assert run_small(tmp_path, config) == new, key
 
 
 def test_after_random_edits_the_tables_are_a_fresh_runs(tmp_path):

@@ -225,7 +225,7 @@ def test_what_may_pass_or_is_not_known_is_tried_again(tmp_path):
 def test_a_learner_that_is_slow_by_itself_is_not_waited_for_twice(tmp_path, monkeypatch):
     from blanketbench.core.reads import changed, is_settled, ledger
     from blanketbench.learners import supervisor
-    from blanketbench.learners.interface import LearnerError
+    from blanketbench.learners.failure import LearnerError
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(supervisor, "BUSY_SHARE", 0.02)  # other tests share the processor

@@ -110,6 +110,7 @@ def test_the_targets_are_what_a_user_would_ask_for(tmp_path):
         "verify",
         "confirm",
         "reference",
+        "readings",
         "tabulate_auc",
     ]
     assert [line.partition(" (")[0] for line in lines] == sorted(STUDIES + others)

@@ -64,7 +64,7 @@ def serve(site, table, target, header=None):
 
 
 def fetch(number):
-    return provide(number, None, download=True)
+    return provide({"table": None, "uci": int(number), "sha256": None}, download=True)
 
 
 @pytest.mark.parametrize("number", INDEX)

@@ -13,7 +13,7 @@ from running import ROOT, blanketbench, planned_jobs, with_config
 from scipy import stats
 
 from blanketbench.measures.accuracy import benchmark_scores
-from blanketbench.studies.benchmark.tables import AVERAGED, summary_table
+from blanketbench.studies.benchmark.tables import AVERAGED, FURTHER, summary_table
 
 LEARNERS = """
 def oracle(frame, seed):
@@ -100,7 +100,10 @@ def test_paired_intervals_are_scipys():
     ours, theirs = np.random.default_rng(0).random((2, 6))
     runs = pd.DataFrame(
         {"scenario": "s", "variables": 5, "rows": 50, "status": "ok", "repeat": [*range(6)] * 2}
-        | {"learner": np.repeat(["a", "b"], 6), **dict.fromkeys(AVERAGED, np.r_[ours, theirs])}
+        | {
+            "learner": np.repeat(["a", "b"], 6),
+            **dict.fromkeys(AVERAGED + FURTHER, np.r_[ours, theirs]),
+        }
     )
     ends = summary_table(runs, "b").filter(regex="arrow_f1_difference_").iloc[0]
     assert ends.tolist() == pytest.approx(stats.ttest_rel(ours, theirs).confidence_interval())

@@ -12,7 +12,7 @@ from blanketbench.pipeline.time_left import share_left
 from blanketbench.studies.mbr import claims as mbr_claims
 from blanketbench.studies.mbr.tables import KEYS, READINGS
 from blanketbench.studies.ranking import claims as ranking_claims
-from blanketbench.studies.shared.overview import shortfalls
+from blanketbench.studies.shared.changes import shortfalls
 
 HOLDS, PARTLY, FAILS, UNTESTED = "Holds", "Partly", "Does not hold", "Untested"
 

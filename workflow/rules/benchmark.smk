@@ -28,17 +28,30 @@ rule benchmark:
     """Any learners on any scenarios, scored against the true graphs."""
     input:
         cases=batches(CASES, "benchmark"),
+        runs=batches(rules.run_learner.output.runs, "benchmark", learner=learners("benchmark")),
         scores=batches(rules.run_learner.output.scores, "benchmark", learner=learners("benchmark")),
+        swept=swept(
+            "benchmark",
+            lambda study: batches(rules.run_learner.output.scores, study, learner=learners(study)),
+        ),
         provenance="results/benchmark/provenance.json",
         key=key("benchmark"),
     output:
         accuracy="results/benchmark/accuracy.tsv",
         sortability="results/benchmark/sortability.tsv",
         summary=shown("results/benchmark/summary.tsv", "benchmark"),
+        ranks=shown("results/benchmark/ranks.tsv", "benchmark"),
+        curves="results/benchmark/curves.tsv",
+        document="results/benchmark/tables.tex",
         typeset=multiext("results/benchmark/summary", ".md", ".tex"),
         rows=figure("results/benchmark/figures/rows", "benchmark"),
+        variables=figure("results/benchmark/figures/variables", "benchmark"),
+        ranks_figure=figure("results/benchmark/figures/ranks", "benchmark"),
+        precision_recall=figure("results/benchmark/figures/precision_recall", "benchmark"),
+        roc=figure("results/benchmark/figures/roc", "benchmark"),
         time=figure("results/benchmark/figures/time", "benchmark"),
         edges=figure("results/benchmark/figures/edges", "benchmark"),
+        sweep=sweep_outputs("benchmark"),
     log:
         "logs/benchmark/tables.log",
     localrule: True
@@ -47,6 +60,7 @@ rule benchmark:
     params:
         step="benchmark.tables:tabulate",
         baseline=BENCHMARK["baseline"] or learners("benchmark")[0],
-        sweeps={name: LEARNERS.names([name]) for name in BENCHMARK["learners"]},
+        variants={name: LEARNERS.names([name]) for name in BENCHMARK["learners"]},
+        sweep=SWEEPS["benchmark"],
     script:
         STEP

@@ -1,6 +1,7 @@
 # Every rule runs scripts/step.py, which calls the function that its `step` names, such as
 # `plant` in src/blanketbench/studies/mbr/probes.py, with its inputs, params and wildcards.
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -21,7 +22,9 @@ from blanketbench.report.file_names import result_names
 from blanketbench.studies.benchmark import scenario_of, variants
 from blanketbench.studies.config import checked_config, config_of
 from blanketbench.studies.evaluate import table_settings
+from blanketbench.studies.readings import readings_of
 from blanketbench.studies.spec import kept_files, shown_files, study_specs
+from blanketbench.studies.sweeps import spelt_out, study_variants, sweep_names, sweep_plan
 
 
 def or_stop(function, *arguments):
@@ -35,17 +38,24 @@ def or_stop(function, *arguments):
 
 # Snakemake's `configfile:` would take the keys 10 and "10" for two, and let either win.
 DEFAULTS = yaml.safe_load(Path(workflow.source_path("../../config/config.yaml")).read_bytes())
-config = or_stop(checked_config, DEFAULTS, with_numbers(config, workflow.config_settings.config))
+GIVEN = or_stop(checked_config, DEFAULTS, with_numbers(config, workflow.config_settings.config))
+config = or_stop(spelt_out, GIVEN)  # each variant of a sweep has its own name
 prepare_for_jobs()
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
 STEP = str(PROJECT / "workflow" / "scripts" / "step.py")
 STARTED, LOCKS, OURS, PAGE = time.time(), [], {}, "results/index.html"
 STUDIES, LEARNERS = study_specs(), Catalogue(config)
 PAPERS = [name for name, spec in STUDIES.items() if spec.is_paper]
+SWEEPS = {name: sweep_plan(name, GIVEN, config) for name in STUDIES}
+
+
+def folders(*studies):
+    """A constraint on the wildcard `study`, which is a study or a variant of one."""
+    return "|".join(re.escape(one) for name in studies for one in study_variants(name, GIVEN[name]))
 
 
 wildcard_constraints:
-    study="|".join(STUDIES),
+    study=folders(*STUDIES),
     dataset="[^/]+",
     learner="[^/]+",
     ranker="[^/]+",
@@ -60,6 +70,32 @@ def key(name, ours=OURS):
     """An input of the rule of this name, which is newer than its outputs if they are stale."""
     ours[name] = None
     return lambda wildcards: or_stop(key_file, ours[name] or getattr(rules, name), wildcards)
+
+
+def setting(name):
+    """That key of the config's section for the job's study."""
+    return lambda wildcards: config[wildcards.study][name]
+
+
+def dataset_source(wildcards):
+    return {
+        key: value for key, value in config["datasets"][wildcards.dataset].items() if key != "bins"
+    }
+
+
+def swept(study, files_of):
+    """The files with a row for each run, of every variant of a study that has a sweep."""
+    return [path for folder in SWEEPS[study].get("folders", ()) for path in files_of(folder)]
+
+
+def sweep_outputs(study):
+    return [f"results/{study}/{name}" for name in sweep_names(SWEEPS[study])]
+
+
+def probe_batches(wildcards):
+    probes, size = 11 * config[wildcards.study]["queries"], MBR["batch"]
+    blocks = [{"first": n, "last": min(n + size, probes) - 1} for n in range(0, probes, size)]
+    return [rules.learn_graphs.output.graphs.format(**wildcards, **block) for block in blocks]
 
 
 def learners(study):
@@ -80,7 +116,7 @@ def entries(study):
 
 def batches(pattern, study, sources_as=None, **wildcards):
     """`pattern` for each batch of a study's cases, or of those that another study would take."""
-    every = STUDIES[sources_as or study].batches(config[study])
+    every = STUDIES[sources_as or study.partition("/")[0]].batches(config[study])
     return [path for one in every for path in expand(pattern, study=study, **one, **wildcards)]
 
 
@@ -97,7 +133,8 @@ def doubling(first_try):
 def minutes_for_probes(wildcards):
     """A graph takes K2GA at most 5 ms on the paper's tables; allow other learners 0.5 s."""
     seconds = 0.01 if "k2ga" in LEARNERS[wildcards.learner].function else 0.5
-    return 5 + repeats(wildcards) * MBR["folds"] * MBR["seeds"] * seconds / 60
+    study = config[wildcards.study]
+    return 5 + repeats(wildcards) * study["folds"] * study["seeds"] * seconds / 60
 
 
 def minutes_for_rankings(wildcards):
@@ -118,7 +155,7 @@ def minutes_for_cases(wildcards):
 
 def shown(path, caption=None):
     """Put a file into `snakemake --report`. Its caption is workflow/report/CAPTION.rst."""
-    study, caption = path.split("/")[1], f"../report/{caption or Path(path).stem}.rst"
+    study, caption = Path(path).parts[1], f"../report/{caption or Path(path).stem}.rst"
     category = STUDIES[study].section.title if study in STUDIES else "Provenance"
     return report(path, caption, category, labels={"file": path.partition("/")[2]})
 

@@ -36,6 +36,7 @@ rule advise:
         key=key("advise"),
     output:
         advice="results/{study}/advice/{source}/{first}-{last}.npz",
+        measures="results/{study}/advice/{source}/{first}-{last}.tsv",
     log:
         "logs/{study}/advice/{source}/{first}-{last}.log",
     benchmark:
@@ -48,7 +49,7 @@ rule advise:
     params:
         step="grid.advise:advise",
         entries=lambda wildcards: entries(wildcards.study),
-        twins=lambda wildcards: config[wildcards.study]["twins"],
+        twins=setting("twins"),
         subsets=lambda wildcards: config[wildcards.study].get("subsets", 0),
         resamples=config["resamples"],
         timeout=config["timeout"],

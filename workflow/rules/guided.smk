@@ -5,17 +5,19 @@ rule bin_systems:
     input:
         key=key("bin_systems"),
     output:
-        cases="results/guided/tables/{source}/{first}-{last}.npz",
+        cases=CASES,
     log:
-        "logs/guided/tables/{source}/{first}-{last}.log",
+        "logs/{study}/tables/{source}/{first}-{last}.log",
+    wildcard_constraints:
+        study=folders("guided"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         step="guided.cases:draw",
-        noise=GUIDED["noise"],
-        rows=GUIDED["rows"],
-        bins=GUIDED["bins"],
+        noise=setting("noise"),
+        rows=setting("rows"),
+        bins=setting("bins"),
         seed=config["seed"],
     script:
         STEP
@@ -65,7 +67,7 @@ rule search_wide_system:
         noise=GUIDED["noise"][0],
         rows=GUIDED["rows"],
         bins=GUIDED["bins"],
-        ranker=LEARNERS["k2ga-candidates"].options["ranker"],
+        ranker=LEARNERS.select(["k2ga-candidates"])[0].options["ranker"],
         seed=config["seed"],
     script:
         STEP
@@ -80,6 +82,10 @@ rule guided:
             rules.judge_ranker.output.rankings, "guided", "ranking", ranker=GUIDED["rankers"]
         ),
         searches=[f"results/guided/wide/{name}-d{GUIDED['wide']}.npz" for name in GUIDED["systems"]],
+        swept=swept(
+            "guided",
+            lambda study: batches(rules.run_learner.output.scores, study, learner=learners(study)),
+        ),
         provenance="results/guided/provenance.json",
         key=key("guided"),
     output:
@@ -90,6 +96,7 @@ rule guided:
         choice=shown("results/guided/ranker_choice.tsv"),
         wide=shown("results/guided/wide.tsv"),
         figure=figure("results/guided/figures/accuracy"),
+        sweep=sweep_outputs("guided"),
     log:
         "logs/guided/tables.log",
     localrule: True
@@ -99,5 +106,6 @@ rule guided:
         step="guided.tables:tabulate",
         resamples=config["resamples"],
         seed=config["seed"],
+        sweep=SWEEPS["guided"],
     script:
         STEP

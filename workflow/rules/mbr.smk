@@ -1,10 +1,9 @@
 MBR = config["mbr"]
 MBR_GRID = {"dataset": MBR["datasets"], "learner": learners("mbr"), "parents": MBR["parents"]}
-PROBES = 11 * MBR["queries"]
-MBR_BATCHES = [f"{n}-{min(n + MBR['batch'], PROBES) - 1}" for n in range(0, PROBES, MBR["batch"])]
-ROC_FIGURES = expand(
-    "results/mbr/figures/roc/{dataset}/{learner}", dataset=MBR["datasets"], learner=learners("mbr")
-)
+ROC_FIGURES = [
+    *(f"{dataset}/{learner}" for dataset in MBR["datasets"] for learner in learners("mbr")),
+    *MBR["datasets"],
+]
 
 
 rule provide_dataset:
@@ -19,8 +18,7 @@ rule provide_dataset:
         ENVIRONMENT
     params:
         step="mbr.dataset:provide",
-        uci=lambda wildcards: config["datasets"][wildcards.dataset]["uci"],
-        sha256=lambda wildcards: config["datasets"][wildcards.dataset]["sha256"],
+        settings=dataset_source,
         download=config["download"],
     script:
         STEP
@@ -28,10 +26,11 @@ rule provide_dataset:
 
 rule bin_dataset:
     input:
-        table=rules.provide_dataset.output.table,
+        source=rules.provide_dataset.output.table,
         key=key("bin_dataset"),
     output:
         binned="results/mbr/binned/{dataset}.tsv",
+        table="results/mbr/binned/{dataset}.npz",
     log:
         "logs/mbr/binned/{dataset}.log",
     localrule: True
@@ -39,6 +38,7 @@ rule bin_dataset:
         ENVIRONMENT
     params:
         step="mbr.dataset:bin_dataset",
+        settings=dataset_source,
         bins=lambda wildcards: config["datasets"][wildcards.dataset]["bins"],
     script:
         STEP
@@ -46,18 +46,18 @@ rule bin_dataset:
 
 rule plant_probes:
     input:
-        binned=rules.bin_dataset.output.binned,
+        table=rules.bin_dataset.output.table,
         key=key("plant_probes"),
     output:
-        probes="results/mbr/probes/{dataset}/k{parents}.npz",
+        probes="results/{study}/probes/{dataset}/k{parents}.npz",
     log:
-        "logs/mbr/probes/{dataset}/k{parents}.log",
+        "logs/{study}/probes/{dataset}/k{parents}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
         step="mbr.probes:plant",
-        queries=MBR["queries"],  # the batches follow the config, so change it there
+        queries=setting("queries"),  # the batches follow the config, so change it there
         seed=config["seed"],
     script:
         STEP
@@ -65,15 +65,15 @@ rule plant_probes:
 
 rule learn_graphs:
     input:
-        binned=rules.bin_dataset.output.binned,
+        table=rules.bin_dataset.output.table,
         probes=rules.plant_probes.output.probes,
         key=key("learn_graphs"),
     output:
-        graphs="results/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.npz",
+        graphs="results/{study}/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.npz",
     log:
-        "logs/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.log",
+        "logs/{study}/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.log",
     benchmark:
-        "logs/mbr/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.tsv"
+        "logs/{study}/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.tsv"
     conda:
         ENVIRONMENT
     resources:
@@ -82,8 +82,8 @@ rule learn_graphs:
     params:
         step="mbr.learn:learn",
         entry=entry,
-        folds=MBR["folds"],
-        seeds=MBR["seeds"],
+        folds=setting("folds"),
+        seeds=setting("seeds"),
         seed=config["seed"],
     script:
         STEP
@@ -92,19 +92,16 @@ rule learn_graphs:
 rule trace_roc:
     input:
         probes=rules.plant_probes.output.probes,
-        batches=expand(
-            "results/mbr/graphs/{dataset}/{learner}/k{parents}/{batch}.npz",
-            batch=MBR_BATCHES,
-            allow_missing=True,
-        ),
+        batches=probe_batches,
         key=key("trace_roc"),
     output:
-        records="results/mbr/records/{dataset}/{learner}/k{parents}.tsv",
-        curve="results/mbr/roc/{dataset}/{learner}/k{parents}/curve.tsv",
-        samples="results/mbr/roc/{dataset}/{learner}/k{parents}/samples.tsv",
-        strengths="results/mbr/roc/{dataset}/{learner}/k{parents}/strengths.tsv",
+        records="results/{study}/records/{dataset}/{learner}/k{parents}.tsv",
+        curve="results/{study}/roc/{dataset}/{learner}/k{parents}/curve.tsv",
+        samples="results/{study}/roc/{dataset}/{learner}/k{parents}/samples.tsv",
+        strengths="results/{study}/roc/{dataset}/{learner}/k{parents}/strengths.tsv",
+        scores="results/{study}/roc/{dataset}/{learner}/k{parents}/scores.tsv",
     log:
-        "logs/mbr/roc/{dataset}/{learner}/k{parents}.log",
+        "logs/{study}/roc/{dataset}/{learner}/k{parents}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -119,8 +116,8 @@ rule trace_roc:
 rule tabulate_auc:
     """Holness's Table 2, without the figures."""
     input:
-        samples=expand(rules.trace_roc.output.samples, **MBR_GRID),
-        strengths=expand(rules.trace_roc.output.strengths, **MBR_GRID),
+        samples=expand(rules.trace_roc.output.samples, study="mbr", **MBR_GRID),
+        strengths=expand(rules.trace_roc.output.strengths, study="mbr", **MBR_GRID),
         key=key("tabulate_auc"),
     output:
         auc=shown("results/mbr/auc.tsv"),
@@ -142,16 +139,24 @@ rule mbr:
     """Holness's Markov blanket retrieval."""
     input:
         tables=expand(rules.provide_dataset.output.table, dataset=MBR["datasets"]),
-        curves=expand(rules.trace_roc.output.curve, **MBR_GRID),
+        curves=expand(rules.trace_roc.output.curve, study="mbr", **MBR_GRID),
         detection=rules.tabulate_auc.output.detection,
         differences=rules.tabulate_auc.output.differences,
+        swept=swept(
+            "mbr", lambda study: expand(rules.trace_roc.output.scores, study=study, **MBR_GRID)
+        ),
         provenance="results/mbr/provenance.json",
         key=key("mbr"),
     output:
         table1=multiext("results/mbr/table1", ".tsv", ".md", ".tex"),
-        roc=[file for path in ROC_FIGURES for file in figure(path, "roc")],
+        roc=[
+            file
+            for path in ROC_FIGURES
+            for file in figure(f"results/mbr/figures/roc/{path}", "roc")
+        ],
         detection=figure("results/mbr/figures/detection"),
         differences=figure("results/mbr/figures/differences"),
+        sweep=sweep_outputs("mbr"),
     log:
         "logs/mbr/figures.log",
     localrule: True
@@ -159,5 +164,6 @@ rule mbr:
         ENVIRONMENT
     params:
         step="mbr.figures:present",
+        sweep=SWEEPS["mbr"],
     script:
         STEP

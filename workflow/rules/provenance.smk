@@ -11,7 +11,7 @@ rule record_provenance:
         ENVIRONMENT
     params:
         step="shared.provenance:record",
-        config=lambda wildcards: config_of(wildcards.study, config),
+        config=lambda wildcards: config_of(wildcards.study, GIVEN),
         versions=installed_versions(),
     script:
         STEP

@@ -1,13 +1,19 @@
+QUESTIONS_GRID = {"dataset": config["questions"]["datasets"], "learner": learners("questions")}
+
+
 rule retrieve_every_way:
     input:
-        binned=rules.bin_dataset.output.binned,
+        table=rules.bin_dataset.output.table,
         key=key("retrieve_every_way"),
     output:
-        records="results/questions/records/{dataset}/{learner}.tsv",
+        records="results/{study}/records/{dataset}/{learner}.tsv",
+        scores="results/{study}/scores/{dataset}/{learner}.tsv",
     log:
-        "logs/questions/records/{dataset}/{learner}.log",
+        "logs/{study}/records/{dataset}/{learner}.log",
     benchmark:
-        "logs/questions/records/{dataset}/{learner}.tsv"
+        "logs/{study}/records/{dataset}/{learner}.tsv"
+    wildcard_constraints:
+        study=folders("questions"),
     conda:
         ENVIRONMENT
     resources:
@@ -16,7 +22,7 @@ rule retrieve_every_way:
     params:
         step="questions.retrieval:record",
         entry=entry,
-        queries=config["questions"]["queries"],
+        queries=setting("queries"),
         seed=config["seed"],
     script:
         STEP
@@ -25,10 +31,12 @@ rule retrieve_every_way:
 rule questions:
     """The questions that Holness left open."""
     input:
-        records=expand(
-            rules.retrieve_every_way.output.records,
-            dataset=config["questions"]["datasets"],
-            learner=learners("questions"),
+        records=expand(rules.retrieve_every_way.output.records, study="questions", **QUESTIONS_GRID),
+        swept=swept(
+            "questions",
+            lambda study: expand(
+                rules.retrieve_every_way.output.scores, study=study, **QUESTIONS_GRID
+            ),
         ),
         provenance="results/questions/provenance.json",
         key=key("questions"),
@@ -40,6 +48,7 @@ rule questions:
         correlation_figure=multiext("results/questions/figures/correlation", ".png", ".pdf"),
         distances_figure=multiext("results/questions/figures/distances", ".png", ".pdf"),
         learners_figure=multiext("results/questions/figures/learners", ".png", ".pdf"),
+        sweep=sweep_outputs("questions"),
     log:
         "logs/questions/tables.log",
     localrule: True
@@ -49,5 +58,6 @@ rule questions:
         step="questions.tables:tabulate",
         resamples=config["resamples"],
         seed=config["seed"],
+        sweep=SWEEPS["questions"],
     script:
         STEP

@@ -12,9 +12,9 @@ rule generate_systems:
     conda:
         ENVIRONMENT
     params:
-        step="ranking.system:generate",
-        noise=lambda wildcards: config[wildcards.study]["noise"],
-        rows=lambda wildcards: config[wildcards.study]["rows"],
+        step="ranking.system:write",
+        noise=setting("noise"),
+        rows=setting("rows"),
         seed=config["seed"],
     script:
         STEP
@@ -26,6 +26,7 @@ rule rank_variables:
         key=key("rank_variables"),
     output:
         relevance="results/{study}/relevance/{source}/{ranker}/{first}-{last}.npz",
+        scores="results/{study}/relevance/{source}/{ranker}/{first}-{last}.tsv",
     log:
         "logs/{study}/relevance/{source}/{ranker}/{first}-{last}.log",
     benchmark:
@@ -38,6 +39,7 @@ rule rank_variables:
     params:
         step="ranking.relevance:rank",
         settings=lambda wildcards: ranker_settings(config, wildcards.ranker),
+        discount=setting("discount"),
         seed=config["seed"],
     script:
         STEP
@@ -49,6 +51,12 @@ rule ranking:
         systems=batches(rules.generate_systems.output.systems, "ranking"),
         relevances=batches(
             rules.rank_variables.output.relevance, "ranking", ranker=RANKING["rankers"]
+        ),
+        swept=swept(
+            "ranking",
+            lambda study: batches(
+                rules.rank_variables.output.scores, study, ranker=RANKING["rankers"]
+            ),
         ),
         provenance="results/ranking/provenance.json",
         key=key("ranking"),
@@ -65,6 +73,7 @@ rule ranking:
         noise=figure("results/ranking/figures/noise", "ranking_summary"),
         published=figure("results/ranking/figures/published", "ranking_summary"),
         network=figure("results/ranking/figures/network"),
+        sweep=sweep_outputs("ranking"),
     log:
         "logs/ranking/tables.log",
     localrule: True
@@ -75,5 +84,6 @@ rule ranking:
         discount=RANKING["discount"],
         resamples=config["resamples"],
         seed=config["seed"],
+        sweep=SWEEPS["ranking"],
     script:
         STEP

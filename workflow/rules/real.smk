@@ -2,17 +2,19 @@ rule read_real_table:
     input:
         key=key("read_real_table"),
     output:
-        cases="results/real/tables/{source}/{first}-{last}.npz",
+        cases=CASES,
     log:
-        "logs/real/tables/{source}/{first}-{last}.log",
+        "logs/{study}/tables/{source}/{first}-{last}.log",
+    wildcard_constraints:
+        study=folders("real"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         step="real.cases:read",
-        rows=config["real"]["rows"],
-        folds=config["real"]["folds"],
-        probes=config["real"]["probes"],
+        rows=setting("rows"),
+        folds=setting("folds"),
+        probes=setting("probes"),
         seed=config["seed"],
     script:
         STEP
@@ -22,6 +24,7 @@ rule real:
     """Learners and measures on real tables."""
     input:
         advice=batches(rules.advise.output.advice, "real"),
+        swept=swept("real", lambda study: batches(rules.advise.output.measures, study)),
         provenance="results/real/provenance.json",
         key=key("real"),
     output:
@@ -29,6 +32,7 @@ rule real:
         measures=shown("results/real/measures.tsv", "real"),
         arrows_figure=figure("results/real/figures/arrows", "real"),
         measures_figure=figure("results/real/figures/measures", "real"),
+        sweep=sweep_outputs("real"),
     log:
         "logs/real/tables.log",
     localrule: True
@@ -37,5 +41,6 @@ rule real:
     params:
         step="real.tables:tabulate",
         controls=controls("real"),
+        sweep=SWEEPS["real"],
     script:
         STEP

@@ -1,22 +1,21 @@
-VALIDATION = config["validation"]
-
-
 rule sample_network:
     input:
         key=key("sample_network"),
     output:
-        cases="results/validation/tables/{source}/{first}-{last}.npz",
+        cases=CASES,
     log:
-        "logs/validation/tables/{source}/{first}-{last}.log",
+        "logs/{study}/tables/{source}/{first}-{last}.log",
+    wildcard_constraints:
+        study=folders("validation"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         step="validation.cases:draw",
         network=lambda wildcards: config["networks"].get(wildcards.source, {}),
-        sizes=VALIDATION["rows"],
-        folds=VALIDATION["folds"],
-        probes=VALIDATION["probes"],
+        sizes=setting("rows"),
+        folds=setting("folds"),
+        probes=setting("probes"),
         seed=config["seed"],
     script:
         STEP
@@ -26,6 +25,7 @@ rule validation:
     """Which measure picks the right learner, on networks whose graph is known."""
     input:
         advice=batches(rules.advise.output.advice, "validation"),
+        swept=swept("validation", lambda study: batches(rules.advise.output.measures, study)),
         provenance="results/validation/provenance.json",
         key=key("validation"),
     output:
@@ -36,6 +36,7 @@ rule validation:
         arrow_calibration="results/validation/arrow_calibration.tsv",
         regret_figure=figure("results/validation/figures/regret"),
         reliability=figure("results/validation/figures/reliability"),
+        sweep=sweep_outputs("validation"),
     log:
         "logs/validation/tables.log",
     localrule: True
@@ -46,5 +47,6 @@ rule validation:
         controls=controls("validation"),
         resamples=config["resamples"],
         seed=config["seed"],
+        sweep=SWEEPS["validation"],
     script:
         STEP

@@ -16,6 +16,7 @@ class Runs(NamedTuple):
     folds: Mapping[int, np.ndarray] = {}
     probed: Mapping[int, np.ndarray] = {}
     twins: Sequence[np.ndarray] = ()
+    scores: np.ndarray | None = None  # of the whole table's pairs, if the learner gave any
 
     @property
     def ok(self) -> bool:
@@ -49,4 +50,5 @@ def gather(planned: Iterable[Runs]) -> Runs:
         whole=next(part.whole for part in parts if part.whole is not None),
         folds={fold: graph for part in parts for fold, graph in part.folds.items()},
         probed={probe: graph for part in parts for probe, graph in part.probed.items()},
+        scores=parts[0].scores,
     )

@@ -1,7 +1,6 @@
 """Run one task of one learner. A failure is a result: it becomes the learner's status."""
 
 import re
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -19,12 +18,13 @@ from blanketbench.core.graph import has_cycle, without_cycles
 from blanketbench.core.reads import unsettle
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.table import Table
+from blanketbench.core.timing import timed
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.entry import Entry
+from blanketbench.learners.failure import LearnerError
 from blanketbench.learners.interface import (
     Learner,
-    LearnerError,
-    learn_graph,
+    learn_scored,
     learn_unchecked,
     load_learner,
     loaded,
@@ -45,6 +45,7 @@ _loaded: set[str] = set()
 class Learned(NamedTuple):
     graph: np.ndarray
     seconds: float = np.nan
+    scores: np.ndarray | None = None
 
 
 def run_task(
@@ -86,14 +87,15 @@ def run_task(
         without_cycles(run.graph) if has_one else run.graph
         for run, has_one in zip(learned, cyclic, strict=True)
     )
-    timed = [run.seconds for run in learned if not np.isnan(run.seconds)]
+    times = [run.seconds for run in learned if not np.isnan(run.seconds)]
     return Runs(
-        detail=HASTE_NOTE if max(timed, default=0) > patience else CYCLE_NOTE * any(cyclic),
-        seconds=min(timed, default=np.nan),
+        detail=HASTE_NOTE if max(times, default=0) > patience else CYCLE_NOTE * any(cyclic),
+        seconds=min(times, default=np.nan),
         whole=next(graphs) if task.whole else None,
         folds={fold: next(graphs) for fold in task.folds},
         probed={probe: next(graphs) for probe in task.probes},
         twins=list(graphs),
+        scores=learned[0].scores,
     )
 
 
@@ -118,16 +120,18 @@ def _each_run(
     table = case.learners_table
     frame, usable = frame_of(table, entry.view), rows_of(table, entry.view)
     if task.whole:
-        training, started = frame[usable].reset_index(drop=True), time.perf_counter()
-        graph = learn_graph(learner, training, derive_seed(seed, "fit", 0))
-        yield Learned(_forward(graph, table), time.perf_counter() - started)
+        training = frame[usable].reset_index(drop=True)
+        found, seconds = timed(
+            partial(learn_scored, learner, training, derive_seed(seed, "fit", 0))
+        )
+        yield Learned(_forward(found.graph, table), seconds, found.scores)
     if plan is None:
         return
     for fold in task.folds:
         training = frame[usable & plan.trains[fold]].reset_index(drop=True)
-        started = time.perf_counter()
-        graph = learn_unchecked(learner, training, derive_seed(seed, "fit", fold + 1))
-        yield Learned(_forward(graph, table), time.perf_counter() - started)
+        own_seed = derive_seed(seed, "fit", fold + 1)
+        graph, seconds = timed(partial(learn_unchecked, learner, training, own_seed))
+        yield Learned(_forward(graph, table), seconds)
     if task.probes:
         probes = _binned(plan.probes, table.present) if entry.view == View.BINS else plan.probes
         planted_rows = probes.values.shape[1]
@@ -135,10 +139,9 @@ def _each_run(
             plain,
             frame[table.present.names][:planted_rows],
             probes,
-            task.probes,
+            {probe: [0] for probe in task.probes},
             usable[:planted_rows],
             fold=0,
-            seeds=1,
             seed=seed,
             learn=learn_unchecked,
         ):

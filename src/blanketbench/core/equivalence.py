@@ -30,6 +30,14 @@ def to_cpdag(graph: np.ndarray, known: np.ndarray | None = None) -> np.ndarray:
     return apply_meek_rules(skeleton(dag) & ~settled.T)
 
 
+def as_claimed(graph: np.ndarray) -> np.ndarray:
+    """Its equivalence class, or the graph itself if no DAG fits it without a new collider."""
+    apart = _apart(graph)
+    drawn, completed = arrows(graph).astype(float), to_dag(graph).astype(float)
+    colliders = [(one @ one.T)[apart].sum() for one in (drawn, completed)]
+    return to_cpdag(graph) if colliders[0] == colliders[1] else graph
+
+
 def apply_meek_rules(graph: np.ndarray) -> np.ndarray:
     """Direct each edge whose other direction would make a new collider or a cycle (Meek, 1995)."""
     adjacent, apart = skeleton(graph), _apart(graph)

@@ -28,6 +28,7 @@ class Option:
     flag: str = ""  # if that is not the option's name
     keyword: str = ""  # likewise
     key: str = ""  # likewise
+    swept: bool = False  # a list of values runs each
     given_as: Any = None  # the type that users give, if the field holds another
 
 
@@ -35,8 +36,8 @@ def names(what: str) -> Option:
     return Option(what, pattern=NAME)
 
 
-def count(what: str, least: int = 1, most: int = 10_000) -> Option:
-    return Option(what, least=least, most=most)
+def count(what: str, least: int = 1, most: int = 10_000, swept: bool = False) -> Option:
+    return Option(what, least=least, most=most, swept=swept)
 
 
 Watch = Annotated[Sequence[str], Option("Further files, folders or patterns whose edits rerun it")]

@@ -1,6 +1,6 @@
 """Result tables as TSV."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,8 +12,8 @@ def read_tsv(path: Path, text: Iterable[str] = ()) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", dtype=kinds, keep_default_na=False, na_values=[""])
 
 
-def read_all(paths: Iterable[Path]) -> pd.DataFrame:
-    return pd.concat(map(read_tsv, paths), ignore_index=True)
+def read_all(paths: Iterable[Path], text: Sequence[str] = ()) -> pd.DataFrame:
+    return pd.concat([read_tsv(path, text) for path in paths], ignore_index=True)
 
 
 def tsv_text(table: pd.DataFrame, decimals: int | None = 6) -> str:

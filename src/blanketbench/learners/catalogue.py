@@ -83,7 +83,8 @@ def sweep(name: str, given: dict[str, Any], where: str = "learners") -> dict[str
         suffix = "".join(f"_{key}-{value}" for key, value in chosen.items())
         variants[name + re.sub(r"[^\w.-]", "-", suffix)] = given | chosen
     if len(variants) != max(len(combinations), 1):
-        raise InputError(f"config: {where}.{name}: a sweep needs a list of distinct values")
+        place = f"{where}.{name}".lstrip(".")
+        raise InputError(f"config: {place}: a sweep needs a list of distinct values")
     return variants
 
 

@@ -8,17 +8,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from blanketbench.learners.interface import Edges, LearnerError
+from blanketbench.learners.failure import LearnerError
 
 SHOWN_LINES, KEPT_BYTES = 6, 2**16  # of a program's errors: in its status, and in the log
 MOST_BYTES_OF_EDGES = 10**8  # every pair of 1,000 columns, at 100 bytes each
 
 
-def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
+def run_command(frame: pd.DataFrame, seed: int, command: str) -> list[Any]:
     """`{table}`, `{edges}` and `{seed}` are filled in; no shell ever sees the command."""
     with tempfile.TemporaryDirectory() as folder:
         table, edges = Path(folder, "table.csv"), Path(folder, "edges.csv")
@@ -41,9 +43,15 @@ def run_command(frame: pd.DataFrame, seed: int, command: str) -> Edges:
             raise LearnerError("invalid", f"{words[0]} wrote far more edges than a graph can have")
         with edges.open(newline="", encoding="utf-8-sig") as file:
             rows = [tuple(row) for row in csv.reader(file) if row]
-    if rows and rows[0] in (("source", "target"), ("from", "to")):
+    if rows and rows[0][:2] in (("source", "target"), ("from", "to")):
         del rows[0]
-    return rows  # type: ignore[return-value]  # their length is checked with any learner's
+    return [(*row[:2], *map(_score, row[2:])) for row in rows]  # checked as any learner's are
+
+
+def _score(text: str) -> float | str:
+    with suppress(ValueError):
+        return float(text)
+    return text
 
 
 def _run(words: list[str]) -> tuple[int, str]:

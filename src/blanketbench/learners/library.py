@@ -10,7 +10,8 @@ import pandas as pd
 from blanketbench.core.centring import standardise
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.codes import encode
-from blanketbench.learners.interface import Edges, LearnerError, to_edges
+from blanketbench.learners.failure import LearnerError
+from blanketbench.learners.interface import Edges, to_edges
 
 MOST_CELLS = 20_000_000
 COLLINEAR = 1e-5  # of a column's standard deviation

@@ -1,6 +1,6 @@
 """Run a learner on a table's training rows, once for each planted probe."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -18,21 +18,20 @@ def learn_probed(
     learner: Learner,
     frame: pd.DataFrame,
     probes: Probes,
-    indices: Iterable[int],
+    runs: Mapping[int, Sequence[int]],
     rows: np.ndarray,
     fold: int,
-    seeds: int,
     seed: int,
     learn: Learn = learn_graph,
 ) -> Iterator[np.ndarray]:
-    """Yield `graphs[repeat, parent, child]` for each of the probes `indices`."""
+    """Yield `graphs[run, parent, child]` for each probe. `runs` has its runs' numbers."""
     run = _probe_runner(learner, frame[rows].reset_index(drop=True), learn)
     parents = probes.parents.shape[1]
-    for index in indices:
+    for index, numbers in runs.items():
         column = probes.values[index, rows]
         if column.dtype.kind != "f":  # only the states that these rows show
             column = np.unique(column, return_inverse=True)[1]
-        starts = [derive_seed(seed, "learn", parents, index, fold, n) for n in range(seeds)]
+        starts = [derive_seed(seed, "learn", parents, index, fold, n) for n in numbers]
         yield run(column, int(probes.position[index]), starts)
 
 

@@ -20,7 +20,7 @@ import psutil
 
 from blanketbench.core.orphans import end_with
 from blanketbench.core.reads import Reads, ledger, pass_on, unsettle
-from blanketbench.learners.interface import LearnerError
+from blanketbench.learners.failure import LearnerError
 
 # On Linux a fork of a worker, whose libraries run on one thread, inherits its loaded kernels. On
 # macOS the system's own libraries start threads, and Python's documents call a fork unsafe. There

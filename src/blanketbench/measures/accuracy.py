@@ -3,7 +3,7 @@
 import numpy as np
 
 from blanketbench.core.case import Case
-from blanketbench.core.equivalence import to_cpdag
+from blanketbench.core.equivalence import as_claimed
 from blanketbench.core.graph import blankets, skeleton
 from blanketbench.measures.adjustment import adjustment_distance
 
@@ -38,7 +38,7 @@ def accuracy(graph: np.ndarray, truth: np.ndarray, as_drawn: bool = False) -> di
 
 
 def _views(graph: np.ndarray, as_drawn: bool) -> dict[str, np.ndarray]:
-    cpdag = graph if as_drawn else to_cpdag(graph)
+    cpdag = graph if as_drawn else as_claimed(graph)
     return {
         "skeleton": cpdag | cpdag.T,
         "arrow": cpdag & ~cpdag.T,
@@ -55,15 +55,19 @@ def truth_scores(graph: np.ndarray, case: Case) -> dict[str, float]:
 
 
 def case_scores(graph: np.ndarray | None, case: Case) -> dict[str, float]:
-    """In a series, an experiment, or with hidden causes, arrows count as they are drawn.
+    """In a series, an experiment, or with hidden causes, arrows count as they are drawn."""
+    truth, counted = counted_truth(case)
+    found = None if graph is None else case.among_present(graph) & counted
+    return benchmark_scores(found, truth, bool(case.table.given) or case.has_hidden)
 
-    A series' link to its own past is too easy to count.
-    """
+
+def counted_truth(case: Case) -> tuple[np.ndarray, np.ndarray]:
+    """The true edges, and the pairs that count. A series' link to its own past is too easy to."""
     assert case.truth
     origins = np.array([name for name, _ in case.table.origins])[: len(case.truth.names)]
-    counted, as_drawn = origins[:, None] != origins, bool(case.table.given) or case.has_hidden
-    found = None if graph is None else case.among_present(graph) & counted
-    return benchmark_scores(found, case.truth.matrix & counted, as_drawn)
+    is_present = np.arange(len(origins)) < len(case.table.present.names)
+    counted = (origins[:, None] != origins) & (is_present[:, None] | is_present)
+    return case.truth.matrix & counted, counted
 
 
 def benchmark_scores(
@@ -77,9 +81,11 @@ def benchmark_scores(
         for name, value in accuracy(graph, truth, as_drawn).items()
         if "chance" not in name
     }
-    found = np.triu(skeleton(graph))
+    found, drawn = np.triu(skeleton(graph)), accuracy(graph, truth, as_drawn=True)
     return scores | {
         "aid": np.nan if as_drawn else adjustment_distance(graph, truth),
         "true_edges": np.sum(found & skeleton(truth)),
         "false_edges": np.sum(found & ~skeleton(truth)),
+        "dag_f1": drawn["arrow_f1"],
+        "dag_shd": drawn["shd"],
     }

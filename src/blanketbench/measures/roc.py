@@ -34,6 +34,27 @@ def auc_samples(records: pd.DataFrame, column: str, resamples: int, seed: int) -
     return (hits * (alarms.cumsum(axis=1) - alarms / 2)).sum(axis=1)
 
 
+def area_by_probe(records: pd.DataFrame, column: str) -> np.ndarray:
+    """A value for each probe. Their mean is the area, and their standard error is DeLong's."""
+    _, counts, positive = _histograms(records, column)
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    hits, alarms = shares[positive].mean(axis=0), shares[~positive].mean(axis=0)
+    wins = np.where(
+        positive, shares @ (alarms.cumsum() - alarms / 2), shares @ (1 - hits.cumsum() + hits / 2)
+    )
+    area = wins[positive].mean()
+    return area + (wins - area) / np.where(positive, positive.mean(), 1 - positive.mean())
+
+
+def probe_scores(records: pd.DataFrame) -> pd.DataFrame:
+    """A row for each probe, for a sweep. Precision and recall are of the positives' blankets."""
+    found = records[["precision", "recall"]].where(records["positive"], axis=0)
+    means = found.groupby(records["probe"]).mean().reset_index()
+    return means.assign(
+        auc=area_by_probe(records, "score"), strict_auc=area_by_probe(records, "strict_hit")
+    )
+
+
 def _histograms(records: pd.DataFrame, column: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct scores, `counts[probe, score]`, and each probe's label."""
     levels, level = np.unique(records[column].to_numpy(float), return_inverse=True)

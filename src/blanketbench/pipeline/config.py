@@ -16,6 +16,13 @@ from blanketbench.pipeline.schema import checked, mapping_type
 from blanketbench.pipeline.settings import CATALOGUES, SECTIONS, Config
 
 Name = Annotated[str, Field(pattern=NAME)]
+# An entry with one of these keys, and any scenario, inherits nothing from a default of its name.
+OF_ITS_OWN = {
+    "learners": ["function", "command"],
+    "rankers": ["function"],
+    "datasets": ["table"],
+    "scenarios": [],
+}
 
 
 @cache
@@ -33,13 +40,11 @@ def resolve_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
     # Through JSON, so that every key is a string and no two entries share an object.
     defaults, *plain = json.loads(json.dumps([_defaults(), *layers], default=str))
     given = reduce(_merge, plain)
-    chosen = given.get("learners")
-    for name, entry in chosen.items() if isinstance(chosen, dict) else ():
-        if isinstance(entry, dict) and entry.keys() & {"function", "command"}:
-            defaults["learners"].pop(name, None)  # a user's learner may have a built-in's name
-    chosen = given.get("scenarios")
-    for name in chosen if isinstance(chosen, dict) else ():
-        defaults["scenarios"].pop(name, None)  # or it would inherit settings that it never named
+    for catalogue, keys in OF_ITS_OWN.items():
+        chosen = given.get(catalogue)
+        for name, entry in chosen.items() if isinstance(chosen, dict) else ():
+            if isinstance(entry, dict) and (not keys or any(map(entry.get, keys))):
+                defaults[catalogue].pop(name, None)
     merged = _merge(defaults, given)
     config = checked(config_schema(), merged, lambda path: f"config: {'.'.join(path)}".rstrip(": "))
     return config | {name: _in_order(config[name]) for name in ("learners", "rankers")}

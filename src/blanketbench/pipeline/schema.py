@@ -32,7 +32,7 @@ def mapping_type(record: Any, defaults: bool = True, **further: Any) -> Any:
     fields: dict[str, Any] = {}
     for name, (hint, option, default) in declared(record).items():
         kind, told = _type(hint, option), Field(description=option.help)
-        if record in SWEPT and name not in NEVER_SWEPT:
+        if option.swept or (record in SWEPT and name not in NEVER_SWEPT):
             kind = _one_or_many(kind, list[kind], list)  # type: ignore[valid-type]
         if record in SWEPT or not defaults:
             fields[name] = NotRequired[Annotated[kind, told]]

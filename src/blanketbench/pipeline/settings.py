@@ -18,27 +18,31 @@ from blanketbench.scenarios.scenario import NetworkSettings, Scenario
 Family = Literal["linear", "gp", "piecewise"]
 Learners = Annotated[list[str], names("The learners to run")]
 Datasets = Annotated[list[str], names("The tables to plant probes in")]
-Queries = Annotated[int, count("Probes for each of the 11 values of α")]
+Queries = Annotated[int, count("Probes for each of the 11 values of α", swept=True)]
 Sizes = Annotated[list[int], count("Rows of a sample", 20, MOST_ROWS)]
 Repeats = Annotated[int, count("Samples of each size")]
-Folds = Annotated[int, count("Folds for the held-out measures", 2, 1000)]
-Probes = Annotated[int, count("Probes for each learner", 2)]
-Twins = Annotated[int, count("Tables drawn from plausible graphs, for `twin_f1`", 0, 1000)]
+Folds = Annotated[int, count("Folds for the held-out measures", 2, 1000, swept=True)]
+Probes = Annotated[int, count("Probes for each learner", 2, swept=True)]
+Twins = Annotated[
+    int, count("Tables drawn from plausible graphs, for `twin_f1`", 0, 1000, swept=True)
+]
 Families = Annotated[list[Family], Option("Families of mechanisms")]
 Variables = Annotated[list[int], count("Variables of a system", 4, 1000)]
 Noise = Annotated[list[float], Option("Noise ratios", least=0, below=1)]
 Instances = Annotated[
     int | Mapping[str, int], count("Systems in a cell, or for each size; an unlisted size gets 1")
 ]
-SystemRows = Annotated[int, count("Rows of each system", 20, 5000)]
+SystemRows = Annotated[int, count("Rows of each system", 20, 5000, swept=True)]
 
 
 class Dataset:
-    """A table of the UCI repository."""
+    """Your own `table`, or one of the `uci` repository."""
 
-    uci: Annotated[int, count("Its id", most=10**6)]
-    bins: Annotated[int, count("Bins for each real column", 2, 1000)] = 3
-    sha256: Annotated[str | None, Option("Its expected checksum", pattern="^[0-9a-f]{64}$")] = None
+    table: Annotated[str | None, Option("The path of a table, read as `evaluate` reads it")] = None
+    reading: Annotated[Reading, Option("The keys of `evaluate.reading`, for it")] = Reading()
+    uci: Annotated[int | None, count("The repository's id", most=10**6)] = None
+    bins: Annotated[int, count("Bins for each real column", 2, 1000, swept=True)] = 3
+    sha256: Annotated[str | None, Option("A download's checksum", pattern="^[0-9a-f]{64}$")] = None
 
 
 class MBR:
@@ -48,8 +52,10 @@ class MBR:
     learners: Learners = ["k2ga-small", "k2ga-large"]
     parents: Annotated[list[int], count("The values of k, a probe's parents", most=20)] = [1, 2, 3]
     queries: Queries = 100
-    folds: Annotated[int, count("Training folds; with 1, every row is used", most=1000)] = 5
-    seeds: Annotated[int, count("Runs for each probe and fold")] = 10
+    folds: Annotated[
+        int, count("Training folds; with 1, every row is used", most=1000, swept=True)
+    ] = 5
+    seeds: Annotated[int, count("Runs for each probe and fold", swept=True)] = 10
     batch: Annotated[int, count("Probes in one job; it never changes a result", most=10**6)] = 220
 
 
@@ -59,6 +65,24 @@ class Questions:
     datasets: Datasets = MBR.datasets
     learners: Learners = ["k2ga-large", "k2", "hc-bic", "hc-bdeu", "hc-aic", "miic", "orders"]
     queries: Queries = 40
+
+
+class Readings:
+    """Holness's Table 2 under other readings of the paper. Each differs from ours in one key."""
+
+    datasets: Datasets = MBR.datasets
+    parents: Annotated[list[int], count("The values of k", most=20)] = MBR.parents
+    queries: Annotated[int, count("Probes for each α, which get one graph each")] = 100
+    bins: Annotated[list[int], count("Bins for each real column", 2, 1000)] = [3, 2, 5]
+    max_parents: Annotated[list[int], count("Most parents of a node", 1, 20)] = [3, 2, 5]
+    effort: Annotated[list[float], count("The share of generations that run", 0, 10)] = [1, 0.1, 0]
+    domain: Annotated[
+        list[Literal["disjoint", "merged"]],
+        Option("Whether a probe keeps its parents' states apart"),
+    ] = ["disjoint", "merged"]
+    probes: Annotated[
+        list[Literal["shared", "fresh"]], Option("Whether both searches meet the same probes")
+    ] = ["shared", "fresh"]
 
 
 class Ranking:
@@ -72,7 +96,9 @@ class Ranking:
     rankers: Annotated[list[str], names("The rankers to run")] = [
         *("lr", "sr", "rf", "gpr", "gpr-unit", "tuned")
     ]
-    discount: Annotated[Literal["jarvelin", "sklearn"], Option("NDCG's discount")] = "jarvelin"
+    discount: Annotated[Literal["jarvelin", "sklearn"], Option("NDCG's discount", swept=True)] = (
+        "jarvelin"
+    )
 
 
 class Validation:
@@ -100,7 +126,9 @@ class Real:
         *("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian"),
         *("sachs", "syntren1", "syntren2"),
     ]
-    rows: Annotated[int, count("The learners get a sample of so many", 20, MOST_ROWS)] = 5000
+    rows: Annotated[
+        int, count("The learners get a sample of so many", 20, MOST_ROWS, swept=True)
+    ] = 5000
     learners: Learners = [
         *("orders", "flop", "bnlearn-tabu", "gaussian-pc", "direct-lingam", "hc-bic"),
         *("k2ga-small", "empty"),
@@ -122,7 +150,7 @@ class Guided:
     learners: Annotated[list[str], names("The others are compared with the first")] = [
         *("guided", "gaussian-pc", "gaussian-hc", "glasso", "k2ga-large", "orders", "consensus")
     ]
-    bins: Annotated[int, count("Bins for the learners of categories", 2, 1000)] = 3
+    bins: Annotated[int, count("Bins for the learners of categories", 2, 1000, swept=True)] = 3
     gaussian_networks: Annotated[Sequence[str], names("pgmpy's Gaussian networks")] = ["ecoli70"]
     network_samples: Annotated[int, count("Samples of each")] = 5
     rankers: Annotated[list[str], names("Those that probes choose among")] = [
@@ -163,7 +191,9 @@ class Config:
     seed: Annotated[int, Option("Each task's seed derives from this and its own keys", least=0)] = 0
     resamples: Annotated[int, count("Resamples for each bootstrap interval", most=10**6)] = 1000
     download: Annotated[bool, Option("Fetch the paper's tables from UCI, and check them")] = False
-    impact: Annotated[Impact, Option("What replaces an input to measure its impact")] = "median"
+    impact: Annotated[
+        Impact, Option("What replaces an input to measure its impact", swept=True)
+    ] = "median"
     timeout: Annotated[
         float, Option("Seconds for one run of a learner in a comparison", above=0, most=10**6)
     ] = 600
@@ -180,5 +210,15 @@ SWEPT = (LearnerSettings, Scenario)  # in their entries, a list of values runs e
 NEVER_SWEPT = ("bif", "table", "truth", "function", "command", "continuous", "as-is", "watch")
 SECTIONS = {
     section.__name__.lower(): section
-    for section in (MBR, Questions, Ranking, Validation, Real, Guided, Benchmark, Evaluate)
+    for section in (
+        MBR,
+        Questions,
+        Readings,
+        Ranking,
+        Validation,
+        Real,
+        Guided,
+        Benchmark,
+        Evaluate,
+    )
 }

@@ -1,18 +1,21 @@
-"""The one ranker interface: fit any regressor to each target, then measure its inputs' impacts."""
+"""The one ranker interface: the impacts of a regressor's inputs, or a function's own scores."""
 
 import inspect
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
-from pkgutil import resolve_name
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
 
+from blanketbench.core.errors import InputError
+from blanketbench.core.loading import load_named
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.users_code import watching
 from blanketbench.rankers.ranker import RankerSettings
 
 BATCH_CELLS = 2_000_000  # of the altered copies of the table that one call predicts
+_loaded = cache(load_named)  # or a user's file would run again for each target
 
 
 class Regressor(Protocol):
@@ -23,7 +26,7 @@ class Regressor(Protocol):
 class Ranker(RankerSettings):
     def _watched(self) -> AbstractContextManager:
         """Within this, what a user's regressor reads is noted."""
-        is_ours = self.regressor.startswith("blanketbench.")
+        is_ours = (self.regressor or "").startswith("blanketbench.")
         return nullcontext() if is_ours else watching(self.options, self.watch)
 
     def rank(self, inputs: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
@@ -44,18 +47,31 @@ class Ranker(RankerSettings):
         return matrix
 
     def _impacts(self, inputs: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
-        results = []
+        results, importance = [], self.function and _loaded(self.function)
         for run in range(self.runs):
             run_seed = derive_seed(seed, run)
-            model = self.build(run_seed)
-            model.fit(inputs, target)
-            results.append(impacts(model, inputs, target, self.impact or "median", run_seed))
+            if importance:
+                scores = importance(inputs.copy(), target.copy(), run_seed, **self.options)
+                results.append(_checked(scores, inputs.shape[1], self.function))
+            else:
+                model = self.build(run_seed)
+                model.fit(inputs, target)
+                results.append(impacts(model, inputs, target, self.impact or "median", run_seed))
         return np.mean(results, axis=0)
 
     def build(self, seed: int) -> Regressor:
-        factory = resolve_name(self.regressor)
+        factory = load_named(self.regressor or "")
         seeded = "random_state" in inspect.signature(factory).parameters
         return factory(**{**self.options, **({"random_state": seed} if seeded else {})})
+
+
+def _checked(scores: Any, count: int, function: str | None) -> np.ndarray:
+    with suppress(TypeError, ValueError):
+        if (numbers := np.asarray(scores, float)).shape == (count,) and np.isfinite(numbers).all():
+            return numbers
+    raise InputError(
+        f"{function} must return one finite number for each of the {count} columns of X"
+    )
 
 
 def impacts(

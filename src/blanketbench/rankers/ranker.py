@@ -9,12 +9,21 @@ Impact = Literal["median", "shuffle"]
 
 
 class RankerSettings(NamedTuple):
-    """A regressor, whose inputs are ranked by what it loses without each."""
+    """A `regressor`, whose inputs are ranked by what it loses without each, or a `function`."""
 
     regressor: Annotated[
-        str, Option("The import path of a class with `fit` and `predict`", pattern=r"^\w+(\.\w+)+$")
-    ]
-    options: Annotated[Mapping[str, Any], Option("Keywords for that class")] = {}
-    runs: Annotated[int, count("Fits whose impacts are averaged")] = 1
-    impact: Annotated[Impact | None, Option("Overrules the general key")] = None
+        str | None,
+        Option("The import path of a class with `fit` and `predict`", pattern=r"^\w+(\.\w+)+$"),
+    ] = None
+    options: Annotated[
+        Mapping[str, Any], Option("Keywords for that class or function; a list is a sweep")
+    ] = {}
+    runs: Annotated[int, count("Fits whose impacts are averaged", swept=True)] = 1
+    impact: Annotated[Impact | None, Option("Overrules the general key", swept=True)] = None
     watch: Watch = ()
+    function: Annotated[
+        str | None,
+        Option(
+            "`FILE.py:FUNCTION` of `(X, y, seed)`, which scores X's columns", pattern=r"^.+:\w+$"
+        ),
+    ] = None

@@ -74,6 +74,8 @@ class NetworkSettings:
     """A discrete network: either `bif`, or the other three keys for a random one."""
 
     bif: Annotated[str | None, Option("The path of a BIF file")] = None
-    variables: Annotated[int | None, count("Nodes", 3, 1000)] = None
-    density: Annotated[float | None, count("Mean parents of a node", 0, 1000)] = None
-    strength: Annotated[float | None, count("A parent's typical effect on log odds", 0)] = None
+    variables: Annotated[int | None, count("Nodes", 3, 1000, swept=True)] = None
+    density: Annotated[float | None, count("Mean parents of a node", 0, 1000, swept=True)] = None
+    strength: Annotated[
+        float | None, count("A parent's typical effect on log odds", 0, swept=True)
+    ] = None

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from blanketbench.core.errors import InputError, require_known
+from blanketbench.core.errors import InputError, require_file, require_known
 from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import CONSENSUS, Catalogue
 from blanketbench.pipeline.config import resolve_config
@@ -17,10 +17,15 @@ from blanketbench.studies.spec import study_specs
 def checked_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
     config = resolve_config(*layers)
     for name, ranker in config["rankers"].items():
-        package = ranker["regressor"].partition(".")[0]
-        is_here = Path(package).is_dir() or Path(f"{package}.py").is_file()
-        if not (is_here or find_spec(package)):
-            raise InputError(f"config: rankers.{name}.regressor: {package} is not installed")
+        _check_ranker(name, ranker)
+    for name, dataset in config["datasets"].items():
+        if bool(dataset["table"]) == bool(dataset["uci"]):
+            raise InputError(f"config: datasets.{name}: give one of table and uci")
+        if dataset["uci"] and dataset["reading"]:
+            raise InputError(f"config: datasets.{name}: `reading` is for a table of your own")
+        if "bins" in dataset["reading"]:
+            raise InputError(f"config: datasets.{name}: give `bins` beside `reading`, not in it")
+        require_file(f"datasets.{name}.table", dataset["table"])
     for name in config["learners"].keys() & {CONSENSUS.name, "recommended", "best-fixed"}:
         raise InputError(f"config: learners.{name}: the tables use that name, so choose another")
     learners = Catalogue(config)
@@ -41,6 +46,17 @@ def checked_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
         learners.check_files(config[study].get("learners") or ())
         spec.check(config)
     return config | {"evaluate": with_budget_spent(config["evaluate"])}
+
+
+def _check_ranker(name: str, ranker: dict[str, Any]) -> None:
+    if bool(ranker["regressor"]) == bool(ranker["function"]):
+        raise InputError(f"config: rankers.{name}: give one of regressor and function")
+    key = "regressor" if ranker["regressor"] else "function"
+    if (home := ranker[key].rpartition(":")[0] or ranker[key]).endswith(".py"):
+        return require_file(f"rankers.{name}.function", home)
+    package = home.partition(".")[0]
+    if not (Path(package).is_dir() or Path(f"{package}.py").is_file() or find_spec(package)):
+        raise InputError(f"config: rankers.{name}.{key}: {package} is not installed")
 
 
 def config_of(study: str, config: dict[str, Any]) -> dict[str, Any]:

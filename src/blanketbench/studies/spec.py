@@ -19,6 +19,7 @@ class Section(NamedTuple):
     tables: Mapping[str, str] = {}
     findings: str = ""  # `module:function`, from the folder to each claim's finding
     reads: tuple[str, ...] = ()  # the other files that it needs
+    drawn_first: Mapping[str, str] = {}  # figures that only some configs make; a name may have a *
 
     @property
     def files(self) -> list[str]:
@@ -35,6 +36,12 @@ class StudySpec(NamedTuple):
     section: Section | None = None
     # From its section of the config to each source of its cases, with that one's repeats.
     sources: Callable[[dict[str, Any]], Mapping[str, int]] = lambda study: {}
+    # For sweep.tsv: the catalogues whose entries its runs name, the lists of its own that count as
+    # sweeps, the columns that name an independent unit, and the measures.
+    compared: tuple[str, ...] = ()
+    axes: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    measures: tuple[str, ...] = ()
 
     def batches(self, study: dict[str, Any]) -> list[dict[str, Any]]:
         """The wildcards of each job's share of the cases."""

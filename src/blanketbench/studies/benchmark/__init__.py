@@ -43,18 +43,24 @@ def _check(config: dict[str, Any]) -> None:
 SPEC = StudySpec(
     uses=("impact", "learners", "rankers", "scenarios", "timeout"),
     kept=(
-        *("accuracy.tsv", "summary.tsv", "summary.md", "sortability.tsv"),
-        *("figures/rows.png", "figures/time.png", "figures/edges.png"),
+        *("accuracy.tsv", "summary.tsv", "summary.md", "sortability.tsv", "ranks.tsv"),
+        *("figures/rows.png", "figures/time.png", "figures/edges.png", "figures/ranks.png"),
     ),
     check=_check,
     sources=lambda study: dict.fromkeys(study["scenarios"], study["repeats"]),
     scores_consensus=True,
+    compared=("scenarios", "learners"),
+    axes=("rows",),
+    units=("scenario", "repeat"),
+    measures=("skeleton_f1", "arrow_f1", "shd", "auprc", "seconds"),
     section=Section(
         title="The benchmark",
         about="Every learner on every scenario, scored against the true graph.",
         figures={
             "figures/rows.png": "Accuracy against the number of rows.",
             "figures/time.png": "Accuracy against time.",
+            "figures/ranks.png": "Mean ranks. Two learners differ where their bars do not overlap.",
+            "figures/precision_recall.png": "Links: a curve for scores, and a point for a graph.",
         },
         tables={"summary.tsv": "Means over the repeats"},
     ),

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.learning import learn_task
-from blanketbench.compare.advice import Advice
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
 from blanketbench.compare.scoring import score_learners
@@ -31,7 +30,8 @@ def advise(
     subsets: int,
     resamples: int,
     timeout: float,
-) -> list[tuple[Comparison, dict[str, Runs], Advice]]:
+) -> dict[str, Any]:
+    """Each case's runs and advice. Among the measures, `recommended` is one more learner."""
     learners, found = list(map(Entry.of, entries)), []
     for comparison, *of_case in zip(read_plain(cases), *map(read_plain, runs), strict=True):
         learned = {entry.name: run for entry, run in zip(learners, of_case, strict=True)}
@@ -56,7 +56,9 @@ def advise(
                 advice._replace(scores=advice.scores.round(6)),
             )
         )
-    return found
+    scores = pd.concat(one.scores.assign(**keys) for (*_, keys), _, one in found)
+    chosen = scores[scores["recommended"]].assign(learner="recommended")
+    return {"advice": found, "measures": pd.concat([scores, chosen])}
 
 
 def _agreement(

@@ -14,6 +14,9 @@ SPEC = StudySpec(
         | dict.fromkeys(study["gaussian_networks"], study["network_samples"])
     ),
     scores_consensus=True,
+    compared=("learners",),
+    units=("system", "variables", "noise", "instance"),
+    measures=("skeleton_f1", "arrow_f1", "shd", "seconds"),
     section=Section(
         title="Graphs from relevance rankings",
         about="The guided learner searches among the candidate parents that a ranker finds.",

@@ -7,6 +7,7 @@ from blanketbench.measures.ranking import score_rankings
 from blanketbench.pipeline.cache import cached
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.studies.ranking.relevance import relevance_in
+from blanketbench.studies.ranking.system import read_systems
 
 
 def judge(
@@ -14,7 +15,7 @@ def judge(
 ) -> list[dict[str, Any]]:
     """A ranker's true NDCG on each system, beside its NDCG on probes."""
     rows = []
-    for (keys, system), comparison in zip(read_plain(systems), read_plain(cases), strict=True):
+    for (keys, system), comparison in zip(read_systems(systems), read_plain(cases), strict=True):
         impacts, graph = relevance_in(keys, system, settings, seed), system.graph
         probed = cached(probe_ranker, comparison.case.table, settings, probes, comparison.seed)
         row = keys | {"ranker": ranker, "true_parents": graph.sum()}

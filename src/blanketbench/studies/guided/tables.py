@@ -12,6 +12,7 @@ from blanketbench.measures.paired import CELL, paired_differences
 from blanketbench.report.style import pictures
 from blanketbench.studies.guided.figures import accuracy_figure
 from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
+from blanketbench.studies.shared.sweep import sweep_files
 
 Paths = list[Path]
 SYSTEM = [*CELL, "instance"]
@@ -65,7 +66,14 @@ def ranker_choice_table(rankings: pd.DataFrame, resamples: int, seed: int) -> pd
 
 
 def tabulate(
-    cases: Paths, runs: Paths, rankings: Paths, searches: Paths, resamples: int, seed: int
+    cases: Paths,
+    runs: Paths,
+    rankings: Paths,
+    searches: Paths,
+    resamples: int,
+    seed: int,
+    swept: list[Path],
+    sweep: dict[str, Any],
 ) -> dict[str, Any]:
     learned, rows = by_method(runs), []
     for place, (case, _, _, keys) in enumerate(joined(cases)):
@@ -84,4 +92,7 @@ def tabulate(
         "wide": pd.DataFrame(joined(searches)),
     }
     tables = {name: table.round(4) for name, table in tables.items()}
-    return tables | {"figure": pictures(accuracy_figure(tables["accuracy"]))}
+    return tables | {
+        "sweep": sweep_files(swept, sweep),
+        "figure": pictures(accuracy_figure(tables["accuracy"])),
+    }

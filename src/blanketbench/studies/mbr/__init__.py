@@ -1,11 +1,19 @@
 """Holness's Markov blanket retrieval."""
 
+from itertools import product
 from typing import Any
 
 from blanketbench.core.errors import InputError
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.catalogue import Catalogue
 from blanketbench.studies.spec import Section, StudySpec
+
+ROC_FIGURES = {
+    f"figures/roc/{dataset}/{learner}.png": f"Holness's Figure {number}: {learner} on {dataset}."
+    for number, (learner, dataset) in enumerate(
+        product(["k2ga-small", "k2ga-large"], ["zoo", "lymphography", "sonar"]), 6
+    )
+}
 
 
 def require_installed(config: dict[str, Any], study: str) -> None:
@@ -23,18 +31,28 @@ SPEC = StudySpec(
     ),
     is_paper=True,
     check=lambda config: require_installed(config, "mbr"),
+    compared=("datasets", "learners"),
+    units=("dataset", "parents", "probe"),
+    measures=("auc", "strict_auc", "recall", "precision"),
     section=Section(
         title="Holness: Markov blanket retrieval",
         about="A probe is a planted column with k parents. The area under the ROC curve says how "
-        "well a learner's blankets retrieve it; the strict area counts a tie as a miss, as the "
-        "paper does. A difference is the large search less the small one.",
+        "well a learner's blankets retrieve it. The paper does not mention ties for the top: our "
+        "auc shares one fairly, and our strict area counts it as a miss. A difference is the "
+        "large search less the small one.",
         findings="blanketbench.studies.mbr.claims:findings",
+        drawn_first={
+            **ROC_FIGURES,
+            "figures/roc/*/*.png": "ROC curves of {}.",
+            "figures/roc/*.png": "Every learner's ROC curve on {}.",
+        },
         figures={
             "figures/differences.png": "The two searches compared, here and in the paper.",
             "figures/detection.png": "How strong a dependence must be before it is found.",
         },
         tables={
-            "table2.tsv": "Our areas beside the paper's Table 2",
+            "table1.tsv": "Holness's Table 1: the sizes of the tables",
+            "table2.tsv": "Holness's Table 2: our areas beside the published ones",
             "differences.tsv": "Paired differences",
         },
         reads=("auc.tsv",),

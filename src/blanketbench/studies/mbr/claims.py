@@ -119,16 +119,23 @@ def _helps_tuning(run: Run) -> Finding:
     return Finding(Verdict.PARTLY if is_clear.any() else Verdict.FAILS, evidence)
 
 
-CLAIMS: dict[str, Callable[[Run], Finding]] = {
-    "K2GA retrieves blankets better than chance.": _beats_chance,
-    "On zoo the small search consistently wins.": partial(
-        _same_winner, dataset="zoo", parents=[1, 2, 3]
+def _winner(dataset: str, parents: list[int]) -> tuple[Callable[[Run], Finding], tuple[str, ...]]:
+    return partial(_same_winner, dataset=dataset, parents=parents), (SMALL, LARGE, dataset)
+
+
+EVERY = (SMALL, LARGE, "zoo", "lymphography", "sonar")
+CLAIMS = {
+    "K2GA retrieves blankets better than chance.": (_beats_chance, EVERY),
+    "On zoo the small search consistently wins.": _winner("zoo", [1, 2, 3]),
+    "On lymphography the large search leads most at k = 3.": (
+        _leads_most_at_three,
+        (SMALL, LARGE, "lymphography"),
     ),
-    "On lymphography the large search leads most at k = 3.": _leads_most_at_three,
-    "On sonar the large search wins at k = 1 and 2.": partial(
-        _same_winner, dataset="sonar", parents=[1, 2]
+    "On sonar the large search wins at k = 1 and 2.": _winner("sonar", [1, 2]),
+    "On sonar the small search wins at k = 3.": _winner("sonar", [3]),
+    "The true positive rate drops sharply at a false positive rate of 0.4 to 0.5.": (
+        _curve_drops,
+        EVERY,
     ),
-    "On sonar the small search wins at k = 3.": partial(_same_winner, dataset="sonar", parents=[3]),
-    "The true positive rate drops sharply at a false positive rate of 0.4 to 0.5.": _curve_drops,
-    "MBR gives insight for tuning a learner.": _helps_tuning,
+    "MBR gives insight for tuning a learner.": (_helps_tuning, EVERY),
 }

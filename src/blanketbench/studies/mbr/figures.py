@@ -1,6 +1,7 @@
 """The figures of the Markov blanket retrieval study."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,10 @@ from blanketbench.core.tsv import read_all, read_tsv
 from blanketbench.report.style import GREY, dots, panels, pictures, series, shared_legend
 from blanketbench.report.typeset import formats
 from blanketbench.studies.mbr.tables import complexity_table
+from blanketbench.studies.shared.sweep import sweep_files
 
 RATES = ["false_positive_rate", "true_positive_rate"]
+MOST_DIFFERENCES = 40  # a sweep has hundreds of pairs, and figures of its own
 
 
 def roc_figure(curves: pd.DataFrame) -> Figure:
@@ -28,6 +31,22 @@ def roc_figure(curves: pd.DataFrame) -> Figure:
     axes.set(xlabel="False positive rate", ylabel="True positive rate", aspect="equal")
     axes.set_title(f"{curves['dataset'].iloc[0]}, {curves['learner'].iloc[0]}")
     axes.legend(loc="lower right")
+    return figure
+
+
+def shared_roc_figure(curves: pd.DataFrame) -> Figure:
+    """Every learner on one table, with a panel for each k."""
+    fair, learners = curves[curves["reading"] == "auc"], list(curves["learner"].unique())
+    figure, grid = panels(1, curves["parents"].nunique(), 3.5, 3.6, sharey=True)
+    for axes, (parents, cell) in zip(grid[0], fair.groupby("parents"), strict=True):
+        axes.plot([0, 1], [0, 1], ":", color=GREY)
+        for learner, line in cell.groupby("learner", sort=False):
+            alarms, hits = line[RATES].to_numpy().T
+            label = f"{learner}, auc {np.trapezoid(hits, alarms):.2f}"
+            axes.plot(alarms, hits, label=label, markevery=0.15, **series(learners.index(learner)))
+        axes.set(xlabel="False positive rate", title=f"{cell['dataset'].iloc[0]}, k = {parents}")
+        axes.legend(loc="lower right", fontsize=8 if len(learners) < 5 else 6)
+    grid[0, 0].set_ylabel("True positive rate")
     return figure
 
 
@@ -58,6 +77,7 @@ def detection_figure(detection: pd.DataFrame) -> Figure:
 
 
 def difference_figure(differences: pd.DataFrame) -> Figure:
+    differences = differences.head(MOST_DIFFERENCES)
     figure, grid = panels(1, 2, 3.8, 0.9 + 0.28 * len(differences), sharex=True, sharey=True)
     pairs = differences["learner"] + " − " + differences["baseline"]
     several = pairs.nunique() != 1
@@ -74,14 +94,26 @@ def difference_figure(differences: pd.DataFrame) -> Figure:
         axes.set_yticks(places, labels)
         axes.locator_params("x", nbins=5)
     shared_legend(figure)
+    if len(differences) == MOST_DIFFERENCES:
+        figure.suptitle(f"The first {MOST_DIFFERENCES} rows of differences.tsv")
     return figure
 
 
-def present(tables: list[Path], curves: list[Path], detection: Path, differences: Path) -> dict:
-    by_learner = read_all(curves).groupby(["dataset", "learner"], sort=False)
+def present(
+    tables: list[Path],
+    curves: list[Path],
+    detection: Path,
+    differences: Path,
+    swept: list[Path],
+    sweep: dict[str, Any],
+) -> dict[str, Any]:
+    every = read_all(curves, ["dataset", "learner"])
+    figures = [roc_figure(cell) for _, cell in every.groupby(["dataset", "learner"], sort=False)]
+    figures += [shared_roc_figure(cell) for _, cell in every.groupby("dataset", sort=False)]
     return {
         "table1": formats(complexity_table({path.stem: read_tsv(path) for path in tables})),
-        "roc": [file for _, cell in by_learner for file in pictures(roc_figure(cell))],
+        "roc": [file for figure in figures for file in pictures(figure)],
+        "sweep": sweep_files(swept, sweep),
         "detection": pictures(detection_figure(read_tsv(detection))),
         "differences": pictures(difference_figure(read_tsv(differences))),
     }

@@ -8,13 +8,14 @@ from blanketbench.core.errors import InputError
 from blanketbench.core.seeds import derive_seed
 from blanketbench.core.tsv import tsv_text
 from blanketbench.measures.retrieval import retrieve, tabulate_records
-from blanketbench.measures.roc import auc_samples, roc_curve
+from blanketbench.measures.roc import auc_samples, probe_scores, roc_curve
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.studies.mbr.learn import unpacked
+from blanketbench.studies.mbr.probes import read_probes
 
 
 def _records(probes: Path, batches: list[Path]) -> pd.DataFrame:
-    planted, rows = read_plain(probes), []
+    planted, rows = read_probes(probes), []
     for batch in map(read_plain, batches):
         for index, packed in zip(batch["probes"], batch["graphs"], strict=True):
             fold, seed = np.indices(packed.shape[:2]).reshape(2, -1)
@@ -48,6 +49,7 @@ def summarise(
     )
     return {
         "records": tsv_text(table, decimals=None),
+        "scores": probe_scores(table).assign(**keys),
         "curve": pd.concat(curves).assign(**keys),
         "samples": tsv_text(resampled.assign(runs=len(table), **keys), decimals=None),
         "strengths": by_strength.assign(**keys)[[*keys, *by_strength]],

@@ -9,12 +9,15 @@ from blanketbench.measures.roc import auc_samples
 from blanketbench.report.style import pictures
 from blanketbench.studies.questions.answers import answers
 from blanketbench.studies.questions.figures import figure_of
+from blanketbench.studies.shared.sweep import sweep_files
 
 HOLNESS = "inner product"
 BANDS = [0, 0.15, 0.3, 0.5, 1]  # of Cramér's V
 
 
-def tabulate(records: list[Path], resamples: int, seed: int) -> dict[str, Any]:
+def tabulate(
+    records: list[Path], resamples: int, seed: int, swept: list[Path], sweep: dict[str, Any]
+) -> dict[str, Any]:
     """Every area is resampled over the same probes, so that differences are paired."""
     every, keys = read_all(records), ["dataset", "learner", "distance"]
     areas = pd.DataFrame(
@@ -33,7 +36,7 @@ def tabulate(records: list[Path], resamples: int, seed: int) -> dict[str, Any]:
     }
     figures = {f"{name}_figure": pictures(figure_of(table)) for name, table in tables.items()}
     parts = [f"## {asked}\n\n{found.evidence}\n" for asked, found in answers(tables).items()]
-    return tables | figures | {"answers": "\n".join(parts)}
+    return tables | figures | {"answers": "\n".join(parts), "sweep": sweep_files(swept, sweep)}
 
 
 def _compared(areas: pd.DataFrame) -> pd.DataFrame:

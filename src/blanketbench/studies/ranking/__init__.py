@@ -30,6 +30,9 @@ SPEC = StudySpec(
     },
     is_paper=True,
     sources=families_and_sizes,
+    compared=("rankers",),
+    units=("system", "variables", "noise", "instance"),
+    measures=("ndcg", "gini", "spearman"),
     section=Section(
         title="Kronberger et al.: relevance rankings",
         about="A ranker orders the inputs of each of the d variables of a generated system. "
@@ -41,8 +44,8 @@ SPEC = StudySpec(
             "figures/noise.png": "NDCG against noise.",
         },
         tables={
-            "table2.tsv": "The paper's Table 2: our NDCG ± its standard deviation [published]",
-            "table1.tsv": "The paper's Table 1: all three measures, likewise",
+            "table1.tsv": "Kronberger's Table 1: each measure ± its deviation [published]",
+            "table2.tsv": "Kronberger's Table 2: NDCG ± its deviation [published]",
             "fidelity.tsv": "Our figures less the published ones",
         },
         reads=("quality.tsv", "differences.tsv", "agreement.tsv"),

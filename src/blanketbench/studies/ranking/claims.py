@@ -123,16 +123,24 @@ def _measures_agree(run: Run) -> Finding:
     )
 
 
-CLAIMS: dict[str, Callable[[Run], Finding]] = {
-    "Linear regression works on linear systems, and fails on non-linear ones.": _lr_needs_lines,
-    "Symbolic regression is most often best on linear systems.": partial(
-        _is_best, ranker="sr", system="linear", words="linear systems", share=0
+CLAIMS: dict[str, tuple[Callable[[Run], Finding], tuple[str, ...]]] = {
+    "Linear regression works on linear systems, and fails on non-linear ones.": (
+        _lr_needs_lines,
+        ("lr", "rf"),
     ),
-    "The random forest is consistently best on non-linear systems.": partial(
-        _is_best, ranker="rf", system="gp", words="GP systems", share=MOSTLY
+    "Symbolic regression is most often best on linear systems.": (
+        partial(_is_best, ranker="sr", system="linear", words="linear systems", share=0),
+        PAPERS_RANKERS,
     ),
-    "The random forest finds the top variables even at high d.": _rf_bears_width,
-    "The random forest beats the Gaussian process on GP systems.": _rf_beats_gpr,
-    "On linear systems, a little noise helps every method.": _noise_helps,
-    "The three measures often order the methods alike.": _measures_agree,
+    "The random forest is consistently best on non-linear systems.": (
+        partial(_is_best, ranker="rf", system="gp", words="GP systems", share=MOSTLY),
+        PAPERS_RANKERS,
+    ),
+    "The random forest finds the top variables even at high d.": (_rf_bears_width, ("rf",)),
+    "The random forest beats the Gaussian process on GP systems.": (
+        _rf_beats_gpr,
+        ("rf", "gpr", "gpr-unit"),
+    ),
+    "On linear systems, a little noise helps every method.": (_noise_helps, PAPERS_RANKERS),
+    "The three measures often order the methods alike.": (_measures_agree, PAPERS_RANKERS),
 }

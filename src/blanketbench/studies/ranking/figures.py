@@ -23,8 +23,10 @@ def trend_figure(quality: pd.DataFrame, along: str) -> Figure:
         cell = rows[(rows["system"] == families[row]) & (rows[other] == levels[column])]
         for index, (ranker, line) in enumerate(cell.groupby("ranker", sort=False)):
             line = line.sort_values(along)
-            error = (line["sd"] / np.sqrt(line["instances"])).fillna(0)
-            axes.errorbar(line[along], line["mean"], error, label=ranker, lw=1, **series(index))
+            error, look = line["sd"] / np.sqrt(line["instances"]), series(index)
+            axes.plot(line[along], line["mean"], label=ranker, lw=1, **look)
+            ends = ((line["mean"] + sign * error).clip(0, 1) for sign in (-1, 1))
+            axes.vlines(line[along], *ends, look["color"], lw=1)
         level = f"d = {levels[column]}" if along == "noise" else f"noise {levels[column]:.0%}"
         axes.set(title=f"{families[row]}, {level}", xlabel=AXIS_NAMES[along])
         axes.set_ylabel("NDCG ± standard error")

@@ -16,7 +16,9 @@ from blanketbench.measures.sortability import explained_variance, sortability
 from blanketbench.report.typeset import formats
 from blanketbench.scenarios.systems import System
 from blanketbench.studies.ranking.figures import ranking_figures
-from blanketbench.studies.shared.batches import by_method, in_grid_order, joined
+from blanketbench.studies.ranking.system import read_systems
+from blanketbench.studies.shared.batches import by_method, in_grid_order
+from blanketbench.studies.shared.sweep import sweep_files
 
 PUBLISHED = PROJECT / "resources" / "published-rankings.tsv"
 MEASURES = ["gini", "ndcg", "spearman"]
@@ -117,9 +119,19 @@ def sortability_table(systems: list[tuple[dict[str, Any], System]]) -> pd.DataFr
 
 
 def tabulate(
-    systems: list[Path], relevances: list[Path], discount: str, resamples: int, seed: int
+    systems: list[Path],
+    relevances: list[Path],
+    discount: str,
+    resamples: int,
+    seed: int,
+    swept: list[Path],
+    sweep: dict[str, Any],
 ) -> dict[str, Any]:
-    made, impacts, paper = joined(systems), by_method(relevances), read_tsv(watched(PUBLISHED))
+    made, paper = (
+        [one for path in systems for one in read_systems(path)],
+        read_tsv(watched(PUBLISHED)),
+    )
+    impacts = by_method(relevances, lambda stored: stored["impacts"])
     rows = [
         keys | {"ranker": name} | score_rankings(system.relevance, impacts[name][place], discount)
         for place, (keys, system) in enumerate(made)
@@ -129,6 +141,7 @@ def tabulate(
     measured = in_grid_order(pd.DataFrame(rows), CELL, "instance")[columns]
     cells = quality_table(measured, paper)
     return {
+        "sweep": sweep_files(swept, sweep),
         "instances": measured.round(4),
         "quality": cells.round(4),
         "fidelity": fidelity_table(cells).round(4),

@@ -20,6 +20,7 @@ from blanketbench.report.style import pictures
 from blanketbench.studies.real.cases import known_order
 from blanketbench.studies.real.figures import arrow_figure, measure_figure
 from blanketbench.studies.shared.batches import joined
+from blanketbench.studies.shared.sweep import sweep_files
 
 SURE = 0.9
 QUALITIES = ("direction", "skeleton_f1")
@@ -27,7 +28,9 @@ RULES = [*(measure.name for measure in MEASURES), "self_compatibility"]
 COUNTS = ["arrows", "forwards", "sure_arrows", "sure_forwards", "sure_links", "true_sure_links"]
 
 
-def tabulate(advice: list[Path], controls: list[str]) -> dict[str, Any]:
+def tabulate(
+    advice: list[Path], controls: list[str], swept: list[Path], sweep: dict[str, Any]
+) -> dict[str, Any]:
     graphs = pd.concat(_case_table(*one) for one in joined(advice))
     graphs = graphs[~graphs["learner"].isin(controls)]
     columns = ["table", "learner", "status", "skeleton_f1", *COUNTS, "direction", "brier", "trust"]
@@ -35,6 +38,7 @@ def tabulate(advice: list[Path], controls: list[str]) -> dict[str, Any]:
     contenders = graphs.query("status == 'ok' and learner not in ['consensus', 'model']")
     measures = measure_table(contenders).round(4)
     return {
+        "sweep": sweep_files(swept, sweep),
         "accuracy": accuracy,
         "measures": measures,
         "arrows_figure": pictures(arrow_figure(accuracy)),

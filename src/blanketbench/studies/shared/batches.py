@@ -1,6 +1,6 @@
 """Join what the jobs of several batches made."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,16 @@ import pandas as pd
 from blanketbench.pipeline.plain import read_plain
 
 
-def joined(paths: Iterable[Path]) -> list[Any]:
-    return [item for path in paths for item in read_plain(path)]
+def joined(paths: Iterable[Path], items: Callable[[Any], Any] = list) -> list[Any]:
+    return [item for path in paths for item in items(read_plain(path))]
 
 
-def by_method(paths: list[Path]) -> dict[str, list[Any]]:
+def by_method(paths: list[Path], items: Callable[[Any], Any] = list) -> dict[str, list[Any]]:
     """For the files of learners or rankers, whose folders have their names."""
     names = dict.fromkeys(path.parent.name for path in paths)
-    return {name: joined(path for path in paths if path.parent.name == name) for name in names}
+    return {
+        name: joined((path for path in paths if path.parent.name == name), items) for name in names
+    }
 
 
 def in_grid_order(rows: pd.DataFrame, cell: list[str], *within: str) -> pd.DataFrame:

@@ -15,17 +15,20 @@ class Verdict(StrEnum):
 class Finding(NamedTuple):
     verdict: Verdict | None  # an open question has none
     evidence: str
+    rests_on: tuple[str, ...] = ()  # the tables and methods whose settings bear on it
 
 
 class UntestedError(Exception):
     """The run lacks what a claim is about. The message says what."""
 
 
-def judge(claims: dict[str, Callable[[Any], Finding]], run: Any) -> dict[str, Finding]:
+def judge(
+    claims: dict[str, tuple[Callable[[Any], Finding], tuple[str, ...]]], run: Any
+) -> dict[str, Finding]:
     findings = {}
-    for claim, test in claims.items():
+    for claim, (test, rests_on) in claims.items():
         try:
-            findings[claim] = test(run)
+            findings[claim] = test(run)._replace(rests_on=rests_on)
         except UntestedError as lack:
             findings[claim] = Finding(Verdict.UNTESTED, str(lack))
     return findings

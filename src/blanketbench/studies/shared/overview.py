@@ -2,19 +2,21 @@
 
 import base64
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from blanketbench.core.locations import TEMPLATES
+from blanketbench.core.locations import PROJECT, TEMPLATES
 from blanketbench.core.reads import watched
 from blanketbench.core.tsv import read_tsv
-from blanketbench.pipeline.config import resolve_config
 from blanketbench.report.page.templates import template
+from blanketbench.studies.shared.changes import changes, shortfalls
+from blanketbench.studies.shared.glossary import methods_in_words
 from blanketbench.studies.spec import Section, study_specs
+from blanketbench.studies.sweeps import study_variants
 
-NO_MEASURE_OF_SIZE = ("seed", "resamples", "timeout", "batch", "uci", "download")
+SWEEP_FIGURES = {"figures/sweep_*.png": "The sweep of {}."}
+SWEEP_TABLES = {"sweep.tsv": "Each measure against each setting"}
 
 
 def render_overview(results: Path) -> str:
@@ -29,31 +31,42 @@ def render_overview(results: Path) -> str:
 
 
 def _content(folder: Path, section: Section) -> dict[str, Any]:
-    config = json.loads((folder / "provenance.json").read_bytes())["config"]
+    # The reference's, since the defaults themselves may have been edited.
+    standard = watched(PROJECT / "results" / "reference" / folder.name / "provenance.json")
+    ours, theirs = (
+        json.loads(path.read_bytes()) for path in (folder / "provenance.json", standard)
+    )
+    config, changed = ours["config"], list(changes(ours["config"], theirs["config"]))
+    findings = resolve_name(section.findings)(folder) if section.findings else {}
+    figures = _captioned(folder, {**section.drawn_first, **section.figures, **SWEEP_FIGURES})
+    tables = _captioned(folder, {**section.tables, **SWEEP_TABLES})
     return {
-        "shortfalls": list(shortfalls(config, resolve_config({}))),
-        "findings": resolve_name(section.findings)(folder) if section.findings else {},
-        "tables": {name: read_tsv(folder / name) for name in section.tables},
-        "figures": {
-            name: base64.b64encode((folder / name).read_bytes()).decode()
-            for name in section.figures
-        },
+        "version": ours["versions"].get("blanketbench", ""),
+        "shortfalls": list(shortfalls(config, theirs["config"])),
+        "changes": changed,
+        "first_values": study_variants(folder.name, config[folder.name])[folder.name],
+        "methods": methods_in_words(config, folder.name),
+        "findings": [
+            (claim, finding, [one for one in changed if one.bears_on(finding.rests_on)])
+            for claim, finding in findings.items()
+        ],
+        "tables": [(name, caption, read_tsv(folder / name)) for name, caption in tables.items()],
+        "figures": [
+            (name, caption, base64.b64encode((folder / name).read_bytes()).decode())
+            for name, caption in figures.items()
+        ],
     }
 
 
-def shortfalls(used: Any, full: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
-    """Where a config asks for less than the full one: a lower number, or a shorter list."""
-    key = ".".join(path)
-    if isinstance(used, dict) and isinstance(full, dict):
-        for name in sorted(used.keys() & full.keys()):
-            yield from shortfalls(used[name], full[name], (*path, name))
-    elif isinstance(used, list) and isinstance(full, list):
-        if lacking := [str(item) for item in full if item not in used]:
-            yield f"{key} lacks {', '.join(lacking)}"
-    elif isinstance(used, int) and path[-1] not in NO_MEASURE_OF_SIZE:
-        most = max(full.values()) if isinstance(full, dict) else full
-        if isinstance(most, int) and used < most:
-            yield f"{key} is {used}, not {most}"
+def _captioned(folder: Path, captions: dict[str, str]) -> dict[str, str]:
+    """Those that exist. A caption's {} is what stands for the * in its name."""
+    found: dict[str, str] = {}
+    for pattern, caption in captions.items():
+        before, after = pattern.partition("*")[0], pattern.rpartition("*")[2]
+        for path in sorted(folder.glob(pattern)):
+            name = path.relative_to(folder).as_posix()
+            found.setdefault(name, caption.format(name.removeprefix(before).removesuffix(after)))
+    return found
 
 
 def write(papers: list[Path], claims: list[str]) -> str:

@@ -22,6 +22,10 @@ SPEC = StudySpec(
     ),
     check=_check,
     sources=lambda study: dict.fromkeys(study["networks"], study["repeats"]),
+    compared=("networks", "learners"),
+    axes=("rows",),
+    units=("network", "repeat"),
+    measures=("blanket_f1", "skeleton_f1", "arrow_f1", "shd", "mbr_auc"),
     section=Section(
         title="Which measure picks the right learner",
         about="On known networks, a rule's regret is the blanket F1 of the best learner "

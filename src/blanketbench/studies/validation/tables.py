@@ -10,12 +10,20 @@ from blanketbench.measures.regret import reliabilities, rule_outcomes
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.report.style import pictures
 from blanketbench.studies.shared.batches import in_grid_order
+from blanketbench.studies.shared.sweep import sweep_files
 from blanketbench.studies.validation.figures import regret_figure, reliability_figure
 
 ACCURACY = ["blanket_f1", "blanket_f1_chance", "skeleton_f1", "arrow_f1", "shd"]
 
 
-def tabulate(advice: list[Path], controls: list[str], resamples: int, seed: int) -> dict[str, Any]:
+def tabulate(
+    advice: list[Path],
+    controls: list[str],
+    resamples: int,
+    seed: int,
+    swept: list[Path],
+    sweep: dict[str, Any],
+) -> dict[str, Any]:
     found = [
         (keys, case.truth.matrix, one.scores, one.posterior.consensus)
         for path in advice
@@ -39,6 +47,7 @@ def tabulate(advice: list[Path], controls: list[str], resamples: int, seed: int)
     }
     tables = {name: table.round(4) for name, table in tables.items()}
     return tables | {
+        "sweep": sweep_files(swept, sweep),
         "regret_figure": pictures(regret_figure(tables["summary"], tables["regret"])),
         "reliability": pictures(reliability_figure({"Links": links, "Arrows": arrows})),
     }
