@@ -63,6 +63,11 @@ def test_forms_with_scores():
         np.testing.assert_array_equal(scores, matrix(SCORED))
 
 
+def test_rounding_directs_no_edge():
+    graph, scores = read_result([("a", "b", 0.1 + 0.2), ("b", "a", 0.3)], NAMES)
+    assert graph.sum() == 2 and scores[0, 1] == scores[1, 0]
+
+
 def test_causal_learns_graphs():
     pytest.importorskip("causallearn")
     from causallearn.search.ConstraintBased.PC import pc

@@ -10,6 +10,8 @@ import pandas as pd
 from blanketbench.core.graph import without_cycles
 from blanketbench.learners.failure import LearnerError
 
+ROUNDING = 1e-6  # an inverted covariance is symmetric only so far, in single precision
+
 
 class Found(NamedTuple):
     """Both are `[source, target]`."""
@@ -46,6 +48,8 @@ def _scored(listed: np.ndarray, scores: np.ndarray) -> Found:
     """A pair with a score other than 0 is an edge, and points the way that scores higher."""
     is_edge = listed & (scores != 0)
     scores = np.where(listed, scores, 0 if np.nanmin(scores) >= 0 else -np.inf)
+    is_tied = np.isclose(scores, scores.T, rtol=ROUNDING, atol=0)
+    scores = np.where(is_tied, np.maximum(scores, scores.T), scores)
     return Found(without_cycles(is_edge & ~(is_edge.T & (scores < scores.T))), scores)
 
 
