@@ -35,7 +35,7 @@ def test_slurm_with_a_cancelled_job(tmp_path, local_tables):
         subprocess.run(["scancel", ours[0]], check=True)
         said = run.result().stderr
     assert "CANCELLED" in said and said.count("Trying to restart job") == 1
-    assert said.count("has been submitted with SLURM jobid") == 4  # three long jobs, one twice
+    assert said.count("has been submitted with SLURM jobid") == 5  # four long jobs, one twice
     assert result_tables(tmp_path) == local_tables
 
 

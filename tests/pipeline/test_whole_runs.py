@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import html
 import io
 import os
 import random
@@ -13,6 +14,8 @@ import sys
 import sysconfig
 import time
 import venv
+from importlib import metadata
+from itertools import product
 
 import pandas as pd
 import psutil
@@ -29,7 +32,7 @@ from running import (
     with_config,
 )
 
-STUDIES = ["all", "questions", "validation", "guided", "benchmark"]
+STUDIES = ["all", "questions", "readings", "validation", "guided", "benchmark"]
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +113,6 @@ def test_the_targets_are_what_a_user_would_ask_for(tmp_path):
         "verify",
         "confirm",
         "reference",
-        "readings",
         "tabulate_auc",
     ]
     assert [line.partition(" (")[0] for line in lines] == sorted(STUDIES + others)
@@ -149,7 +151,7 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
     page.on("console", lambda message: complaints.append(message.text))
     page.on("request", lambda request: requests.append(request.url))
     page.goto((plain / "results/index.html").as_uri())
-    assert page.locator("section").count() == page.locator(".smaller").count() == 6
+    assert page.locator("section").count() == page.locator(".smaller").count() == 7
     for table in page.locator("table[data-file]").all():
         stored = pd.read_csv(plain / "results" / table.get_attribute("data-file"), sep="\t")
         rows = table.evaluate("t => [...t.rows].map(r => [...r.cells].map(c => c.textContent))")
@@ -160,8 +162,25 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
     claims = page.locator("#mbr .findings-table tr").all_inner_texts()
     assert f"averages {areas['strict_auc'].mean():.2f}" in claims[0]
     assert "lymphography" in claims[2] and "Untested" in claims[2]
-    assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == 13
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     assert complaints == [] and [url for url in requests if url[:5] != "data:"] == [page.url]
+
+
+def test_the_page_has_both_papers_and_says_what_was_changed(tmp_path):
+    study = TINY["mbr"] | {"datasets": ["zoo", "lymphography", "sonar"]}
+    config = TINY | {"mbr": study, "rankers": {"rf": {"options": {"n_estimators": 1}}}}
+    config["ranking"] = TINY["ranking"] | {"systems": ["linear", "gp"], "rankers": ["lr", "rf"]}
+    config["ranking"] |= {"instances": 2}
+    blanketbench(tmp_path, "run", "--cores", 2, *with_config(tmp_path, config))
+    page = html.unescape((tmp_path / "results/index.html").read_text())
+    for number in range(6, 12):
+        assert re.search(rf'<img alt="Holness\'s Figure {number}: [^>]+base64,\w', page)
+    for author, number in product(["Holness", "Kronberger"], [1, 2]):
+        assert re.search(rf"<h3>{author}'s Table {number}: .+\n.+<table", page)
+    crippled = "rankers.rf.options.n_estimators is 1, not 50"
+    assert f"<li>{crippled}</li>" in page and "<code>rf</code>: a random forest" in page
+    assert re.search(f"Linear regression works.+with changed settings.+{crippled}", page)
+    assert f"Blanketbench {metadata.version('blanketbench')} made it" in page
 
 
 def test_no_figure_runs_off_its_page(plain):
