@@ -167,10 +167,10 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
 
 
 def test_the_page_has_both_papers_and_says_what_was_changed(tmp_path):
-    study = TINY["mbr"] | {"datasets": ["zoo", "lymphography", "sonar"]}
-    config = TINY | {"mbr": study, "rankers": {"rf": {"options": {"n_estimators": 1}}}}
-    config["ranking"] = TINY["ranking"] | {"systems": ["linear", "gp"], "rankers": ["lr", "rf"]}
-    config["ranking"] |= {"instances": 2}
+    config = TINY | {"mbr": TINY["mbr"] | {"datasets": ["zoo", "lymphography", "sonar"]}}
+    systems = {"systems": ["linear", "gp"], "instances": 5, "rankers": ["lr", "rf"]}
+    config |= {"ranking": TINY["ranking"] | systems}
+    config |= {"rankers": {"rf": {"options": {"n_estimators": 1}}}}
     blanketbench(tmp_path, "run", "--cores", 2, *with_config(tmp_path, config))
     page = html.unescape((tmp_path / "results/index.html").read_text())
     for number in range(6, 12):
