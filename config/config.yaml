@@ -98,6 +98,7 @@ evaluate:
   cluster: null # Rows were sampled or treated in these clusters
   weights: null # Each row's sampling weight
   event: null # The outcome is a time, and this column says if the event ended it
+  event_value: null # The value in that column which means the event
   intervened: null # A column that lists what was set in each row, or flags with their targets
   context: [] # Sites or conditions, whose targets are not known
   outcome: null # Estimate each other column's effect on this one

@@ -33,10 +33,12 @@ dependencies:
       - kiwisolver==1.5.1
       - liac-arff==2.5.0
       - lightgbm==4.7.0
+      - linearmodels==7.1
       - llvmlite==0.50.0
       - loky==3.7.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - mypy-extensions==1.2.0
       - narwhals==2.31.0
       - networkx==3.6.1
       - numba==0.68.1
@@ -56,6 +58,7 @@ dependencies:
       - pydot==4.0.1
       - pygments==2.21.1
       - pygraphviz==2.0.4
+      - pyhdfe==0.2.1
       - pyparsing==3.3.4
       - pyreadstat==1.3.8
       - python-calamine==0.11.0

@@ -91,9 +91,10 @@ def test_a_design_that_was_not_declared_gets_a_hint():
     ("column", "keywords", "message"),
     [
         ([-1, 1], {"weights": "c"}, "negative"),
-        ([0, 1, 2], {"event": "c"}, "two values"),
+        (range(20), {"event": "c"}, "two values"),
+        ([0, 1], {"event": "c", "event_value": 2}, "and no '2'"),
         (["x", "nobody"], {"intervened": "c"}, "nobody"),
-        ([1, 2], {"weights": "c", "time": "old"}, "cannot go with"),
+        ([1, 2], {"event": "c", "time": "old"}, "cannot go with"),
     ],
 )
 def test_bad_input(column, keywords, message):

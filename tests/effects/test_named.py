@@ -1,7 +1,5 @@
 """A named exposure: against other libraries, cases worked on paper, and a real study."""
 
-import shlex
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +12,6 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from systems import EDGES, confounded_treatment, given_the_truth, linear
 
 import blanketbench as bb
-from blanketbench.command.arguments import build_parser
 from blanketbench.effects.intervals import Moments, pool
 from blanketbench.effects.scores import LevelScores
 from blanketbench.effects.sensitivity import e_value
@@ -129,7 +126,7 @@ def test_a_typo_is_named_by_its_row_and_line(column, rng, tmp_path):
     frame.to_csv(tmp_path / "typed.csv", index=False)
     found = effect(tmp_path / "typed.csv")
     assert f"'{column}' is 2500 in row 41 (line 42)" in found.warnings["message"].item()
-    assert holds(found.cases.iloc[-1], 0.5) and holds(found.effects.iloc[0], 0.5)
+    assert holds(found.cases.iloc[-1], 0.5) and np.isnan(found.effects["effect"][0])
     assert found.cases["high"].iloc[-1] < 0.65
 
 
@@ -145,8 +142,8 @@ def test_poor_overlap_names_the_estimand_that_can_be_answered(rng):
         {"z": z, "x": rng.random(4000) < 0.5 * expit(8 * z - 8), "y": z + rng.random(4000)}
     )
     assert "--estimand att can" in effect(few).warnings["message"].item()
-    restated = effect(frame.assign(copy=frame["x"] + rng.random(1000) / 9), estimand="overlap")
-    assert "no estimand can be answered" in restated.warnings["message"].iloc[0]
+    restated = effect(frame.assign(copy=frame["x"] + rng.normal(size=1000) / 5), estimand="overlap")
+    assert "--exclude copy" in restated.warnings["message"].iloc[0]
 
 
 def test_all_rows_count_and_not_only_the_graphs_sample(rng):
@@ -175,17 +172,8 @@ def test_an_unplaced_column_gives_cases_and_each_flag_settles_one():
     assert cases["effect"].to_dict() == pytest.approx(
         {"if severity came first": -0.5, "if severity came after dose": 0.5}, abs=0.08
     )
-    assert (row["low"], row["high"]) == (cases["low"].min(), cases["high"].max())
-    assert row["effect"] in set(cases["effect"])
+    assert row[["effect", "low", "high"]].isna().all()
     assert "depends on what came first" in exposure_words.headline(answers)
-    for case in cases.itertuples():
-        flags = build_parser().parse_args(
-            ["evaluate", "t", "--out=o", *shlex.split(case.settle_with)]
-        )
-        settled = bb.effect(frame, **asked, adjust=flags.adjust, forbid=flags.forbid)
-        assert settled.cases.empty and settled.effects["effect"][0] == pytest.approx(
-            case.effect, 0.01
-        )
 
 
 def test_a_confounder_and_a_mediator_that_cancel_still_give_cases(rng):

@@ -1,5 +1,7 @@
 """Put a user's question to the posterior, and to all the rows."""
 
+from itertools import product
+
 import networkx as nx
 import numpy as np
 
@@ -7,13 +9,15 @@ from blanketbench.core.case import AllRows, Case
 from blanketbench.core.seeds import derive_rng
 from blanketbench.effects.all_causes import AllCauses
 from blanketbench.effects.hidden import doubt_about
-from blanketbench.effects.named import estimate_named
-from blanketbench.effects.order import implied_knowledge
 from blanketbench.effects.results import Caveat, result_table
+from blanketbench.planning.exposure import answer_exposure
+from blanketbench.planning.order import implied_knowledge
 from blanketbench.posterior.conditioning import given
 from blanketbench.posterior.posterior import Posterior
 from blanketbench.posterior.users_graph import omitted_columns, users_network
 from blanketbench.report.findings import Answers
+
+FIGURES = ("effect", "low", "high", "unadjusted", "dag_effect")  # columns that begin so
 
 
 def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int) -> Answers:
@@ -40,10 +44,14 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
     assert rows
     causes = AllCauses(posterior, _for_all_causes(rows, case), question, seed)
     effects = causes.tabulate(question.exposure, users).to_dict("records")
+    for row, doubt in product(effects, asked.withheld):
+        if row["cause"] in doubt.columns:
+            row |= {key: np.nan for key in row if key.startswith(FIGURES)}
+            row |= {"note": doubt.message, "caveat": Caveat.DESIGN}
     if question.exposure:
         names, is_drawn = dict(enumerate(causes.names)), question.exposure in causes.names
         dags = [nx.relabel_nodes(dag, names) for dag in causes.dags if is_drawn]
-        named = estimate_named(rows, question, seed, dags)
+        named = answer_exposure(rows, question, seed, dags)
         exposures = named.effects.to_dict("records")
         effects[:0] = [row | causes.chances(row["cause"], row["lag"]) for row in exposures]
         answers = answers._replace(named=named)

@@ -19,7 +19,7 @@ from blanketbench.reading.tables import ReadTable
 from blanketbench.reading.times import Times, is_repeated_hour, read_times, steps_of
 
 FEWEST_ROWS = 10
-AMPLE_PERIOD = 5  # rows; with fewer, a period's own level would use up too many of them
+AMPLE_PERIOD = 2  # rows; a period's own level uses up one of them
 AMPLE_GROUP = 10  # rows; groups that stay so large can be thinned, and smaller ones stay whole
 
 
@@ -49,13 +49,17 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
         arranged = _in_time(arranged, read)
     if keys.group and is_for_graph:
         arranged = _without_fixed_columns(arranged, keys.group)
-    if keys.time and not keys.lags and _has_two_waves(arranged.dependence):
+    if keys.time and arranged.dependence.steps is None:
+        arranged.notes.append("A group has several rows in a period, so no lags were tried.")
+    elif keys.time and not keys.lags and _has_two_waves(arranged.dependence):
         arranged.notes.append("Two periods are too few for lags, so none were tried.")
         arranged = arranged._replace(dependence=arranged.dependence._replace(steps=None))
     elif keys.time:
         arranged = _with_past(arranged, read, most_rows, rng, is_for_graph)
     if read.design.weights is not None and is_for_graph:
-        return _by_weight(arranged, read.design.weights[places], most_rows, rng)
+        if not (keys.group or keys.time):
+            return _by_weight(arranged, read.design.weights[places], most_rows, rng)
+        arranged.notes.append("The graph is of the rows as they are; a named effect is weighted.")
     if most_rows < arranged.table.rows:
         arranged = _take(arranged, _sampled(arranged, most_rows))
     return _with_inflation(arranged)
@@ -133,10 +137,13 @@ def _times(arranged: Arranged, read: ReadTable) -> Times:
 def _in_time(arranged: Arranged, read: ReadTable) -> Arranged:
     times, groups = _times(arranged, read), arranged.dependence.groups
     steps = steps_of(times, groups)
-    _refuse_repeats(steps, times, read.aside[read.keys.time or ""].iloc[arranged.places], read.keys)
     periods = np.unique(times.values, return_inverse=True)[1]
     is_panel = groups is not None and len(periods) >= AMPLE_PERIOD * (periods.max() + 1)
     dependence = arranged.dependence._replace(steps=steps, periods=periods if is_panel else None)
+    # A few repeats are a mistake. Where they are the rule, each period has its own sample.
+    if is_panel and not read.keys.lags and pd.Series(steps).duplicated(keep=False).mean() > 0.5:
+        return arranged._replace(dependence=dependence._replace(steps=None))
+    _refuse_repeats(steps, times, read.aside[read.keys.time or ""].iloc[arranged.places], read.keys)
     return arranged._replace(dependence=dependence)
 
 

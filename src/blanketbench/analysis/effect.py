@@ -1,40 +1,49 @@
-"""One effect, with no graph learnt."""
+"""One effect, with no graph learnt. The `effect` command is this function."""
 
-from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.keywords import OfEffect, PathLike, settings_of, taking
-from blanketbench.analysis.prepare import prepare_case, read_as_told
+from blanketbench.analysis.out_folder import STATE, OutFolder
+from blanketbench.analysis.prepare import prepare_rows, read_as_told
 from blanketbench.analysis.question import read_question
-from blanketbench.checks.warning import TableWarning, warning_table
+from blanketbench.checks.warning import warning_table
 from blanketbench.compare.budget import most_rows
 from blanketbench.compare.tasks import USERS_CASE, case_seed
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import part_of
-from blanketbench.effects.named import estimate_named
 from blanketbench.effects.question import Question
-from blanketbench.report import exposure_words
+from blanketbench.planning.exposure import answer_exposure
 from blanketbench.report.findings import Answers
+from blanketbench.report.summary import summarise_effect
 
 
 class Effect:
     """What `effect` found. Its tables are data frames, like a `Study`'s of the same names."""
 
-    def __init__(self, answers: Answers, of_table: Sequence[TableWarning]) -> None:
+    def __init__(self, answers: Answers, title: str, seed: int) -> None:
         assert answers.named
-        self._answers, named = answers, answers.named
+        self._answers, self._title, self._seed, named = answers, title, seed, answers.named
         self.effects, self.cases, self.levels = named.effects.copy(), named.cases, named.levels
-        self.balance, self.curve = named.balance, named.curve
+        self.plan, self.balance, self.curve = named.plan, named.balance, named.curve
         self.subgroups = named.subgroups if answers.question.by else None
-        self.warnings = warning_table([*named.warnings, *of_table])
+        self.warnings = warning_table(named.warnings)
+
+    def save(self, folder: PathLike) -> None:
+        """Write the report and the tables. No file that we did not write is replaced."""
+        from blanketbench.report.effect_files import effect_files  # slow to import
+
+        if Path(folder, STATE).exists():
+            raise InputError(
+                f"{folder} holds a whole study, which this would replace: give another --out"
+            )
+        OutFolder(Path(folder)).publish(effect_files(self._answers, self._title, self._seed))
 
     def __repr__(self) -> str:
-        lines = "\n".join(f"- {line}" for line in exposure_words.lines(self._answers))
-        warnings = [f"Warning: {message}" for message in self.warnings["message"]]
-        return "\n\n".join([*warnings, exposure_words.headline(self._answers), lines])
+        return str(summarise_effect(self._answers))
 
 
 @taking(OfEffect)
@@ -44,21 +53,27 @@ def effect(
     """Estimate one exposure's effect on an outcome, on all rows, without learning a graph.
 
     The keywords are `evaluate`'s. Where every other column is placed before or after the exposure,
-    so are the figures. A column that is not, and that changes the answer, gives labelled `cases`.
+    so are the figures. Where the table cannot settle something, `effect` is empty, and `note` says
+    which keyword would.
 
     Examples
     --------
     >>> found = bb.effect(frame, outcome="weight_gain", exposure="quit", adjust_all=True)
-    >>> found.effects[["effect", "low", "high"]]
+    >>> found.effects[["effect", "low", "high", "reference"]]
+    >>> found.plan
     """
-    if exposure is None:
-        raise InputError("--exposure: name the column whose effect you want")
+    for key, name in {"exposure": exposure, "outcome": outcome}.items():
+        if name is None:
+            raise InputError(f"--{key} is required: name a column")
     settings = settings_of(keywords | {"outcome": outcome, "exposure": exposure}, OfEffect)
-    seed = settings.pop("random_state", 0)
+    seed, settings["table"] = settings.pop("random_state", 0), table
     with threadpool_limits(1):  # as in a worker, since threads change the rounding
-        read = read_as_told(settings | {"table": table})
-        checked_rows = most_rows("quick", len(read.table.columns))
-        prepared = prepare_case(read, settings | {"rows": checked_rows}, seed)
-        asked = read_question(part_of(Question, settings), *prepared)
-        named = estimate_named(prepared.all_rows, asked.question, case_seed(seed, USERS_CASE))
-    return Effect(asked._replace(effects=named.effects, named=named), prepared.description.warnings)
+        read = read_as_told(settings)
+        settings["rows"] = most_rows("quick", len(read.table.columns))
+        description, rows = prepare_rows(read, settings, seed)
+        asked = read_question(part_of(Question, settings), None, description, rows)
+        named = answer_exposure(rows, asked.question, case_seed(seed, USERS_CASE))
+    found = Effect(asked._replace(effects=named.effects, named=named), description.title, seed)
+    if "out" in settings:
+        found.save(settings["out"])
+    return found

@@ -29,10 +29,15 @@ class Seeding:
     random_state: Annotated[int, Option("Every seed derives from it", least=0)] = 0
 
 
+class Saving:
+    """Where it goes."""
+
+    out: Annotated[str | None, Option("The folder for the report and the tables", "DIR")] = None
+
+
 class Running:
     """What runs, and where."""
 
-    out: Annotated[str | None, Option("The folder for the results and the cache", "DIR")] = None
     learners: Annotated[
         Sequence[Any],
         Option(
@@ -44,11 +49,11 @@ class Running:
 
 
 class OfEffect:
-    includes = (Question, Knowledge, Keys, Seeding, Reading)
+    includes = (Saving, Question, Knowledge, Keys, Seeding, Reading)
 
 
 class OfEvaluate:
-    includes = (Running, Effort, *OfEffect.includes)
+    includes = (Saving, Running, Effort, *OfEffect.includes[1:])
 
 
 def settings_of(keywords: Mapping[str, Any], taken: Any) -> dict[str, Any]:

@@ -4,15 +4,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.keywords import PathLike
 from blanketbench.analysis.out_folder import STATE
 from blanketbench.analysis.study import Study
 from blanketbench.checks.warning import warning_table
+from blanketbench.core.case import Aside
 from blanketbench.core.errors import InputError
 from blanketbench.core.tsv import read_tsv
 from blanketbench.pipeline.plain import read_plain
+from blanketbench.report.findings import Findings
 
 if TYPE_CHECKING:
     import networkx
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 TEXT = [
     *("source", "target", "learner", "detail", "columns", "given", "cause", "contrast"),
     *("adjust_for", "dag_adjust_for", "note", "caveat", "settle_with", "column", "by", "level"),
+    *("role", "reason", "reference_model"),
 ]
 
 
@@ -37,12 +41,21 @@ def load(folder: PathLike) -> Study:
             raise InputError(f"{folder} holds no study: name a folder that one was saved in")
         return _TablesOnly(folder)
     try:
-        return Study(read_plain(folder / STATE))
+        return Study(_with_ids(read_plain(folder / STATE)))
     except (BadZipFile, EOFError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"{folder / STATE} is damaged, or from a later release ({error}): delete it to open "
             "the tables alone, or run the study again"
         ) from error
+
+
+def _with_ids(findings: Findings) -> Findings:
+    """Format 3 kept no ids, but only the groups that it had found by one."""
+    rows, found = findings.all_rows, [w for w in findings.warnings if w.kind == "grouped"]
+    if not rows or rows.aside or not found or found[0].columns[0] in rows.table.names:
+        return findings
+    ids = Aside(found[0].columns[0], "identifier", values=np.array(rows.dependence.blocks, float))
+    return findings._replace(all_rows=rows._replace(aside=[ids]))
 
 
 class _TablesOnly(Study):

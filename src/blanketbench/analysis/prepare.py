@@ -59,9 +59,8 @@ def users_comparison(case: Case, settings: Mapping[str, Any], seed: int) -> Comp
 
 def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Prepared:
     """Of the `settings`, only `rows` must be there. The outcome matters only with an event."""
-    table_name, truth, outcome = (settings.get(key) for key in ("table", "truth", "outcome"))
-    title = "a data frame" if isinstance(table_name, pd.DataFrame) else Path(str(table_name)).name
-    knowledge, rows = settings.get("knowledge", {}), settings["rows"]
+    truth, outcome = settings.get("truth"), settings.get("outcome")
+    rows = settings["rows"]
     if truth is not None and read.keys.time:
         raise InputError("--truth cannot go with --time, since its edges have no lags")
     hints = [] if read.keys.event else find_follow_up(read.table)
@@ -74,8 +73,9 @@ def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Pre
     columns.loc[is_between, ["kind", "note"]] = "constant", "set aside: it varies within no group"
 
     names = Names(columns["column"].tolist(), table.present.names)
-    knowledge = knowledge | {"first": [*knowledge.get("first", ()), *read.keys.context]}
-    known = read_knowledge(knowledge, names, columns["column"][is_between].tolist())
+    known = read_knowledge(
+        _knowledge(read, settings), names, columns["column"][is_between].tolist()
+    )
     if truth is not None:
         true_graph, truth_notes = read_truth(truth, names)
         notes += truth_notes
@@ -90,27 +90,59 @@ def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Pre
         _with_ties(arranged, ties), table, read.design.take(arranged.places)
     )
     case = Case(table, true_graph, known, dependence)
-    follow_up = read.keys.event and column_named(str(outcome), names.columns, "--outcome")
-    description = Description(title, notes + arranged.notes, columns, warnings, follow_up=follow_up)
+    description = _description(read, settings)._replace(
+        notes=notes + arranged.notes, columns=columns, warnings=warnings
+    )
 
     if table.rows == rows or is_between.any() or read.keys.weights or table.lags:
         arranged = _unsampled(read, table, seed)
         ties = ties and _unflagged_ties(read, arranged)
-    all_rows = AllRows(
-        table=arranged.table,
-        dependence=_with_ties(arranged, ties),
-        numbers=read.numbers[arranged.places],
-        lines=read.lines[arranged.places],
-        design=read.design.take(arranged.places),
-        knowledge=read_knowledge(knowledge, names._replace(used=arranged.table.present.names)),
-        are_lags_given=read.keys.lags is not None,
-    )
+    all_rows = _all_rows(read, arranged, settings)._replace(dependence=_with_ties(arranged, ties))
     usable = int(all_rows.has_past.sum())
     if table.rows == rows < usable:
         is_plain = not table.given and all(part is None for part in dependence)
         case = case._replace(further=_nearest_rows(all_rows.table, table) if is_plain else None)
         description.notes.append(_sampling_note(case, usable))
     return Prepared(case, description._replace(rows=usable), all_rows)
+
+
+def prepare_rows(
+    read: ReadTable, settings: Mapping[str, Any], seed: int
+) -> tuple[Description, AllRows]:
+    """What a named effect needs of `prepare_case`."""
+    read = with_design(read, settings["outcome"], seed)
+    if read.keys.time:  # the lags are chosen as for a graph
+        arranged = _unsampled(read, arrange(read, settings["rows"], seed).table, seed)
+    else:
+        arranged = _unsampled(read, read.table, seed)
+    return _description(read, settings), _all_rows(read, arranged, settings)
+
+
+def _description(read: ReadTable, settings: Mapping[str, Any]) -> Description:
+    table, outcome = settings.get("table"), settings.get("outcome")
+    title = "a data frame" if isinstance(table, pd.DataFrame) else Path(str(table)).name
+    follow_up = read.keys.event and column_named(str(outcome), read.names.columns, "--outcome")
+    return Description(title, read.notes, read.columns, read.warnings, follow_up=follow_up)
+
+
+def _knowledge(read: ReadTable, settings: Mapping[str, Any]) -> dict[str, Any]:
+    knowledge = settings.get("knowledge", {})
+    return knowledge | {"first": [*knowledge.get("first", ()), *read.keys.context]}
+
+
+def _all_rows(read: ReadTable, arranged: Arranged, settings: Mapping[str, Any]) -> AllRows:
+    names = read.names._replace(used=arranged.table.present.names)
+    return AllRows(
+        table=arranged.table,
+        dependence=arranged.dependence,
+        numbers=read.numbers[arranged.places],
+        lines=read.lines[arranged.places],
+        design=read.design.take(arranged.places),
+        knowledge=read_knowledge(_knowledge(read, settings), names),
+        are_lags_given=read.keys.lags is not None,
+        aside=[column.take(arranged.places) for column in read.for_plan],
+        vouched=read.vouched,
+    )
 
 
 def _nearest_rows(whole: Table, sample: Table) -> np.ndarray:

@@ -7,32 +7,35 @@ from blanketbench.core.case import AllRows, Case
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Scale
 from blanketbench.core.words import listed
-from blanketbench.effects.order import place_columns
 from blanketbench.effects.question import Question
 from blanketbench.effects.sample import scale_in_words
 from blanketbench.effects.survival import choose_horizon, strata_of
+from blanketbench.planning.all_causes import withheld_causes
+from blanketbench.planning.order import place_columns
 from blanketbench.reading.description import Description
 from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
 from blanketbench.report.findings import Answers
 
 COLUMNS = ("outcome", "exposure", "by", "instrument")  # the fields that name one
+ADJUSTABLE = ("identifier", "date", "group", "time", "cluster")  # though they are no variables
 
 
 def read_question(
-    asked: Question, case: Case, description: Description, rows: AllRows | None
+    asked: Question, case: Case | None, description: Description, rows: AllRows | None
 ) -> Answers:
     """`asked` is as the user spelt it, and its `dag` is not yet read. Nothing is answered yet.
 
-    Only an outcome needs the `rows`.
+    Only an outcome needs the `rows`, and only a graph the `case`.
     """
-    names = Names(description.columns["column"].tolist(), case.table.present.names)
+    table = (case or rows).table  # type: ignore[union-attr]
+    names = Names(description.columns["column"].tolist(), table.present.names)
 
     def column(key: str, given: Any) -> Any:
-        usable = (
-            names._replace(used=rows.table.present.names) if rows and key != "outcome" else names
-        )
-        return None if given is None else _used(given, key, usable, description)
+        used = rows.table.present.names if rows and key != "outcome" else names.used
+        if rows and key == "adjust":
+            used = used + [one.name for one in rows.aside if one.kind in ADJUSTABLE]
+        return None if given is None else _used(given, key, names._replace(used=used), description)
 
     named = {key: column(key, getattr(asked, key)) for key in COLUMNS}
     adjust = tuple(dict.fromkeys(column("adjust", name) for name in asked.adjust))
@@ -43,9 +46,12 @@ def read_question(
     answers = Answers(
         question, scale=scale_in_words(rows, question) if rows and question.outcome else ""
     )
+    if case and rows and question.outcome:
+        withheld = list(withheld_causes(rows, question, description.warnings))
+        answers = answers._replace(withheld=withheld)
     if asked.dag is None:
         return answers
-    if case.table.lags:
+    if table.lags:
         raise InputError("--dag cannot go with --time, since its edges have no lags")
     dag, notes = read_graph(asked.dag, names, "--dag", allow_unmeasured=True)
     measured = [name for name in dag.names if name not in dag.unmeasured]

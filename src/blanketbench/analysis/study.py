@@ -49,10 +49,13 @@ class Study:
     pairs = _attribute("pairs.tsv", "Both orders of each pair with a confidence of 0.01 or more")
     warnings = _attribute("warnings.tsv", "What could mislead, and the cure")
     effects = _attribute("effects.tsv", "Each column's effect on the `outcome`")
+    plan = _attribute("plan.tsv", "Each column's role in the `exposure`'s effect, and why")
     cases = _attribute("cases.tsv", "The `exposure`'s effect under each order, where they differ")
     levels = _attribute("levels.tsv", "Counts and means at each level of the `exposure`")
     balance = _attribute("balance.tsv", "Standardised differences, before and after weighting")
-    curve = _attribute("curve.tsv", "A dose curve of the `exposure`, or survival curves")
+    curve = _attribute(
+        "curve.tsv", "A dose curve of the `exposure`, survival curves, or its effect by period"
+    )
     subgroups = _attribute("subgroups.tsv", "The effect in each part of the column `by`")
     check = _attribute("check.tsv", "What to change in your `dag`, gravest first")
     pag = _attribute("graphs/pag.tsv", "The graph that allows for `hidden` causes")

@@ -1,7 +1,5 @@
 """Hints of a design that was not declared, from the values alone."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from blanketbench.checks.warning import TableWarning, flag
@@ -18,14 +16,14 @@ EXACT_OVER_NEAR, FEWEST_TIES = 1.8, 200  # pairs of rows with one weight, and wi
 def find_follow_up(table: Table) -> list[TableWarning]:
     """Times that start near 0, beside a flag that the longest of them seldom have."""
     flags = [column for column in table.columns if column.scale == Scale.BINARY]
-    times = list(filter(_could_be_time, table.columns))
+    times = list(filter(could_be_time, table.columns))
     if len(times) > max(MOST_TIMES, len(table.columns) / 10):  # then it is their usual shape
         return []
     pairs = [
         (drop, time.name, event.name)
         for time in times
         for event in flags
-        for drop in _drop_in_events(time, event)
+        if (drop := drop_in_events(time.values, event.values - event.levels[0])[0]) > LEAST_DROP
     ]
     if not pairs:
         return []
@@ -38,7 +36,7 @@ def find_follow_up(table: Table) -> list[TableWarning]:
     return [TableWarning("design", [time, event], message)]
 
 
-def _could_be_time(column: Column) -> bool:
+def could_be_time(column: Column) -> bool:
     if column.labels or len(column.levels) < FEWEST_TIMES or column.levels[0] < 0:
         return False
     values = column.values[~column.gaps]
@@ -48,19 +46,21 @@ def _could_be_time(column: Column) -> bool:
     return bool(starts_at_0 and leans_late and np.mean(values == 0) < 0.02)
 
 
-def _drop_in_events(time: Column, event: Column) -> Iterator[float]:
-    known = ~time.gaps & ~event.gaps
-    happened = (event.values == event.levels[-1])[known][np.argsort(time.values[known])]
+def drop_in_events(times: np.ndarray, events: np.ndarray) -> tuple[float, float]:
+    """In their share, from the first half of the times to the last tenth, or 0 unless that is
+    plain; and their share in that tenth."""
+    known = ~np.isnan(times + events)
+    happened = (events != 0)[known][np.argsort(times[known], kind="stable")]
     early, late = happened[: len(happened) // 2], happened[len(happened) * 9 // 10 :]
-    if len(early):
-        drop = early.mean() - late.mean()
-        if drop > max(LEAST_DROP, PLAIN_Z * happened.std() / np.sqrt(len(late))):
-            yield drop
+    if not len(early):
+        return 0.0, 0.5
+    drop = early.mean() - late.mean()
+    return drop * (abs(drop) > PLAIN_Z * happened.std() / np.sqrt(len(late))), late.mean()
 
 
 def find_weights(table: Table) -> list[TableWarning]:
     warnings = []
-    for column in filter(_could_be_weight, table.columns):
+    for column in filter(could_be_weight, table.columns):
         message = (
             f"{column.name!r} looks like a sampling weight. If so it is no cause, and effects are "
             f"those of the sample and not the population: give {flag('weights', column.name)}."
@@ -69,7 +69,7 @@ def find_weights(table: Table) -> list[TableWarning]:
     return warnings[:1]
 
 
-def _could_be_weight(column: Column) -> bool:
+def could_be_weight(column: Column) -> bool:
     """Rows of one stratum share a weight: a fraction that averages 1, or a large odd number."""
     if column.labels or column.gaps.any() or column.levels[0] <= 0:
         return False

@@ -38,6 +38,8 @@ def _is_apart(code: float, count: int, rest: np.ndarray) -> bool:
     )
     if 0 < code < nearest < 5 * code:  # the column runs past it, as a blood pressure does
         return False
+    if len(rest) > 3 and code > 0 and np.mean(rest % 10 == code % 10) > 0.5:  # as prices end in 9
+        return False
     distance, span = abs(code - nearest), abs(farthest - nearest)
     if abs(code) < 10:  # a count or a score could be that by chance
         is_whole = (rest % 1 == 0).all()

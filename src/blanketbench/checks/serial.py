@@ -18,6 +18,7 @@ MOST_SORT_KEYS, MOST_PERSISTENT = 30, 0.9995
 # Yesterday's values are causes that the row lacks. This is the correlation which they may leave
 # between two columns that never change quickly; more rows do not shrink it.
 CONFOUNDING = 0.15
+WITHOUT_TIMES = "--time COLUMN, or --group COLUMN if they are visits,"
 
 
 def find_series(
@@ -132,7 +133,7 @@ def _ties(table: Table, series: np.ndarray, order: np.ndarray, time: str | None)
     inflation += rows * CONFOUNDING**2 * both**2
 
     names = [name for name, column_name in zip(table.names, persists, strict=True) if column_name]
-    cure = flag("time", time) if time else "--time COLUMN, or --group COLUMN if they are visits,"
+    cure = flag("time", time) if time else WITHOUT_TIMES
     message = (
         f"Each row resembles the one before it in {some_of(names)}. Series that drift look linked "
         f"when they are not, so confidence is lowered. {cure} takes that into account."

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
-from blanketbench.analysis.keywords import OfEvaluate, flag_of
+from blanketbench.analysis.keywords import OfEffect, OfEvaluate, flag_of
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import Declared, declared
 from blanketbench.reading.options import Reading
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 COMMANDS = {
+    "effect": "estimate one column's effect on another, in seconds and with no graph",
     "evaluate": "compare learners on your table, and write a report",
     "inspect": "show how a table is read",
     "run": "run the workflow in this folder; all arguments go to Snakemake",
@@ -38,7 +39,8 @@ def build_parser() -> Parser:
     of["example"].add_argument("name", nargs="?", choices=["heart", "nhefs"], default="heart")
     of["clean"].add_argument("folder", nargs="?", default=".", help="of a workflow, or an --out")
     of["clean"].add_argument("--dry-run", action="store_true", help="only list the files")
-    for command, records in {"evaluate": OfEvaluate.includes, "inspect": [Reading]}.items():
+    taken = {"effect": OfEffect.includes, "evaluate": OfEvaluate.includes, "inspect": [Reading]}
+    for command, records in taken.items():
         of[command].add_argument("table", help=TABLE)
         for record in records:
             group = of[command].add_argument_group(str(record.__doc__).lower().rstrip("."))

@@ -11,6 +11,12 @@ import blanketbench
 from blanketbench.core.errors import InputError
 
 
+def effect(table: str, outcome: Any = None, exposure: Any = None, **keywords: Any) -> None:
+    print(blanketbench.effect(table, outcome=outcome, exposure=exposure, **keywords))
+    if "out" in keywords:
+        print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+
+
 def evaluate(table: str, **keywords: Any) -> None:
     if "out" not in keywords:
         raise InputError("--out is required: name a folder for the results")

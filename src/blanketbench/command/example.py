@@ -10,8 +10,9 @@ from blanketbench.core.words import listed
 from blanketbench.scenarios.cohort import GUESS, cohort
 
 COMMANDS = {
-    "heart": "--outcome disease --first age sex --last disease --dag heart.dagitty",
-    "nhefs": "--outcome wt82_71 --exposure qsmk --adjust-all",
+    "heart": "evaluate heart.csv --out study --budget quick \\\n"
+    "  --outcome disease --first age sex --last disease --dag heart.dagitty",
+    "nhefs": "effect nhefs.csv --out study --outcome wt82_71 --exposure qsmk --adjust-all",
 }
 
 
@@ -26,5 +27,4 @@ def write_example(example: str) -> None:
     for name, text in files.items():
         Path(name).write_bytes(text.encode())
     print(f"Wrote {listed(files)}. Try:\n")
-    print(f"blanketbench evaluate {example}.csv --out study --budget quick \\")
-    print(f"  {COMMANDS[example]}")
+    print(f"blanketbench {COMMANDS[example]}")

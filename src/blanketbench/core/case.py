@@ -1,5 +1,6 @@
 """What learners are compared on, whether it is the user's table or a scenario's."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +19,19 @@ class Dependence(NamedTuple):
     steps: np.ndarray | None = None  # of time; different groups' steps lie far apart
     inflation: np.ndarray | None = None  # [a, b]: how much the ties overstate a link's evidence
     periods: np.ndarray | None = None  # of a panel: only what varies within these counts, too
+    absorbed: np.ndarray | None = None  # [kind, row] of further fixed effects
 
     def take(self, rows: np.ndarray) -> "Dependence":
-        by_row = {name: getattr(self, name) for name in ("blocks", "groups", "steps", "periods")}
+        by_row = self._replace(inflation=None)._asdict()
         return self._replace(
-            **{name: ties[rows] for name, ties in by_row.items() if ties is not None}
+            **{name: ties[..., rows] for name, ties in by_row.items() if ties is not None}
         )
 
     @property
     def fixed_effects(self) -> np.ndarray | None:
         """As `less_group_means` takes them."""
-        return self.groups if self.periods is None else np.array([self.groups, self.periods])
+        kinds = [kind for kind in (self.groups, self.periods, self.absorbed) if kind is not None]
+        return np.vstack(kinds) if len(kinds) > 1 else next(iter(kinds), None)
 
     @property
     def usual_inflation(self) -> float:
@@ -47,6 +50,24 @@ class Design(NamedTuple):
         return Design(*(None if part is None else part[rows] for part in self))
 
 
+class Aside(NamedTuple):
+    """What a file says of one of its columns, beyond what the table holds.
+
+    The `kind` of a column that is not in the table is the one that `inspect` prints, or the option
+    that took it, or "unreadable". Of one that is, a "limit" is -1 or 1 where a cell was written as
+    `<0.3` or `>150`, and a "code" has the values, such as 999, that were taken for gaps.
+    """
+
+    name: str
+    kind: str
+    note: str = ""
+    values: np.ndarray | None = None  # by row; the numbers of an id's values, or a date's seconds
+    labels: Sequence[str] = ()  # an event's values, with the one that means the event last
+
+    def take(self, rows: np.ndarray) -> "Aside":
+        return self if self.values is None else self._replace(values=self.values[rows])
+
+
 class AllRows(NamedTuple):
     """A user's whole table, of which a case may hold only a sample."""
 
@@ -57,6 +78,8 @@ class AllRows(NamedTuple):
     design: Design = Design()
     knowledge: Knowledge = Knowledge()  # also of the columns that the graph cannot hold
     are_lags_given: bool = False  # by the user, and not chosen from the data
+    aside: Sequence[Aside] = ()
+    vouched: Sequence[float] = ()  # the numbers that --not-na says are values
 
     @property
     def has_past(self) -> np.ndarray:
@@ -72,6 +95,7 @@ class AllRows(NamedTuple):
             numbers=self.numbers[rows],
             lines=self.lines[rows],
             design=self.design.take(rows),
+            aside=[column.take(rows) for column in self.aside],
         )
 
 

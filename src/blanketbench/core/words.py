@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import SupportsInt
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], joint: str = "and") -> str:
     *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {joint} {last}" if first else last
 
 
 def counted(count: SupportsInt, noun: str) -> str:

@@ -8,14 +8,14 @@ import networkx as nx
 import numpy as np
 from scipy.special import stdtrit
 
-from blanketbench.core.table import Scale
+from blanketbench.core.table import Scale, Table
 from blanketbench.core.words import listed
 from blanketbench.effects.fit import Fit, Scores, Target
 from blanketbench.effects.intervals import Estimate, Moments, Pooled
-from blanketbench.effects.roles import Route, identify
+from blanketbench.effects.linear import LinearScores
+from blanketbench.effects.roles import Identified, Route, identify
 from blanketbench.effects.sample import Completion, Sample, as_number
-from blanketbench.effects.standardisation import RegressionScores, regression_scores
-from blanketbench.models.regression import Link
+from blanketbench.effects.standardisation import regression_scores
 
 NOT_IDENTIFIED = "(not identified: no adjustment set, front door or instrument)"
 
@@ -23,7 +23,7 @@ NOT_IDENTIFIED = "(not identified: no adjustment set, front door or instrument)"
 class _Stacked(NamedTuple):
     """Several slopes on the same rows, so that their errors' covariance is known."""
 
-    parts: list[RegressionScores]
+    parts: list[LinearScores]
 
     @property
     def population(self) -> np.ndarray:
@@ -35,25 +35,17 @@ class _Stacked(NamedTuple):
 
 
 class _SlopesFit(Fit):
-    def slope(
-        self, table: Completion, cause: int, on: int, held: Sequence[int]
-    ) -> RegressionScores:
-        """Of a straight line, since only those can be multiplied and divided."""
-        values = self.outcome.copy()
-        if on != self.sample.leading[0]:
-            values[self.rows] = as_number(table.column(on))
-        column = self.sample.table.columns[cause]
+    def slopes(
+        self, table: Completion, cause: int, ends: Sequence[int], held: Sequence[int]
+    ) -> LinearScores:
+        """Of straight lines, since only those can be multiplied and divided."""
+        values, column = np.zeros(len(self.rows)), self.sample.table.columns[cause]
+        values[self.rows], *others = (as_number(table.column(end)) for end in ends)
         levels = column.levels if column.scale == Scale.BINARY else np.empty(0)
-        return regression_scores(table, cause, held, levels, values)._replace(link=Link.IDENTITY)
+        return regression_scores(table, cause, held, levels, values).linear(*others)
 
     def turning_note(self) -> str:
         return ""
-
-    def level_mean(self, level: int) -> Estimate:
-        return Estimate()
-
-    def ratio(self, contrast: int) -> Estimate:
-        return Estimate()
 
 
 class InstrumentFit(_SlopesFit):
@@ -66,10 +58,7 @@ class InstrumentFit(_SlopesFit):
     @cached_property
     def scores(self) -> Sequence[Scores]:
         instrument, ends = self.target.route.columns[0], (self.sample.leading[0], self.cause)
-        return [
-            _Stacked([self.slope(table, instrument, end, self.held) for end in ends])
-            for table in self.tables
-        ]
+        return [self.slopes(table, instrument, ends, self.held) for table in self.tables]
 
     @property
     def strength(self) -> float:
@@ -99,8 +88,8 @@ class FrontDoorFit(_SlopesFit):
     def scores(self) -> Sequence[Scores]:
         outcome, steps = self.sample.leading[0], []
         for mediator, into, out_of in self.target.route.doors:
-            steps += [(self.cause, mediator, into), (mediator, outcome, out_of)]
-        return [_Stacked([self.slope(table, *step) for step in steps]) for table in self.tables]
+            steps += [(self.cause, [mediator], into), (mediator, [outcome], out_of)]
+        return [_Stacked([self.slopes(table, *step) for step in steps]) for table in self.tables]
 
     def contrast(self, pooled: Pooled) -> list[Estimate]:
         """By the delta method, under which each product counts twice."""
@@ -108,30 +97,6 @@ class FrontDoorFit(_SlopesFit):
         twice = pooled.combination(partners)
         effect, margin = twice.effect / 2, twice.high - twice.effect
         return [Estimate(effect, effect - margin, effect + margin, twice.error)]
-
-
-class Unidentified(_SlopesFit):
-    """No figure, since any would be confounded."""
-
-    @property
-    def method(self) -> str:
-        return "not identified"
-
-    def contrast(self, pooled: Pooled) -> list[Estimate]:
-        return [Estimate()] * len(pooled.values)
-
-
-def fit_by_route(sample: Sample, target: Target, adjusted: Sequence[int]) -> Fit | None:
-    """None where a column on the route has several levels, and so no one slope."""
-    ends = [
-        target.cause,
-        *target.route.columns[:1],
-        *(door.mediator for door in target.route.doors),
-    ]
-    is_nominal = any(sample.table.columns[end].scale == Scale.NOMINAL for end in ends)
-    if is_nominal or len(target.contrasts.words) > 1 or sample.horizon is not None:
-        return None
-    return (FrontDoorFit if target.route.doors else InstrumentFit)(sample, target, adjusted)
 
 
 class UnderGraph(NamedTuple):
@@ -147,20 +112,33 @@ class UnderGraph(NamedTuple):
         return {**estimate.as_columns("dag_effect"), "dag_adjust_for": self.words}
 
 
+def route_by_graph(
+    users: nx.DiGraph, table: Table, cause: int, outcome: int, has_one_slope: bool
+) -> Identified | str:
+    """Or the words for why there is none. Only columns with one slope can lie on a route."""
+    if cause not in users or not nx.has_path(users, cause, outcome):
+        return "" if cause in users else "(not in your graph)"
+    found = identify(users, cause, outcome, {*users} & {*range(len(table.columns))})
+    if found and found.route != Route():
+        ends = [cause, *found.route.columns[:1], *(door.mediator for door in found.route.doors)]
+        if not has_one_slope or any(table.columns[end].scale == Scale.NOMINAL for end in ends):
+            return NOT_IDENTIFIED
+    return found or NOT_IDENTIFIED
+
+
 def under_graph(
     users: nx.DiGraph, sample: Sample, target: Target, fit: Callable[[tuple[int, ...]], Fit]
 ) -> UnderGraph:
     """`fit` estimates it for an adjustment set."""
-    cause, outcome, names = target.cause, sample.leading[0], sample.table.names
-    if cause not in users or not nx.has_path(users, cause, outcome):
-        return UnderGraph(None, "" if cause in users else "(not in your graph)")
-    found = identify(users, cause, outcome, {*users} & {*range(len(names))})
-    held = ", ".join(names[place] for place in found.adjusted) if found else ""
-    if found and found.route == Route():
+    names, has_one = sample.table.names, len(target.contrasts.words) == 1 and sample.horizon is None
+    found = route_by_graph(users, sample.table, target.cause, sample.leading[0], has_one)
+    if isinstance(found, str):
+        return UnderGraph(None, found, is_confounded=found == NOT_IDENTIFIED)
+    held, route = ", ".join(names[place] for place in found.adjusted), found.route
+    if route == Route():
         return UnderGraph(fit(found.adjusted), held)
-    fitted = found and fit_by_route(sample, target._replace(route=found.route), found.adjusted)
-    if not (found and fitted):
-        return UnderGraph(None, NOT_IDENTIFIED, is_confounded=True)
-    through = [door.mediator for door in found.route.doors] or found.route.columns
+    kind = FrontDoorFit if route.doors else InstrumentFit
+    fitted = kind(sample, target._replace(route=route), found.adjusted)
+    through = [door.mediator for door in route.doors] or route.columns
     words = f"(by the {fitted.method} {listed(names[place] for place in through)}) {held}"
     return UnderGraph(fitted, words.strip(), is_confounded=True)

@@ -1,17 +1,20 @@
-"""The tables of a dose curve, and of adjusted survival curves."""
+"""The tables of a dose curve, of adjusted survival curves, and of the effect by period."""
 
 import numpy as np
 import pandas as pd
 
+from blanketbench.effects.adoption import UnexposedFit
 from blanketbench.effects.dose_curve import dose_curve, doses_of
 from blanketbench.effects.fit import Fit, RobustFit
 from blanketbench.effects.intervals import Estimate, pool
-from blanketbench.effects.results import result_table
+from blanketbench.effects.results import SINCE, result_table
 
 TIMES = 20
 
 
 def curve_table(fit: Fit) -> pd.DataFrame:
+    if isinstance(fit, UnexposedFit) and fit.sample.dependence.periods is not None:
+        return result_table("curve", [_point(SINCE, *pair) for pair in fit.by_period().items()])
     if not isinstance(fit, RobustFit):
         return result_table("curve")
     if not len(fit.target.contrasts.levels):

@@ -33,7 +33,8 @@ def dose_curve(
     misses = outcome - expected_outcome(exposure)
     shares = sampling_weights / sampling_weights.sum()
     balancing = _balancing_weights(exposure, surprise) * shares
-    bandwidth = max(_bandwidth(exposure), np.median(np.diff(doses)) / 2)
+    # Narrower than predicts best, or the band would miss the curve where it bends.
+    bandwidth = max(_bandwidth(exposure) / 2, np.median(np.diff(doses)) / 3)
     values, influence, rows = [], [], []
     for dose in doses:
         modelled = expected_outcome(np.full(len(outcome), dose))

@@ -51,9 +51,7 @@ def fit_models(
 def _clusters(table: Completion) -> np.ndarray | None:
     """A row's copy or its sibling must not be among the rows that predict it."""
     clusters = table.sample.clusters
-    if clusters is None or table.sample.is_series:
-        return None
-    return np.unique(clusters[table.rows], return_inverse=True)[1]
+    return None if clusters is None else np.unique(clusters[table.rows], return_inverse=True)[1]
 
 
 def _indicators(levels: np.ndarray, exposure: np.ndarray) -> Terms:

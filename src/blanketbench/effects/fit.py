@@ -11,11 +11,13 @@ from blanketbench.core.series import lagged_names
 from blanketbench.effects.imputation import MOST_IMPUTATIONS
 from blanketbench.effects.intervals import Estimate, Moments, Pooled, pool
 from blanketbench.effects.panels import distributed_lag
+from blanketbench.effects.plan import Plan
 from blanketbench.effects.roles import Route
-from blanketbench.effects.sample import Completion, Contrasts, Sample
+from blanketbench.effects.sample import Completion, Contrasts, Sample, contrasts_of
 from blanketbench.effects.scores import LevelScores, SlopeScores
 from blanketbench.effects.standardisation import RegressionScores, regression_scores
 from blanketbench.effects.survival import log_hazard_ratios
+from blanketbench.models.coding import unordered_columns
 
 
 class Scores(Protocol):
@@ -36,6 +38,13 @@ class Target(NamedTuple):
     estimand: str = "ate"
     ahead: int = 0  # steps of time, by local projection (Jordà, 2005)
     route: Route = Route()  # where no adjustment set will do
+
+
+def contrasts_in(plan: Plan) -> Contrasts:
+    """Among the levels that have an outcome."""
+    columns, cause = plan.rows.table.columns, plan.place(plan.question.exposure)
+    exposure = columns[cause].take(~columns[plan.place(plan.question.outcome)].gaps)
+    return contrasts_of(exposure, cause in unordered_columns(columns, [cause]))
 
 
 class Fit:
@@ -60,7 +69,7 @@ class Fit:
 
     @property
     def method(self) -> str:
-        return "regression" if self.sample.dependence.groups is None else "fixed effects"
+        return "regression" if self.sample.dependence.fixed_effects is None else "fixed effects"
 
     @property
     def adjusted_names(self) -> str:
@@ -70,11 +79,12 @@ class Fit:
 
     @cached_property
     def scores(self) -> Sequence[Scores]:
-        return [self.regression(table) for table in self.tables]
+        scores = [self.regression(table) for table in self.tables]
+        return scores if self.method == "regression" else [one.linear() for one in scores]
 
-    def regression(self, table: Completion) -> RegressionScores:
-        levels = self.target.contrasts.levels
-        return regression_scores(table, self.cause, self.held, levels, self.outcome)
+    def regression(self, table: Completion, held: Sequence[int] | None = None) -> RegressionScores:
+        levels, held = self.target.contrasts.levels, self.held if held is None else held
+        return regression_scores(table, self.cause, held, levels, self.outcome)
 
     @cached_property
     def pooled(self) -> Pooled:
@@ -96,7 +106,14 @@ class Fit:
         return Estimate()
 
     def ratio(self, contrast: int) -> Estimate:
-        return Estimate()
+        has_one = self.sample.horizon is not None and self.target.estimand == "ate"
+        return self.log_hazard_ratios.estimate(contrast).exp() if has_one else Estimate()
+
+    @cached_property
+    def log_hazard_ratios(self) -> Pooled:
+        design = self.sample.design.take(self.rows)
+        imputed = [log_hazard_ratios(design, self.regression(t).linear()) for t in self.tables]
+        return pool(imputed, self.clusters)
 
     def turning_note(self) -> str:
         """One slope would hide an outcome that turns round as the cause grows."""
@@ -116,10 +133,6 @@ class Fit:
 
 class RobustFit(Fit):
     """Doubly robust and cross-fitted (Chernozhukov et al., 2018)."""
-
-    @property
-    def method(self) -> str:
-        return "AIPW" if len(self.target.contrasts.levels) else "partialling out"
 
     @cached_property
     def models(self) -> list:
@@ -150,19 +163,14 @@ class RobustFit(Fit):
         return self.pooled.risk(level) if self.sample.is_binary else self.pooled.estimate(level)
 
     def ratio(self, contrast: int) -> Estimate:
-        if self.sample.horizon is not None:
-            return Estimate(*np.exp(self._log_hazard_ratios.estimate(contrast)[:3]))
-        has_risks = self.sample.is_binary and len(self.target.contrasts.levels)
-        return self.pooled.risk_ratio(contrast + 1) if has_risks else Estimate()
-
-    @cached_property
-    def _log_hazard_ratios(self) -> Pooled:
-        design, imputed = self.sample.design.take(self.rows), []
-        for scores in map(self.regression, self.tables):
-            found, unit = (
-                log_hazard_ratios(design, scores.cause, scores.held.straight),
-                scores.unit or 1,
+        if self.sample.horizon is not None and self.target.estimand != "ate":
+            # Cox's model is the same for every population, unlike their cumulative hazards.
+            risks = self.pooled.values.clip(1e-9, 1 - 1e-9)
+            hazards, signs = (
+                -np.log1p(-risks),
+                np.diff(np.eye(len(risks))[[0, contrast + 1]], axis=0)[0],
             )
-            values, influence, rows, variance = found
-            imputed.append(Moments(values * unit, influence * unit, rows, variance * unit**2))
-        return pool(imputed, self.clusters)
+            error = self.pooled.combination(signs / hazards / (1 - risks)).error
+            return Estimate(*(signs @ np.log(hazards) + np.array([0, -1.96, 1.96]) * error)).exp()
+        has_risks = self.sample.is_binary and len(self.target.contrasts.levels)
+        return self.pooled.risk_ratio(contrast + 1) if has_risks else super().ratio(contrast)

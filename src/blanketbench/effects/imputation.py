@@ -5,16 +5,18 @@ curves are among those terms, a U is matched as well as a line is, and so is a c
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Column
 from blanketbench.effects.terms import terms_of
 from blanketbench.models.regression import least_squares, residuals, with_intercept
 
 FEWEST_IMPUTATIONS, MOST_IMPUTATIONS = 3, 25
 LEFT_OF_START, MOST_SWEEPS = 0.1, 15  # sweeps go on until so little of the last draw remains
+GROUP_SWEEPS = 5  # more at the start, when a gap's mates are still drawn from any group
 DONORS, MATCHED_AXES = 5, 3
 MOST_PREDICTORS = 30
 PLAIN_Z = 3.5  # of a curve that is used
@@ -28,13 +30,14 @@ def imputations_needed(gaps: np.ndarray) -> int:
 
 
 def imputations(
-    columns: list[Column], leading: list[int], rng: np.random.Generator
+    columns: list[Column], leading: list[int], groups: Any, rng: np.random.Generator
 ) -> Iterator[list[np.ndarray]]:
-    """Without end, the values for each column's gaps. `leading` columns help with every other."""
+    """Without end, the values for each column's gaps. `leading` columns help with every other,
+    and so do the other rows of each of a row's `groups[kind, row]`."""
     remaining = 1 - (1 - max(column.gaps.mean() for column in columns)) ** 2
     sweeps = int(np.clip(np.ceil(np.log(LEFT_OF_START) / np.log(remaining)), 1, MOST_SWEEPS))
-    chain = _Chain(columns, leading, rng)
-    chain.run(sweeps)
+    chain = _Chain(columns, leading, groups, rng)
+    chain.run(sweeps + GROUP_SWEEPS * bool(len(groups)))
     while True:
         chain.run(sweeps)
         yield [column.values[donors] for column, donors in zip(columns, chain.donors, strict=True)]
@@ -49,8 +52,10 @@ class _Equation(NamedTuple):
 
 
 class _Chain:
-    def __init__(self, columns: list[Column], leading: list[int], rng: np.random.Generator) -> None:
-        self.rng, self.gaps = rng, [column.gaps for column in columns]
+    def __init__(
+        self, columns: list[Column], leading: list[int], groups: Any, rng: np.random.Generator
+    ) -> None:
+        self.rng, self.groups, self.gaps = rng, groups, [column.gaps for column in columns]
         self.terms = [terms_of(column) for column in columns]
         self.donors = [np.empty(0, int) for _ in columns]
         incomplete = [place for place, gaps in enumerate(self.gaps) if gaps.any()]
@@ -99,7 +104,10 @@ class _Chain:
         gaps, seen = self.gaps[place], np.flatnonzero(~self.gaps[place])
         predictors, their_curves, curves = self.equations[place]
         inputs = with_intercept(*map(self._chosen_terms, predictors, their_curves))
-        known, targets = inputs[seen], self._chosen_terms(place, curves)[seen]
+        own = self._chosen_terms(place, curves)
+        mates = [_others_means(np.hstack([own, inputs[:, 1:]]), kind) for kind in self.groups]
+        inputs = np.hstack([inputs, *mates])
+        known, targets = inputs[seen], own[seen]
         expected = known @ least_squares(known, targets, ridge=1)
         # A Bayesian bootstrap draws the slopes, or the imputations would agree too well.
         weights = self.rng.exponential(size=len(seen))
@@ -113,3 +121,10 @@ class _Chain:
         tree = KDTree(expected @ axes + jitter[seen])
         near = tree.query(drawn @ axes + jitter[gaps], range(1, count + 1))[1]
         return seen[near[np.arange(len(near)), self.rng.integers(count, size=len(near))]]
+
+
+def _others_means(terms: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Of the other rows in each row's group."""
+    sizes = np.bincount(groups)[groups, None]
+    others = terms - less_group_means(terms.T, groups).T * sizes / np.maximum(sizes - 1, 1)
+    return others * (sizes > 1)

@@ -1,7 +1,7 @@
 """From each row's influence on an estimate to its 95% interval."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,6 +9,8 @@ from scipy.special import stdtrit
 from blanketbench.core.words import interval
 
 IMAGINED_ROWS = 4  # of typical noise, beside a level's own
+# Of the third cumulant over the variance. The expansion's own 1.45 overshoots where it matters.
+SKEW_SHIFT = 0.4
 
 
 class Moments(NamedTuple):
@@ -18,6 +20,7 @@ class Moments(NamedTuple):
     influence: np.ndarray  # [quantity, row]: how far each row moves it
     rows: np.ndarray  # how many rows of equal weight each rests on
     least_variance: np.ndarray | float = 0.0
+    skew: np.ndarray | float = 0.0  # each one's third cumulant
 
 
 class Estimate(NamedTuple):
@@ -29,6 +32,9 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         return interval(self.effect, self.low, self.high)
 
+    def exp(self) -> "Estimate":
+        return Estimate(*np.exp(np.clip(self[:3], -700, 700)))
+
     def as_columns(self, name: str) -> dict[str, float]:
         return {name: self.effect, f"{name}_low": self.low, f"{name}_high": self.high}
 
@@ -38,6 +44,7 @@ class Pooled(NamedTuple):
     covariance: np.ndarray
     rows: np.ndarray
     freedom: np.ndarray  # what clusters and imputations leave of each one's degrees of freedom
+    skew: np.ndarray
 
     def estimate(self, quantity: int) -> Estimate:
         return self.combination(np.eye(len(self.values))[quantity])
@@ -46,13 +53,16 @@ class Pooled(NamedTuple):
         return list(map(self.estimate, range(len(self.values))))
 
     def combination(self, signs: np.ndarray) -> Estimate:
-        """Student's interval, with Satterthwaite's degrees of freedom."""
+        """Student's interval, with Satterthwaite's degrees of freedom. Under skew the variance
+        grows with the mean, and as in Wilson's interval each end has its own."""
         parts = signs**2 * self.covariance.diagonal() + 1e-150
         each = np.minimum(self.rows + IMAGINED_ROWS - 1, self.freedom)
         freedom = 1 / np.sum((parts / parts.sum()) ** 2 / each)
         value, error = signs @ self.values, np.sqrt(max(signs @ self.covariance @ signs, 0))
-        margin = stdtrit(freedom, 0.975) * error
-        return Estimate(value, value - margin, value + margin, error)
+        quantile = stdtrit(freedom, 0.975)
+        shift = SKEW_SHIFT * np.sum(signs**3 * self.skew) / (error**2 + 1e-300)
+        margin = np.hypot(quantile * error, shift)
+        return Estimate(value, value + shift - margin, value + shift + margin, error)
 
     def risk(self, quantity: int) -> Estimate:
         """Wilson's interval, which stays wide where a level has no events."""
@@ -90,9 +100,10 @@ def pool(imputed: Sequence[Moments], clusters: np.ndarray | None = None) -> Pool
     lost = between.diagonal() / (within + between + 1e-300).diagonal()
     freedom = max(count - 1, 1) / np.maximum(lost, 1e-3) ** 2
     if clusters is not None:
-        freedom = 1 / (1 / freedom + 1 / max(len(np.unique(clusters)) - 1, 1))
+        freedom = 1 / (1 / freedom + 1 / max(effective_rows(np.bincount(clusters)) - 1, 1))
     rows = np.mean([moments.rows for moments in imputed], axis=0)
-    return Pooled(values.mean(axis=0), within + between, rows, freedom)
+    skew = np.array([moments.skew for moments in imputed]).mean(axis=0)
+    return Pooled(values.mean(axis=0), within + between, rows, freedom, skew)
 
 
 def spanning(estimates: Sequence[Estimate]) -> Estimate:
@@ -109,7 +120,7 @@ def effective_rows(weights: np.ndarray) -> np.ndarray:
     return weights.sum(axis=-1) ** 2 / (np.sum(weights**2, axis=-1) + 1e-300)
 
 
-def steadied(variance: np.ndarray, typical: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def steadied(variance: Any, typical: Any, rows: Any) -> Any:
     """A rare level's own residuals say too little of its noise, so typical ones join them."""
     return (rows * variance + IMAGINED_ROWS * typical) / (rows + IMAGINED_ROWS)
 
@@ -118,9 +129,10 @@ def _covariance(moments: Moments, clusters: np.ndarray | None) -> np.ndarray:
     covariance = moments.influence @ moments.influence.T
     least = np.maximum(covariance.diagonal(), moments.least_variance)
     if clusters is not None:
-        sums = np.array([np.bincount(clusters, by_row) for by_row in moments.influence])
+        from statsmodels.stats.sandwich_covariance import S_crosssection  # slow to import
+
         count = len(np.unique(clusters))
-        covariance = sums @ sums.T * count / max(count - 1, 1)
+        covariance = S_crosssection(moments.influence.T, clusters) * count / max(count - 1, 1)
     # Few or lopsided clusters can look less noisy than single rows, which is never believed.
     return covariance + np.diag(np.maximum(least - covariance.diagonal(), 0))
 

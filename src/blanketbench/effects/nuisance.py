@@ -62,7 +62,8 @@ def make_splits(
 
 
 class CrossFit:
-    """Predicts each row from the folds that never saw it. The first `free` terms are not shrunk."""
+    """Predicts each row by models that were fitted to the other folds. Their penalties, their trees
+    and their blend are chosen by those folds' errors too. The first `free` terms are not shrunk."""
 
     def __init__(
         self,
@@ -81,13 +82,18 @@ class CrossFit:
         if self.width and np.ptp(target):
             inputs = self._inputs(terms)
             self.fits = [self._fit(inputs, folds) for folds in splits]
-        self.shares = _blend(
-            (self._candidates(terms) - target[:, None]) * np.sqrt(weights)[:, None]
-        )
+        self.shares = []  # for each split, [row, regression]
+        for folds, found in zip(splits, self._candidates(terms), strict=False):
+            errors = (found - target[:, None]) * np.sqrt(weights)[:, None]
+            self.shares.append(np.empty_like(found))
+            for train, test in folds:
+                self.shares[-1][test] = _blend(errors[train])
 
     def predict(self, terms: Terms) -> np.ndarray:
         """`terms` are those of the same rows, perhaps with another exposure."""
-        return self._candidates(terms) @ self.shares
+        if not self.fits:
+            return np.full(len(self.target), np.average(self.target, weights=self.weights))
+        return np.sum(np.multiply(self._candidates(terms), self.shares), axis=2).mean(axis=0)
 
     def _inputs(self, terms: Terms) -> np.ndarray:
         return np.hstack([terms.straight, terms.curves[:, self.curves]])
@@ -107,20 +113,18 @@ class CrossFit:
                 ridges[place] = _logistic(rows.take(fold.train), along_ridge)
                 lassos[place] = _logistic(rows.take(fold.train), chosen)
         starts = [lasso(inputs) for lasso in lassos]
-        trees, count = _boost(
+        trees, counts = _boost(
             rows._replace(inputs=inputs[:, :width]), folds, starts, self.is_binary
         )
-        return [_FoldModel(*parts, count) for parts in zip(ridges, lassos, trees, strict=True)]
+        return [_FoldModel(*parts) for parts in zip(ridges, lassos, trees, counts, strict=True)]
 
     def _candidates(self, terms: Terms) -> np.ndarray:
-        """`[row, regression]`, averaged over the splits."""
-        if not self.fits:
-            return np.full((len(self.target), 1), np.average(self.target, weights=self.weights))
-        inputs, total = self._inputs(terms), np.zeros((len(self.target), 3))
-        for folds, models in zip(self.splits, self.fits, strict=True):
+        """`[split, row, regression]`"""
+        inputs, found = self._inputs(terms), np.zeros((len(self.fits), len(self.target), 3))
+        for by_row, folds, models in zip(found, self.splits, self.fits, strict=False):
             for fold, model in zip(folds, models, strict=True):
-                total[fold.test] += model.predict(inputs[fold.test], self.is_binary)
-        return (total / len(self.splits)).clip(self.target.min(), self.target.max())
+                by_row[fold.test] = model.predict(inputs[fold.test], self.is_binary)
+        return found.clip(self.target.min(), self.target.max())
 
 
 class _Rows(NamedTuple):
@@ -216,13 +220,18 @@ def _lasso(covariance: np.ndarray) -> np.ndarray:
 
 
 def _best_on_path(paths: list[_Line], rows: _Rows, folds: list[Fold]) -> list[_Line]:
-    errors = np.zeros(len(paths[0].intercept))
+    errors = []
     for path, fold in zip(paths, folds, strict=True):
         inputs, target, weights = rows.take(fold.test)
         predicted = path(inputs).clip(rows.target.min(), rows.target.max())
-        errors += weights @ (predicted - target[:, None]) ** 2
-    best = errors.argmin()
-    return [_Line(path.slopes[:, best], path.intercept[best]) for path in paths]
+        errors.append(weights @ (predicted - target[:, None]) ** 2)
+    chosen = zip(paths, _of_others(np.array(errors)).argmin(axis=1), strict=True)
+    return [_Line(path.slopes[:, best], path.intercept[best]) for path, best in chosen]
+
+
+def _of_others(losses: np.ndarray) -> np.ndarray:
+    """For each fold, the sum of the other folds' `losses[fold, ...]`."""
+    return losses.sum(axis=0) - losses
 
 
 def _logistic(rows: _Rows, directions: np.ndarray) -> _Line:
@@ -235,8 +244,8 @@ def _logistic(rows: _Rows, directions: np.ndarray) -> _Line:
 
 def _boost(
     rows: _Rows, folds: list[Fold], starts: list[np.ndarray], is_binary: bool
-) -> tuple[list[lightgbm.Booster], int]:
-    """Each fold's trees, and how many of them to use: one number for all, or it would overfit."""
+) -> tuple[list[lightgbm.Booster], list[int]]:
+    """Each fold's trees, and how many of them to use."""
     settings = TREES | {"objective": "binary" if is_binary else "l2"}
     weights = rows.weights if np.ptp(rows.weights) else None
     binned = lightgbm.Dataset(rows.inputs, rows.target, weight=weights, params=settings).construct()
@@ -247,23 +256,23 @@ def _boost(
         )
         boosters.append(lightgbm.Booster(settings, train).add_valid(test, "test"))
 
-    def loss() -> float:
-        return sum(booster.eval_valid()[0][2] for booster in boosters)
+    def losses() -> np.ndarray:
+        return _of_others(np.array([booster.eval_valid()[0][2] for booster in boosters]))
 
-    least, best = loss(), 0
+    least, best = losses(), np.zeros(len(folds), int)
     for count in range(TREES_A_STEP, MOST_TREES + 1, TREES_A_STEP):
         for booster in boosters * TREES_A_STEP:
             booster.update()
-        if (now := loss()) < least * (1 - LEAST_GAIN):
-            least, best = now, count
-        elif count - best >= PATIENCE * TREES_A_STEP:
+        is_better = (now := losses()) < least * (1 - LEAST_GAIN)
+        least[is_better], best[is_better] = now[is_better], count
+        if count - best.max() >= PATIENCE * TREES_A_STEP:
             break
-    return boosters, best
+    return boosters, best.tolist()
 
 
 def _blend(errors: np.ndarray) -> np.ndarray:
     """Shares that are not negative and add up to 1, by least squares."""
-    errors /= np.linalg.norm(errors) + 1e-300
+    errors = np.linalg.qr(errors, mode="r") / (np.linalg.norm(errors) + 1e-300)
     weights = nnls(np.vstack([errors, np.ones(errors.shape[1])]), np.r_[np.zeros(len(errors)), 1])[
         0
     ]

@@ -1,39 +1,34 @@
 """A few extreme cells that carry an effect."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from blanketbench.checks.warning import TableWarning
+from blanketbench.checks.warning import TableWarning, flag
+from blanketbench.core.table import Column
 from blanketbench.core.words import some
-from blanketbench.effects.cases import LabelledCase
 from blanketbench.effects.fit import Fit
 from blanketbench.effects.intervals import Estimate, pool
+from blanketbench.effects.results import Case, Doubt
 from blanketbench.effects.terms import fences
-from blanketbench.models.regression import Link
 
 # In standard errors without the cells: how far they move the estimate, or its own error.
 SUSPECTED, CARRYING = 1.5, 2.0
 
 
-class Outliers(NamedTuple):
-    warning: TableWarning
-    without: LabelledCase
-
-
-def find_outliers(fit: Fit) -> Outliers | None:
+def find_outliers(fit: Fit) -> Doubt | None:
     sample, extreme = fit.sample, {}
     numbers, lines = sample.source.numbers, sample.source.lines
     # A time of follow-up counts by its rank alone.
     for place in [*sample.leading[sample.horizon is not None :], *fit.adjusted]:
         column = sample.table.columns[place]
-        low, high = fences(column)
-        if (outside := fit.rows & ((column.values < low) | (column.values > high))).any():
+        is_doubted = fit.rows & ~np.isin(column.values, sample.source.vouched)
+        if (outside := is_doubted & _is_extreme(column)).any():
             extreme[place] = outside
     if not extreme:
         return None
     # One regression is enough to clear most tables.
-    plain = fit.regression(fit.tables[0])._replace(link=Link.IDENTITY)
+    plain = fit.regression(fit.tables[0]).linear(has_curves=False)
 
     def plainly_without(rows: np.ndarray) -> list[Estimate]:
         return pool([plain.moments(~rows[fit.rows])]).estimates()
@@ -62,12 +57,27 @@ def find_outliers(fit: Fit) -> Outliers | None:
         for number, line, value, place in cells
     ]
     these = ("rows " if rows.sum() > 1 else "row ") + some(list(map(str, np.sort(numbers[rows]))))
+    values = dict.fromkeys(repr(float(cell[2])).removesuffix(".0") for cell in cells)
+    keep, drop = (" ".join(flag(name, value) for value in values) for name in ("not-na", "na"))
     message = (
-        f"Extreme cells carry the effect: {some(described)}. Without {these} it is "
-        f"{some(list(map(str, refitted.estimates)))}. Check them against their source."
+        f"Extreme cells carry the effect: {some(described)}. Check them against their source. If "
+        f"they are mistakes, give {drop}; if they are right, {keep}."
     )
-    warning = TableWarning("outliers", [sample.table.names[place] for place in extreme], message)
-    return Outliers(warning, LabelledCase(f"without {these}", "", refitted))
+    cases = [
+        Case("with every row", keep, fit.estimates),
+        Case(f"without {these}", drop, refitted.estimates),
+    ]
+    return Doubt(TableWarning("outliers", [sample.table.names[n] for n in extreme], message), cases)
+
+
+def _is_extreme(column: Column) -> np.ndarray:
+    """A long tail, as of costs, is no mistake. So an amount's logarithm must be extreme too."""
+    low, high = fences(column)
+    is_outside = (column.values < low) | (column.values > high)
+    if is_outside.any() and column.levels[0] >= 0:
+        logs = replace(column, values=np.log(np.where(column.values > 0, column.values, np.nan)))
+        return is_outside & ((column.values < low) | (logs.values > fences(logs)[1]))
+    return is_outside
 
 
 def _carry(with_them: list[Estimate], without: list[Estimate], errors: float) -> bool:

@@ -1,28 +1,22 @@
 """Whether the exposure's levels can be compared, and how alike weighting makes them."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
-from blanketbench.checks.warning import TableWarning
+from blanketbench.checks.warning import TableWarning, flag
 from blanketbench.core.words import some
 from blanketbench.effects.fit import Fit
-from blanketbench.effects.intervals import Estimate, pool
-from blanketbench.effects.results import ESTIMANDS, result_table
+from blanketbench.effects.intervals import pool
+from blanketbench.effects.results import ESTIMANDS, Case, Doubt, result_table
 from blanketbench.effects.scores import LevelScores, SlopeScores
 
 # A row lacks counterparts if a level is this much less likely for it than for an average row.
 # Measured so, a level that is merely rare is no failure of overlap.
 UNLIKELY = 0.05
 MOST_LACKING = 0.05  # of the rows that are asked about
+MOSTLY = 0.5  # of them; an effect that is guessed for more gets no figure
 LEAST_FREE = 0.01  # of the exposure's variance, which the covariates must leave
 BINS = np.linspace(0, 1, 21)
-
-
-class PoorOverlap(NamedTuple):
-    warning: TableWarning
-    answerable: list[Estimate]  # for the rows that do have counterparts
 
 
 def balance_table(fit: Fit) -> pd.DataFrame:
@@ -75,7 +69,7 @@ def propensity_histogram(fit: Fit) -> pd.DataFrame:
     return result_table("overlap", rows)
 
 
-def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> PoorOverlap | None:
+def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> Doubt | None:
     scores, exposure = fit.scores[0], fit.sample.table.names[fit.target.cause]
     if not isinstance(scores, LevelScores | SlopeScores) or balance.empty:
         return None
@@ -85,10 +79,10 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> PoorOverlap | None:
     if _free_share(scores, fit) < (UNLIKELY if isinstance(scores, LevelScores) else LEAST_FREE):
         message = (
             f"The columns adjusted for, above all {some(list(map(repr, unlike)))}, nearly decide "
-            f"{exposure!r}. So hardly any rows overlap, and no estimand can be answered. Check "
-            "that none of them restates the exposure, or came after it."
+            f"{exposure!r}. So hardly any rows overlap, and no estimand can be answered. If "
+            f"{unlike[0]!r} restates it or came after it, give {flag('exclude', unlike[0])}."
         )
-        return PoorOverlap(TableWarning("overlap", columns, message), fit.estimates)
+        return Doubt(TableWarning("overlap", columns, message))
     if isinstance(scores, SlopeScores) or _lacking(scores, scores.estimand) <= MOST_LACKING:
         return None
     estimand = (
@@ -97,13 +91,14 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> PoorOverlap | None:
     others = [s._replace(estimand=estimand) for s in fit.scores if isinstance(s, LevelScores)]
     every_row = np.ones(len(scores.outcome), bool)
     answerable = fit.contrast(pool([other.moments(every_row) for other in others], fit.clusters))
+    lacking = _lacking(scores, scores.estimand)
     message = (
-        f"The levels of {exposure!r} hardly overlap, above all in {some(list(map(repr, unlike)))}: "
-        f"{_lacking(scores, scores.estimand):.0%} of the rows asked about have no counterpart at "
-        f"another level, so the effect is a guess for them. --estimand {estimand} can be answered: "
-        f"{ESTIMANDS[estimand]}, it is {some(list(map(str, answerable)))}."
+        f"The levels of {exposure!r} overlap poorly, above all in {some(list(map(repr, unlike)))}: "
+        f"{lacking:.0%} of the rows asked about have no counterpart at another level, so the "
+        f"effect is extrapolated for them. --estimand {estimand} can be answered without that."
     )
-    return PoorOverlap(TableWarning("overlap", columns, message), answerable)
+    case = Case(ESTIMANDS[estimand], flag("estimand", estimand), answerable)
+    return Doubt(TableWarning("overlap", columns, message), [case], is_mild=lacking <= MOSTLY)
 
 
 def _free_share(scores: LevelScores | SlopeScores, fit: Fit) -> float:

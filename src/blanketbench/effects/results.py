@@ -7,16 +7,17 @@ from typing import NamedTuple
 import pandas as pd
 
 from blanketbench.checks.warning import TableWarning
+from blanketbench.effects.intervals import Estimate
 
 ESTIMANDS = {
     "ate": "averaged over all rows",
     "att": "averaged over the exposed rows",
     "overlap": "averaged over the rows that could have had any level",
-}
-WHOSE = ESTIMANDS | {
     "slope": "a slope, weighted by the exposure's residual variance",
+    "within": "that within the fixed effects, weighted by how much it varies in each",
     "late": "averaged over the rows that the instrument moves",
 }
+SINCE = "periods since"  # the `level` of a curve that follows an exposure from its start
 COLUMNS = {
     "effects": [
         *("cause", "contrast", "is_cause", "effect", "low", "high", "adjust_for", "lag"),
@@ -24,12 +25,14 @@ COLUMNS = {
         *("note", "dag_effect", "dag_effect_low", "dag_effect_high", "dag_adjust_for"),
         *("estimand", "method", "rows", "ratio", "ratio_low", "ratio_high"),
         *("e_value", "robustness_value", "caveat"),
+        *("reference", "reference_low", "reference_high", "reference_model"),
     ],
     "cases": ["cause", "assumption", "effect", "low", "high", "settle_with", "contrast"],
     "levels": ["level", "rows", "events", "mean", "adjusted", "low", "high"],
     "balance": ["column", "before", "after"],
     "overlap": ["level", "low", "high", "share"],
     "subgroups": ["by", "level", "rows", "effect", "low", "high", "contrast"],
+    "plan": ["column", "role", "reason"],
     "curve": ["level", "at", "mean", "low", "high"],
 }
 
@@ -41,18 +44,22 @@ class Caveat(StrEnum):
     HIDDEN = "hidden"  # an unmeasured cause could explain it
     OVERLAP = "overlap"  # the rows cannot be compared
     CASES = "cases"  # it depends on an order, or on a few rows
+    DESIGN = "design"  # the table's layout is in doubt, or is one that we do not support
     FOLLOWS = "follows"  # the graphs draw it as an effect of the outcome
 
 
-class Roles(NamedTuple):
-    """What became of the other columns, in a named exposure's estimate."""
+class Case(NamedTuple):
+    condition: str
+    settle_with: str  # the flags that say so
+    estimates: Sequence[Estimate]  # for each contrast
 
-    told_before: list[str]
-    told_after: list[str]
-    taken_before: list[str]  # the user did not place these
-    taken_after: list[str]
-    mediators: list[str]  # of those, the ones that the graphs are sure of
-    colliders: list[str]
+
+class Doubt(NamedTuple):
+    """Why there is no one figure, and the figures that there would be."""
+
+    warning: TableWarning
+    cases: Sequence[Case] = ()
+    is_mild: bool = False  # there is a figure, and its interval spans the cases
 
 
 class NamedEffect(NamedTuple):
@@ -66,9 +73,11 @@ class NamedEffect(NamedTuple):
     subgroups: pd.DataFrame
     curve: pd.DataFrame
     warnings: list[TableWarning]
-    roles: Roles
-    imputations: int
-    is_clustered: bool
+    plan: pd.DataFrame
+
+    @property
+    def allows_for_a_hidden_cause(self) -> bool:
+        return self.effects["method"].iloc[0] in ("instrument", "front door")
 
 
 def result_table(name: str, rows: Sequence[dict] = ()) -> pd.DataFrame:

@@ -48,9 +48,14 @@ def measured_adjustment(
     ancestors = nx.ancestors(dag, cause) | nx.ancestors(dag, outcome)
     forbidden = causal.union(*(nx.descendants(dag, node) for node in causal))
     canonical = (ancestors & measured) - forbidden - {cause}
+    return tuple(sorted(canonical)) if is_valid_adjustment(dag, cause, outcome, canonical) else None
+
+
+def is_valid_adjustment(dag: nx.DiGraph, cause: int, outcome: int, held: set[int]) -> bool:
+    """Of a set that holds no mediator, nor any effect of one."""
+    causal = nx.descendants(dag, cause) & (nx.ancestors(dag, outcome) | {outcome})
     back_doors = nx.restricted_view(dag, [], [(cause, node) for node in causal])
-    is_valid = nx.is_d_separator(back_doors, cause, outcome, canonical)
-    return tuple(sorted(canonical)) if is_valid else None
+    return nx.is_d_separator(back_doors, cause, outcome, held)
 
 
 def identify(dag: nx.DiGraph, cause: int, outcome: int, measured: set[int]) -> Identified | None:

@@ -1,13 +1,14 @@
 """The rows that effects are estimated on, with their gaps filled in as often as needed."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.core.case import AllRows
+from blanketbench.core.case import AllRows, Dependence
 from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import earlier_rows
 from blanketbench.core.table import Column, Scale
@@ -63,7 +64,10 @@ class Sample:
         self.weights = (
             np.ones(self.table.rows) if self.design.weights is None else self.design.weights
         )
-        self._imputations = imputations(self.table.columns, leading, derive_rng(seed, "imputation"))
+        fixed, clusters = self.dependence.fixed_effects, self.design.clusters
+        groups = [clusters] * (clusters is not None) if fixed is None else np.atleast_2d(fixed)
+        rng = derive_rng(seed, "imputation")
+        self._imputations = imputations(self.table.columns, leading, groups, rng)
         self._fillings: list[list[np.ndarray]] = []
         self._terms: dict[int, Terms] = {}
         self._bases: dict[int, Basis] = {}
@@ -73,12 +77,27 @@ class Sample:
             self.outcome = self.follow_up.had_event(np.array([horizon]))[0]
 
     def take(self, rows: np.ndarray) -> "Sample":
-        return Sample(self.source.take(rows), self.leading, self.seed, self.horizon)
+        fewer = Sample(self.source.take(rows), self.leading, self.seed, self.horizon)
+        fewer.weights = self.weights[rows]
+        return fewer
+
+    @cached_property
+    def unabsorbed(self) -> "Sample":
+        """Without the fixed effects, unless its lags need them."""
+        plain = copy(self)
+        plain.dependence = self.dependence if self.table.lags else Dependence()
+        return plain
+
+    @property
+    def is_shuffleable(self) -> bool:
+        """Into the folds of cross-fitting, which series and fixed effects cannot be."""
+        return self.dependence.fixed_effects is None and self.dependence.steps is None
 
     @cached_property
     def follow_up(self) -> FollowUp:
         others = [place for place in range(len(self.table.columns)) if place != self.leading[0]]
-        terms = np.nan_to_num(np.hstack([self.known_terms(place).straight for place in others]))
+        known = join_terms(map(self.known_terms, others), self.table.rows)
+        terms = Terms(*map(np.nan_to_num, known))
         return FollowUp(self.design, terms, strata_of(self.table, self.leading[1:]))
 
     def untouched(self, allowed: Collection[int]) -> np.ndarray:
@@ -122,16 +141,7 @@ class Sample:
         if self.design.clusters is not None or self.dependence.blocks is None:
             return self.design.clusters
         blocks = np.unique(self.dependence.blocks, return_inverse=True)[1]
-        return blocks // int(np.sqrt(len(blocks))) if self.is_series else blocks
-
-    @property
-    def is_series(self) -> bool:
-        blocks = self.dependence.blocks
-        return (
-            self.design.clusters is None
-            and blocks is not None
-            and len(np.unique(blocks)) == len(blocks)
-        )
+        return blocks // int(np.sqrt(len(blocks))) if blocks.max() + 1 == len(blocks) else blocks
 
 
 class Completion(NamedTuple):

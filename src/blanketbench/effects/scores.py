@@ -62,7 +62,11 @@ class LevelScores(NamedTuple):
         shortfall = steadied(variance, misses.var() / rows, rows - 1) - variance
         if np.isin(self.outcome, [0, 1]).all():  # a risk's interval allows for few rows by itself
             shortfall[:] = 0
-        return Moments(modelled + corrections, influence, rows, np.sum(influence**2, 1) + shortfall)
+        # A small level seldom shows its own long tail, so all rows' misses give the shape.
+        tail = np.mean((misses - misses.mean()) ** 3) / (misses.var() + 1e-300)
+        skew = tail * (variance + shortfall) * (weights**3).sum(1) / ((weights**2).sum(1) + 1e-300)
+        least = np.sum(influence**2, axis=1) + shortfall
+        return Moments(modelled + corrections, influence, rows, least, skew)
 
 
 class SlopeScores(NamedTuple):

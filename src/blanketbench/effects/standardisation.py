@@ -1,15 +1,18 @@
 """An effect by one regression, averaged over the table's own rows.
 
-It is quick, so it serves the table of all causes, and it can hold each group's level fixed.
+It is quick, so it serves the table of all causes. With fixed effects, `linear.py` fits it.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from blanketbench.core.case import Dependence
 from blanketbench.core.centring import less_group_means
 from blanketbench.effects.intervals import Moments, effective_rows, steadied
+from blanketbench.effects.linear import LinearScores
 from blanketbench.effects.sample import Completion
 from blanketbench.effects.terms import Terms
 from blanketbench.models.regression import (
@@ -39,7 +42,7 @@ class RegressionScores(NamedTuple):
     unit: float | None  # for a number: how far one of its own units moves its term
     held: Terms
     link: Link
-    groups: np.ndarray | None
+    ties: Dependence  # the fixed effects, with the clusters as its `blocks`
     population: np.ndarray  # each row's sampling weight
 
     def moments(self, chosen: np.ndarray) -> Moments:
@@ -50,7 +53,7 @@ class RegressionScores(NamedTuple):
             outcome=self.outcome[chosen],
             cause=self.cause[chosen],
             held=Terms(*(terms[chosen] for terms in self.held)),
-            groups=None if self.groups is None else self.groups[..., chosen],
+            ties=self.ties.take(chosen),
             population=self.population[chosen],
         )
         found, influence = _Regression(fewer).moments(), np.zeros(self.cause.shape).T
@@ -58,13 +61,30 @@ class RegressionScores(NamedTuple):
         return found._replace(influence=influence)
 
     def within(self, terms: np.ndarray) -> np.ndarray:
-        return terms if self.groups is None else less_group_means(terms.T, self.groups).T
+        fixed = self.ties.fixed_effects
+        return terms if fixed is None else less_group_means(terms.T, fixed).T
+
+    def chosen_terms(self, *others: np.ndarray) -> np.ndarray:
+        """The covariates, and the curves that the cause, the outcome or `others` plainly follow
+        (Belloni et al., 2014)."""
+        ends = self.within(np.column_stack([self.cause, self.outcome, *others]))
+        straight, curves = map(self.within, self.held)
+        if self.ties.fixed_effects is not None:  # what they absorb is only rounding
+            curves[:, curves.std(axis=0) < 1e-6] = 0
+        chosen = _select(with_intercept(straight), curves, ends, self.ties.blocks)
+        return np.hstack([self.held.straight, self.held.curves[:, chosen]])
+
+    def linear(self, *others: np.ndarray, has_curves: bool = True) -> LinearScores:
+        """`others` are further outcomes."""
+        held = self.chosen_terms(*others) if has_curves else self.held.straight
+        outcomes, cause = np.column_stack([self.outcome, *others]), self.cause / (self.unit or 1)
+        return LinearScores(outcomes, cause, held, self.ties, self.population)
 
     def turning_point(self, values: np.ndarray, curves: np.ndarray) -> Turn | None:
         """Where the outcome plainly turns round as a number grows, which one slope would hide."""
         straight = with_intercept(self.within(np.hstack([self.cause, self.held.straight])))
         target, bent = self.within(self.outcome[:, None]), self.within(curves)
-        if not _select(straight, bent, target):
+        if not _select(straight, bent, target, self.ties.blocks):
             return None
         slopes = least_squares(np.hstack([bent, straight]), target[:, 0])
         line = np.hstack([curves, with_intercept(self.cause)]) @ slopes[: curves.shape[1] + 2]
@@ -79,39 +99,29 @@ class RegressionScores(NamedTuple):
 def regression_scores(
     table: Completion, cause: int, adjusted: Sequence[int], levels: np.ndarray, outcome: np.ndarray
 ) -> RegressionScores:
-    values, groups = table.column(cause).values, table.sample.dependence.fixed_effects
+    values, sample = table.column(cause).values, table.sample
     if len(levels):
         terms, unit = (values[:, None] == levels[1:]) * 1.0, None
     else:
         unit = 1 / (values.std() or 1.0)
         terms = (values[:, None] - values.mean()) * unit
-    # Only a straight line can lose each group's level.
-    link = Link.LOGIT if table.sample.is_binary and groups is None else Link.IDENTITY
-    groups = None if groups is None else groups[..., table.rows]
-    held, weights = table.terms(adjusted), table.sample.weights[table.rows]
-    return RegressionScores(outcome[table.rows], terms, unit, held, link, groups, weights)
+    link = Link.LOGIT if sample.is_binary else Link.IDENTITY
+    ties = sample.dependence._replace(blocks=sample.clusters).take(table.rows)
+    held, weights = table.terms(adjusted), sample.weights[table.rows]
+    return RegressionScores(outcome[table.rows], terms, unit, held, link, ties, weights)
 
 
 class _Regression:
-    """On the cause, the covariates, and those of their curves and products that plainly matter.
-
-    A curve matters if the cause or the outcome follows it (Belloni et al., 2014).
-    """
+    """On the cause, the covariates, and those of their curves and products that plainly matter."""
 
     def __init__(self, scores: RegressionScores) -> None:
-        self.scores, held = scores, scores.held
-        self.target = scores.within(scores.outcome[:, None])[:, 0]
-        ends = np.column_stack([scores.within(scores.cause), self.target])
-        straight = with_intercept(scores.within(held.straight))
-        curves = _select(straight, scores.within(held.curves), ends)
-        self.held = with_intercept(held.straight, held.curves[:, curves])
+        self.scores, self.target, held = scores, scores.outcome, scores.held
+        self.held = with_intercept(scores.chosen_terms())
         self.products = np.empty((2, 0), int)  # a term of the cause, and one of the covariates
         self._fit()
-        # Within groups, a product would carry the few that change over to those that never do.
-        count = scores.cause.shape[1] * held.straight.shape[1] if scores.groups is None else 0
-        if 0 < count <= MOST_PRODUCTS:
+        if 0 < scores.cause.shape[1] * held.straight.shape[1] <= MOST_PRODUCTS:
             pairs = np.indices([scores.cause.shape[1], held.straight.shape[1]]).reshape(2, -1)
-            products = scores.within(scores.cause[:, pairs[0]] * held.straight[:, pairs[1]])
+            products = scores.cause[:, pairs[0]] * held.straight[:, pairs[1]]
             root = np.sqrt(self.rates + 1e-9)[:, None]
             if chosen := _select(self.inputs * root, products * root, self.misses[:, None] / root):
                 self.products = pairs[:, chosen]
@@ -122,7 +132,7 @@ class _Regression:
         return np.hstack([cause, self.held, products])
 
     def _fit(self) -> None:
-        link, self.inputs = self.scores.link, self.scores.within(self._terms(self.scores.cause))
+        link, self.inputs = self.scores.link, self._terms(self.scores.cause)
         self.slopes = fit_glm(self.inputs, self.target, link, self.scores.population, RIDGE)
         line = self.inputs @ self.slopes
         self.misses, self.rates = self.target - link.mean(line), link.rate(line)
@@ -167,7 +177,12 @@ class _Regression:
         return np.minimum(counts[0], counts[1:]), least
 
 
-def _select(inputs: np.ndarray, candidates: np.ndarray, targets: np.ndarray) -> list[int]:
+def _select(
+    inputs: np.ndarray,
+    candidates: np.ndarray,
+    targets: np.ndarray,
+    clusters: np.ndarray | None = None,
+) -> list[int]:
     """Forward selection of the candidates that plainly add to `inputs`, for any of the targets."""
     if not candidates.shape[1]:
         return []
@@ -177,6 +192,9 @@ def _select(inputs: np.ndarray, candidates: np.ndarray, targets: np.ndarray) -> 
     is_new, chosen = np.sum(left**2, axis=0) > 1e-6 * np.sum(candidates**2, axis=0), list[int]()
     while len(chosen) < min(MOST_CHOSEN, (len(inputs) - inputs.shape[1]) // 10):
         noise = np.outer(np.sum(left**2, axis=0), np.mean(targets**2, axis=0))
+        for place, target in enumerate(targets.T if clusters is not None else ()):
+            sums = pd.DataFrame(left * target[:, None]).groupby(clusters).sum()
+            noise[:, place] = np.maximum(noise[:, place], sums.var() * len(sums))
         merits = np.max((left.T @ targets) ** 2 / (noise + 1e-12), axis=1) * is_new
         if merits.max() < PLAIN_Z**2:
             break

@@ -2,21 +2,25 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from blanketbench.core.case import Design
+from blanketbench.core.case import Dependence, Design
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Table
 from blanketbench.effects.intervals import Moments
+from blanketbench.effects.linear import LinearScores
+from blanketbench.effects.terms import Terms, independent
 
 STILL_FOLLOWED = 0.25  # of each level's rows, at the default horizon
 FEWEST_AT_RISK = 5
 MOST_TERMS, EVENTS_A_TERM = 30, 10  # in the models of the event and of censoring
 MOST_TIMES, INTERVALS = 300, 100  # distinct times in a Cox model; steps up to a horizon
-MOST_STEPS, SETTLED = 20, 1e-4
+PLAIN_Z = 2.5  # of a curve that is used
 LEAST_CHANCE = 0.02  # of being still followed, or still free of the event
 
 
@@ -36,7 +40,7 @@ def choose_horizon(design: Design, strata: np.ndarray, given: float | None) -> f
     if given is None:
         usual = min(np.quantile(times, 1 - STILL_FOLLOWED) for times in followed) or latest
         step = 10.0 ** (np.floor(np.log10(max(usual, 1e-9))) - 1)
-        return float(f"{usual // step * step:.2g}")
+        return float(f"{np.floor(usual / step + 1e-9) * step:.2g}")
     if not 0 < given <= latest:
         raise InputError(
             f"--horizon must be above 0, and at most {latest:,.6g}: few rows last longer"
@@ -45,7 +49,7 @@ def choose_horizon(design: Design, strata: np.ndarray, given: float | None) -> f
 
 
 class FollowUp:
-    def __init__(self, design: Design, terms: np.ndarray, strata: np.ndarray) -> None:
+    def __init__(self, design: Design, terms: Terms, strata: np.ndarray) -> None:
         assert design.times is not None and design.events is not None
         self.known = known = ~np.isnan(design.times)
         self.times, self.events, self.strata = (
@@ -54,7 +58,7 @@ class FollowUp:
             strata[known],
         )
         self.event_rates, self.censoring_rates = (
-            _relative_rates(self.times, ends, terms[known], self.strata)
+            _relative_rates(self.times, ends, Terms(*(t[known] for t in terms)), self.strata)
             for ends in (self.events, 1 - self.events)
         )
 
@@ -98,50 +102,51 @@ class FollowUp:
         return np.minimum(baseline[self.strata] * rates, 1 - 1e-6)
 
 
-def log_hazard_ratios(design: Design, cause: np.ndarray, held: np.ndarray) -> Moments:
-    """By Cox's model. Each row's influence is its score residual's, so clusters can be summed."""
+def log_hazard_ratios(design: Design, scores: LinearScores) -> Moments:
+    """By Cox's model, with a baseline for each fixed effect. Each row's influence is its score
+    residual's, so clusters can be summed."""
     assert design.times is not None and design.events is not None
-    terms = np.hstack([cause, held[:, _independent(np.hstack([cause, held]))[cause.shape[1] :]]])
-    model, slopes = _cox(design.times, design.events, terms, None)
-    covariance = np.linalg.pinv(-model.hessian(slopes))[: cause.shape[1]]
-    influence = covariance @ np.nan_to_num(model.score_residuals(slopes)).T
-    rows = np.full(cause.shape[1], design.events.sum())
-    return Moments(slopes[: cause.shape[1]], influence, rows, covariance.diagonal())
+    fixed, count, spread = (
+        scores.ties.fixed_effects,
+        scores.cause.shape[1],
+        scores.cause.std(axis=0),
+    )
+    strata = (
+        None if fixed is None else np.unique(np.atleast_2d(fixed), axis=1, return_inverse=True)[1]
+    )
+    _, cause, held = scores._replace(ties=Dependence(groups=strata)).within()
+    fitted = _cox(design.times, design.events, np.hstack([cause / spread, held]), strata)
+    influence, rows = np.zeros((count, len(cause))), np.full(count, design.events.sum())
+    if fitted is None:
+        return Moments(np.full(count, np.nan), influence, rows)
+    covariance = fitted.cov_params()[:count] / spread[:, None]
+    if scores.ties.blocks is not None:
+        influence = covariance @ np.nan_to_num(fitted.score_residuals).T
+    return Moments(fitted.params[:count] / spread, influence, rows, covariance.diagonal() / spread)
 
 
 def _relative_rates(
-    times: np.ndarray, ends: np.ndarray, terms: np.ndarray, strata: np.ndarray
+    times: np.ndarray, ends: np.ndarray, given: Terms, strata: np.ndarray
 ) -> np.ndarray:
-    terms = less_group_means(terms.T, strata).T.clip(-6, 6)
-    terms = terms[:, _independent(terms)]
-    telling = np.abs((ends - ends.mean() * times / times.mean()) @ terms)
-    terms = terms[:, np.argsort(-telling)[: min(MOST_TERMS, int(ends.sum()) // EVENTS_A_TERM)]]
-    if not terms.shape[1]:
-        return np.ones(len(times))
-    return np.exp(np.nan_to_num(terms @ _cox(times, ends, terms, strata)[1]).clip(-5, 5))
+    terms = less_group_means(np.hstack(given).T, strata).T.clip(-6, 6)
+    # Martingale residuals, of the model with no terms.
+    rises = pd.Series(ends).groupby(times).agg(["sum", "size"])
+    misses = ends - (rises["sum"] / rises["size"][::-1].cumsum()).cumsum()[times].to_numpy()
+    telling = np.abs(misses @ terms) / (np.sqrt(misses**2 @ terms**2) + 1e-9)
+    is_used = (np.arange(len(telling)) < given.straight.shape[1]) | (telling > PLAIN_Z)
+    used = np.flatnonzero(is_used)[independent(terms[:, is_used])]
+    used = used[np.argsort(-telling[used])[: min(MOST_TERMS, int(ends.sum()) // EVENTS_A_TERM)]]
+    fitted = _cox(times, ends, terms[:, used], strata) if len(used) else None
+    return np.exp((terms[:, used] @ fitted.params).clip(-5, 5)) if fitted else np.ones(len(times))
 
 
-def _independent(terms: np.ndarray) -> np.ndarray:
-    sizes = np.zeros(terms.shape[1])
-    diagonal = np.diagonal(np.linalg.qr(terms - terms.mean(axis=0), mode="r"))
-    sizes[: len(diagonal)] = np.abs(diagonal)
-    return sizes > 1e-4 * np.sqrt(len(terms))
-
-
-def _cox(
-    times: np.ndarray, ends: np.ndarray, terms: np.ndarray, strata: np.ndarray | None
-) -> tuple[Any, np.ndarray]:
+def _cox(times: np.ndarray, ends: np.ndarray, terms: np.ndarray, strata: np.ndarray | None) -> Any:
+    """None if it has no peak."""
     from statsmodels.duration.hazard_regression import PHReg  # slow to import
 
     # Its cost grows with the distinct times, so close ones are taken as ties.
     ranks = np.searchsorted(np.quantile(times, np.linspace(0, 1, MOST_TIMES)), times) + 1.0
-    model, slopes = PHReg(ranks, terms, ends, strata=strata), np.zeros(terms.shape[1])
-    ridge = 1e-3 * np.eye(len(slopes))  # keeps a slope finite where a level has no event
-    with warnings.catch_warnings(action="ignore"):
-        for _ in range(MOST_STEPS):
-            gradient = model.score(slopes) - ridge @ slopes
-            step = np.linalg.solve(ridge - model.hessian(slopes), gradient)
-            slopes += step / max(1, np.abs(step).max())
-            if step @ gradient < SETTLED:
-                break
-    return model, slopes
+    with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
+        fitted = PHReg(ranks, terms, ends, strata=strata, ties="efron").fit(tol=1e-3, maxiter=20)
+        return fitted if np.isfinite(fitted.bse).all() else None
+    return None

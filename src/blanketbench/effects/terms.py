@@ -81,3 +81,10 @@ def _orthonormalising(terms: np.ndarray) -> np.ndarray:
         if (size := left @ gram @ left) > DEPENDENT * (unit @ gram @ unit):
             kept.append(left / np.sqrt(size))
     return np.transpose(kept)
+
+
+def independent(terms: np.ndarray) -> np.ndarray:
+    """Which of these centred, standardised terms add something to those before them."""
+    sizes, diagonal = np.zeros(terms.shape[1]), np.diagonal(np.linalg.qr(terms, mode="r"))
+    sizes[: len(diagonal)] = np.abs(diagonal)
+    return sizes > 1e-4 * np.sqrt(len(terms))

@@ -25,13 +25,13 @@ HOMES = {
     "compare.plan": "Comparison Plan",
     "compare.rankers": "Rankings",
     "compare.runs": "Runs",
-    "core.case": "AllRows Case Dependence Design",
+    "core.case": "AllRows Aside Case Dependence Design",
     "core.drawn": "Drawn Stated",
     "core.graph": "Graph",
     "core.knowledge": "Given Knowledge",
     "core.table": "Bins Column Scale Table",
     "effects.question": "Question",
-    "effects.results": "NamedEffect Roles",
+    "effects.results": "NamedEffect",
     "learners.entry": "Entry",
     "learners.method": "Needs View",
     "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior "
@@ -42,6 +42,7 @@ HOMES = {
     "scenarios.systems": "System",
 }
 KINDS = {kind: f"blanketbench.{home}:{kind}" for home in HOMES for kind in HOMES[home].split()}
+OF_FORMAT_3 = "blanketbench.effects.format_3:with_plan"
 Arrays = dict[int, tuple[str, np.ndarray]]  # by identity, so that a shared one is stored once
 
 
@@ -114,6 +115,10 @@ def _decoded(stored: Any, arrays: Mapping[str, np.ndarray]) -> Any:
     content = _decoded(content, arrays)
     if kind in ("dict", "tuple"):
         return dict(content) if kind == "dict" else tuple(content)
+    if kind == "Roles" or (kind == "NamedEffect" and "roles" in dict(content)):
+        return (
+            resolve_name(OF_FORMAT_3)(**dict(content)) if kind == "NamedEffect" else dict(content)
+        )
     make = resolve_name(KINDS[kind])
     return make(content) if isinstance(content, str) else make(**dict(content))
 

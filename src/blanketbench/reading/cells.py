@@ -1,6 +1,7 @@
 """What a cell's text looks like: missing, a number or a date."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,26 @@ def missing_words(reading: Reading) -> set[str]:
     return (MISSING | added) - removed | {""}
 
 
+def is_na_a_value(text: pd.Series, is_typed: bool) -> bool:
+    """It is among codes like it, such as EU and APAC, or among words where gaps need no word."""
+    if not (text == "NA").any():
+        return False
+    others = text.drop_duplicates()
+    others = others[~others.str.lower().isin(MISSING)]
+    if is_typed:
+        return bool(others.str.fullmatch(r"\D+").any())
+    is_code = others.str.fullmatch("[A-Z]{2,5}") & ~others.isin(["YES", "TRUE", "ON", "POS"])
+    return len(others) > 1 and bool(is_code.all())
+
+
+def without_limits(texts: pd.Series) -> tuple[pd.Series, np.ndarray]:
+    """`<0.3`, `>150` and `90+` as their limits, and -1 or 1 for the side that each lies on."""
+    below, above = (texts.str.contains(mark).to_numpy(bool) for mark in ("^[<≤]", r"^[>≥]|\d\+$"))
+    if not (below | above).any():
+        return texts, np.zeros(len(texts))
+    return texts.str.replace(r"^[<>≤≥]=? *|\+$", "", regex=True), above * 1.0 - below
+
+
 def missing_cells(text: pd.Series, words: set[str]) -> pd.Series:
     """Tetrad's `*` is no gap in a column of stars."""
     lowered = text.str.lower()
@@ -67,9 +88,9 @@ def plain_numbers(text: pd.Series) -> np.ndarray | None:
     return np.array(filled.cast(pyarrow.float64()), float)
 
 
-def missing_numbers(reading: Reading) -> list[float]:
+def numbers_among(words: Sequence[str]) -> list[float]:
     """`--na -99` means -99.0 too."""
-    return [float(word) for word in reading.na if re.fullmatch(r"[+-]?\d+(\.0)?", word)]
+    return [float(word) for word in words if re.fullmatch(r"[+-]?\d+(\.\d+)?(e[+-]\d+)?", word)]
 
 
 def without_unit(distinct: pd.Series) -> tuple[pd.Series, str]:

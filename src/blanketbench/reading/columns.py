@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from blanketbench.checks.warning import flag
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.errors import InputError
 from blanketbench.reading import cells
@@ -17,6 +18,8 @@ from blanketbench.reading.sources.grid import as_text
 USED = ("categorical", "continuous")
 MOST_CATEGORIES, FEWEST_VALUES = 50, 20
 TICKS = {"x", "yes", "y", "true", "checked", "selected", "on", "✓", "✔", "1", "ja"}
+MOST_STRAYS, LONGEST_STRAY = 10, 40
+MIXED_CASE = 0.4  # of the spellings; McDonald, mcdonald and MCDONALD are still one
 NOT_TICKED, FEWEST_TICKS = "not ticked", 3
 _DATE_NAME = re.compile(r"(^|[\W_])(date|datum|datetime|timestamp)($|[\W_])", re.IGNORECASE)
 
@@ -27,6 +30,7 @@ class Judged(NamedTuple):
     values: pd.Series  # numbers or text, missing where the cell is
     note: str = ""
     is_spoilt: bool = False  # it was set aside for a few cells, and is probably wanted
+    sides: np.ndarray | None = None  # -1 or 1 where a number is only a limit
 
 
 class Facts(NamedTuple):
@@ -36,6 +40,7 @@ class Facts(NamedTuple):
     declared: Collection[str] = ()  # their levels are as written
     unreadable: Collection[str] = ()
     unnamed: str | None = None  # the first column, if the header has nothing above it
+    is_typed: bool = False
 
 
 def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> list[Judged]:
@@ -52,13 +57,14 @@ def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> lis
     written |= {name: as_text(text) for name, text in written.items() if name not in plain}
     usual_words = cells.missing_words(reading)
     given_words = {"", *map(str.lower, reading.na)}  # a declared level may be called NA
-    texts = {
-        name: text.mask(
-            cells.missing_cells(text, given_words if name in facts.declared else usual_words)
-        )
-        for name, text in written.items()
-        if name not in plain
-    }
+    texts = {}
+    for name, text in written.items():
+        if name not in plain:
+            words = (
+                usual_words - {"na"} if cells.is_na_a_value(text, facts.is_typed) else usual_words
+            )
+            words = given_words if name in facts.declared else words | given_words
+            texts[name] = text.mask(cells.missing_cells(text, words))
     marks = {"."} if any((numbers % 1 > 0).any() for numbers in plain.values()) else set()
     for text in texts.values():
         point, comma = cells.number_styles(text.dropna().head(2000))
@@ -70,7 +76,7 @@ def classify_columns(table: pd.DataFrame, reading: Reading, facts: Facts) -> lis
     for name, text in written.items():
         if name in plain:
             numbers = np.where(
-                np.isin(plain[name], cells.missing_numbers(reading)), np.nan, plain[name]
+                np.isin(plain[name], cells.numbers_among(reading.na)), np.nan, plain[name]
             )
             columns.append(_judge(name, pd.Series(numbers, text.index), "", reading, facts))
         else:
@@ -100,13 +106,14 @@ def _classify(name: str, text: pd.Series, reading: Reading, facts: Facts) -> Jud
     ):
         return _judge(name, text, "", reading, facts)
     try:
-        values, note = _numbers(name, text, distinct, reading, facts.decimal) or _words(text)
+        numbers = _numbers(name, text, distinct, reading, facts.decimal)
     except _StrayCell as stray:
-        cure = "mend it, or mark it missing with --na"
         if name in reading.continuous:
-            raise InputError(f"column {name!r} is read as numbers, but {stray}: {cure}") from None
-        return Judged(name, "text", text, f"set aside: it has numbers, but {stray}; {cure}", True)
-    return _judge(name, values, note, reading, facts)
+            raise InputError(f"column {name!r} is read as numbers, but {stray}") from None
+        return Judged(name, "text", text, f"set aside: it has numbers, but {stray}", True)
+    values, note, sides = numbers or (*_words(text), None)
+    judged = _judge(name, values, note, reading, facts)._replace(sides=sides)
+    return judged._replace(values=text) if judged.kind == "identifier" and not numbers else judged
 
 
 def _is_nearly_empty(known: int, rows: int) -> bool:
@@ -142,8 +149,11 @@ class _StrayCell(Exception):
 
 def _numbers(
     name: str, text: pd.Series, distinct: pd.Series, reading: Reading, usual: str | None
-) -> tuple[pd.Series, str] | None:
+) -> tuple[pd.Series, str, np.ndarray | None] | None:
     dashes = distinct.str.lower().isin(cells.MISSING_NUMBER - {*map(str.lower, reading.not_na)})
+    bare, sides = cells.without_limits(distinct)
+    if np.sum(sides == 0) > MOST_NUMBERED_CATEGORIES:  # among a few numbers, they are categories
+        distinct = bare
     distinct, unit = cells.without_unit(distinct)
     numeric = np.logical_or(*cells.number_styles(distinct))
     places = pd.factorize(text)[0]  # in `distinct`, or -1 where missing
@@ -152,19 +162,26 @@ def _numbers(
     if len(strays) and (
         name in reading.continuous or (is_measurement and not ID_NAME.search(name))
     ):
-        raise _StrayCell(f"line {strays.index[0]} has {strays.iloc[0][:40]!r}")
+        cure = " ".join(flag("na", word[:LONGEST_STRAY]) for word in strays.head(MOST_STRAYS))
+        raise _StrayCell(
+            f"line {strays.index[0]} has {strays.iloc[0][:LONGEST_STRAY]!r}; mend it, or mark it "
+            f"missing with {cure}"
+        )
     # Among a few numbers, "none" or a dash could as well be a category.
     if len(strays) or (dashes.any() and not is_measurement and name not in reading.continuous):
         return None
     parsed = np.full(len(distinct) + 1, np.nan)
     parsed[:-1][numeric] = cells.parse_numbers(distinct[numeric], name, reading.decimal, usual)
-    parsed[np.isinf(parsed) | np.isin(parsed, cells.missing_numbers(reading))] = np.nan
+    parsed[np.isinf(parsed) | np.isin(parsed, cells.numbers_among(reading.na))] = np.nan
     notes = [f"{dash!r} counts as missing" for dash in distinct[dashes].head(1)]
     if unit:
         notes.append(f"in {unit}")
     if not (reading.decimal or usual) and distinct.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all():
         notes.append("the comma is read as a decimal mark (--decimal overrules)")
-    return pd.Series(parsed[places], text.index), "; ".join(notes)
+    if sides.any():
+        notes.append(f"{text[distinct.index[sides != 0][0]]!r} counts as its limit")
+    by_row = np.append(sides, 0)[places] if sides.any() else None
+    return pd.Series(parsed[places], text.index), "; ".join(notes), by_row
 
 
 def _with_tick_boxes(columns: list[Judged], written: dict[str, pd.Series]) -> list[Judged]:
@@ -209,11 +226,17 @@ def _words(text: pd.Series) -> tuple[pd.Series, str]:
     keys = counts.index.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
     commonest = counts.index.to_series().groupby(keys.str.removesuffix(".")).transform("first")
     is_code = commonest.nunique() == 1 and keys.str.len().max() <= 3  # as AA, Aa and aa are
-    if is_code or commonest.nunique() == len(counts):
+    if is_code or commonest.nunique() == len(counts) or _differ_by_case(counts.index, commonest):
         return text, ""
     merged = text.map(commonest).astype(text.dtype)
     line = (merged != text).fillna(False).idxmax()
     return merged, f"{text[line]!r} is read as {merged[line]!r} (--categorical keeps them apart)"
+
+
+def _differ_by_case(spellings: pd.Index, commonest: pd.Series) -> bool:
+    """Nobody mistypes a word as aBc."""
+    merged = spellings[commonest.duplicated(keep=False).to_numpy()]
+    return bool(np.mean(merged.str.fullmatch(r"\S*[a-z]\d*[A-Z]\S*")) > MIXED_CASE)
 
 
 def _judge_numbers(name: str, known: np.ndarray, is_unnamed: bool) -> tuple[str, str]:

@@ -7,21 +7,24 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.case import Design
 from blanketbench.core.errors import InputError
 from blanketbench.core.words import some
 from blanketbench.reading.columns import Facts, classify_columns
+from blanketbench.reading.identifiers import numbered_ids
 from blanketbench.reading.names import column_named, matching
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.scales import NEGATIONS
 
 NOT_TOGETHER = [
     *[("event", other) for other in ("time", "group", "weights")],
-    *[("weights", other) for other in ("time", "group", "intervened")],
-    *[("intervened", other) for other in ("time", "group")],
+    *[("intervened", other) for other in ("time", "group", "weights")],
 ]
-YES = {"yes", "y", "true", "on", "event", "dead", "died", "death", "failed", "relapse", "ja"}
-NO = NEGATIONS | {"censored", "alive", "survived"}
+OF_AN_EVENT = {"event", "dead", "died", "death", "deceased", "failed", "relapse"}
+OF_NO_EVENT = {"censored", "alive", "living", "survived"}
+YES, NO = {"yes", "y", "true", "on", "ja"} | OF_AN_EVENT, NEGATIONS | OF_NO_EVENT
+SAME_VALUES = {"1": "true", "true": "1", "0": "false", "false": "0"}
 NOTHING_SET = NO | {"-", "0", "obs", "observed", "observational"}
 
 
@@ -29,9 +32,8 @@ def spelt_keys(keys: Keys, names: list[str]) -> Keys:
     def spelt(key: str, name: object) -> str:
         return column_named(str(name), names, f"--{key}")
 
-    single = [
-        key for key in Keys._fields if key != "lags" and isinstance(getattr(keys, key), str | int)
-    ]
+    named = [key for key in Keys._fields if key not in ("lags", "event_value")]
+    single = [key for key in named if isinstance(getattr(keys, key), str | int)]
     keys = keys._replace(**{key: spelt(key, getattr(keys, key)) for key in single})  # type: ignore[arg-type]
     keys = keys._replace(context=[spelt("context", name) for name in keys.context])
     if isinstance(keys.intervened, Mapping):
@@ -42,6 +44,8 @@ def spelt_keys(keys: Keys, names: list[str]) -> Keys:
         keys = keys._replace(intervened=dict(pairs))
     if keys.lags is not None and not keys.time:
         raise InputError("--lags needs --time")
+    if keys.event_value is not None and not keys.event:
+        raise InputError("--event-value needs --event")
     for one, other in combinations(single, 2):
         if getattr(keys, one) == getattr(keys, other) and {one, other} != {"group", "cluster"}:
             raise InputError(f"{getattr(keys, one)!r} cannot be both the {one} and the {other}")
@@ -69,10 +73,37 @@ def read_design(
             raise InputError(f"--cluster: {keys.cluster!r} names only one cluster")
         design = design._replace(clusters=clusters)
     if keys.event:
-        design = design._replace(
-            events=_yes_or_no(cells[keys.event], keys.event, "--event", reading)
-        )
+        text = cells[keys.event]
+        censored = event_values(text, keys, reading)[0]
+        events = _plain(text) != censored if censored else True
+        design = design._replace(events=np.where(text.isna(), np.nan, events))
     return design
+
+
+def event_values(text: pd.Series, keys: Keys, reading: Reading) -> list[str]:
+    """The one that means censoring comes first, and is empty if no row was censored."""
+    name, levels = keys.event or "", sorted(_plain(text).dropna().unique())
+    if keys.event_value is not None:
+        (given,) = _plain(pd.Series([keys.event_value]))
+        event = given if given in levels else SAME_VALUES.get(given, given)
+        if event not in levels:
+            held = some(list(map(repr, levels))) if levels else "nothing"
+            raise InputError(f"--event-value: {name!r} holds {held}, and no {keys.event_value!r}")
+    if 2 < len(levels) <= MOST_NUMBERED_CATEGORIES:  # for the graph, any of them ends the time
+        return sorted(levels, key=lambda level: level not in NO)
+    if keys.event_value is None or len(levels) > 2:
+        if len(levels) == 2 and not (yes := _yes(levels, name, reading))[1:]:
+            return sorted(levels, key=yes.__contains__)
+        if len(levels) == 2:  # the plan asks which it is
+            return levels
+        return ["", *levels] if np.nansum(_yes_or_no(text, name, "--event", reading)) else levels
+    return [next((level for level in levels if level != event), ""), event]
+
+
+def is_event_stated(levels: list[str], keys: Keys, reading: Reading) -> bool:
+    """By the user, or by words such as dead and alive."""
+    is_told = keys.event_value is not None or keys.event in reading.order
+    return is_told or not (OF_AN_EVENT | OF_NO_EVENT).isdisjoint(levels)
 
 
 def read_groups(text: pd.Series, name: str, flag: str) -> np.ndarray:
@@ -81,7 +112,7 @@ def read_groups(text: pd.Series, name: str, flag: str) -> np.ndarray:
             f"{flag}: column {name!r} is empty on line {text.index[text.isna()].min()}: fill it "
             "in, or remove the row"
         )
-    return pd.factorize(text.str.lower())[0]
+    return numbered_ids(text)
 
 
 def read_experiments(
@@ -134,26 +165,31 @@ def _weights(text: pd.Series, name: str, reading: Reading, facts: Facts) -> np.n
     return weights / weights.mean()
 
 
+def _plain(text: pd.Series) -> pd.Series:
+    return text.str.lower().str.removesuffix(".0")
+
+
 def _yes_or_no(text: pd.Series, name: str, flag: str, reading: Reading) -> np.ndarray:
-    """1, 0, or NaN in a gap. Of two numbers the higher is yes, and so is the last in --order."""
-    words = text.str.lower().str.removesuffix(".0")
+    """1, 0, or NaN in a gap."""
+    words = _plain(text)
     levels = sorted(words.dropna().unique())
     if not 1 <= len(levels) <= 2:
         raise InputError(
             f"{flag}: column {name!r} must hold two values, such as 0 and 1, and not "
             f"{len(levels)} ({some(list(map(repr, levels))) if levels else 'it is empty'})"
         )
-    if name in reading.order:
-        yes = [str(reading.order[name][-1]).lower()]
-    elif all(level.isdecimal() for level in levels):
-        yes = [level for level in [max(levels, key=int)] if int(level)]
-    elif YES.intersection(levels) or NO.intersection(levels):
-        yes = list(YES.intersection(levels) or set(levels) - NO)
-    else:
-        yes = levels
-    if len(yes) > 1:
+    if len(yes := _yes(levels, name, reading)) > 1:
         raise InputError(
             f"{flag}: which of {some(list(map(repr, levels)))} in {name!r} means yes? List them "
             "with --order, the yes last"
         )
     return np.where(words.isna(), np.nan, words.isin(yes))
+
+
+def _yes(levels: list[str], name: str, reading: Reading) -> list[str]:
+    """Those that may mean yes: the higher of two numbers, or the last in --order."""
+    if name in reading.order:
+        return [str(reading.order[name][-1]).lower()]
+    if all(level.removeprefix("-").isdecimal() for level in levels):
+        return [level for level in [max(levels, key=int)] if int(level)]
+    return sorted(YES.intersection(levels) or set(levels) - NO)

@@ -8,10 +8,23 @@ import pandas as pd
 ID_NAME = re.compile(
     r"(^|[\W_]|(?-i:[a-z](?=I)))(id|uuid|guid|key|code|nr|no|number|zip|postcode)\.?$"
     r"|^id[\W_]|^(index|row|rownames?|#|unnamed: \d+)$"
+    r"|^(seqn|subj(ect)?|patient|participant|respondent|person|serial|(p|pat|subj|case|hh)id)$"
     r"|(^|[\W_])((tele)?phone|telefon|tel|mobile|fax|ssn|isbn|iban)$",
     re.IGNORECASE,
 )
 LONG_CODE, FEWEST_CODES = 9, 10  # digits; values
+SLIPS = 0.25  # of an id's rows; a spelling that is as common as the other is another id
+
+
+def numbered_ids(text: pd.Series) -> np.ndarray:
+    """Ids that differ in case are different, unless one spelling is a rare slip. A gap is -1."""
+    written, spellings = pd.factorize(text)
+    merged = pd.factorize(spellings.str.lower())[0]
+    counts = pd.Series(np.bincount(written[written >= 0], minlength=len(merged))).groupby(merged)
+    clashing = counts.size() > 1
+    if counts.max()[clashing].sum() <= (1 - SLIPS) * counts.sum()[clashing].sum():
+        return written
+    return np.append(merged, -1)[written]
 
 
 def written_as_code(distinct: pd.Series, rows: int) -> str:

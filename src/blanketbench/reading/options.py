@@ -57,6 +57,9 @@ class Keys(NamedTuple):
     event: Annotated[
         str | None, Option("The outcome is a time, and this column says if the event ended it")
     ] = None
+    event_value: Annotated[
+        str | None, Option("The value in that column which means the event", "VALUE")
+    ] = None
     intervened: Annotated[
         str | Mapping[str, str] | None,
         Option(

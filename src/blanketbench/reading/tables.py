@@ -11,9 +11,11 @@ from blanketbench.checks.deterministic import Derived, derived_warnings, find_de
 from blanketbench.checks.sentinels import sentinel_warnings, sentinels_in
 from blanketbench.checks.warning import TableWarning
 from blanketbench.core.binning import bin_column
-from blanketbench.core.case import Design
+from blanketbench.core.case import Aside, Design
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Bins, Column, Scale, Table
+from blanketbench.reading.aside import kept_aside
+from blanketbench.reading.cells import numbers_among
 from blanketbench.reading.columns import USED, Facts, Judged, classify_columns
 from blanketbench.reading.design import read_design, read_experiments, spelt_keys
 from blanketbench.reading.layout import find_table
@@ -41,6 +43,8 @@ class ReadTable(NamedTuple):
     lines: np.ndarray  # and its line in the file
     design: Design
     was_set: dict[str, np.ndarray]  # by an experiment: for each such column, the rows
+    for_plan: list[Aside]
+    vouched: list[float]
 
     @property
     def names(self) -> Names:
@@ -80,6 +84,7 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         declared={*declared, *orders},
         unreadable=text.columns[list(grid.unreadable)].tolist(),
         unnamed=text.columns[0] if has_row_names else None,
+        is_typed=grid.is_typed,
     )
     judged = classify_columns(text, excluding, facts)
     refuse_frequencies(judged, [*excluding.exclude, *reading.continuous, *reading.categorical])
@@ -120,6 +125,8 @@ def read_table(source: str | pd.DataFrame, reading: Reading, keys: Keys = NO_KEY
         lines=text.index.to_numpy()[kept_rows],
         design=read_design(aside, keys, reading, facts),
         was_set=read_experiments(aside, keys, table.names, reading),
+        for_plan=[one.take(kept_rows) for one in kept_aside(judged, sentinels, keys, reading)],
+        vouched=numbers_among(reading.not_na),
     )
 
 

@@ -39,6 +39,10 @@ class Times(NamedTuple):
     are_dates: bool
 
 
+def are_years(values: np.ndarray) -> bool:
+    return bool(np.nanmin(values) >= 1800 and np.nanmax(values) <= 2100)
+
+
 def read_times(text: pd.Series, name: str, order: Sequence[str] | None = None) -> Times:
     """`text` is indexed by line. `order` lists the times, if they are words."""
     cells = text.fillna("").astype(object).str.lower()

@@ -34,7 +34,8 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
     assert answers.effects is not None
     effects, exposure = answers.effects, answers.question.exposure
     is_shown = (effects["is_cause"] >= POSSIBLE_CAUSE) | (effects["caveat"] == Caveat.FOLLOWS)
-    shown = effects[is_shown & (effects["cause"] != exposure)]
+    is_other, is_withheld = effects["cause"] != exposure, effects["caveat"] == Caveat.DESIGN
+    shown, withheld = effects[is_shown & is_other & ~is_withheld], effects[is_other & is_withheld]
     largest = shown["effect"].abs().groupby([shown["cause"], shown["lag"]], sort=False).idxmax()
     rows = shown.loc[largest]
     follows = rows[rows["caveat"] == Caveat.FOLLOWS]
@@ -47,6 +48,8 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
         lines.insert(0, hint)
     if more := len(rows) - len(causes) - len(follows):
         lines.append(f"effects.tsv has {more} more.")
+    for note, causes in withheld.groupby("note", sort=False)["cause"]:
+        lines.append(f"No figure for {some(causes.unique().tolist())}. {note}")
     return lines or ["No other column has a likely path to it."]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 PICTURES = ("svg", "pdf", "png")
-OF_AN_EXPOSURE = ("cases", "levels", "balance", "curve")
+OF_AN_EXPOSURE = ("plan", "cases", "levels", "balance", "curve")
 
 
 def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:

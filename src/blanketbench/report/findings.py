@@ -29,6 +29,7 @@ class Answers(NamedTuple):
     check: pd.DataFrame | None = None
     omitted: Mapping[str, list[str]] = {}  # from the user's graph, with what each may drive
     pag: Graph | None = None
+    withheld: Sequence[TableWarning] = ()  # the `columns` of each get no figure as causes
 
     @property
     def left_out(self) -> list[str]:

@@ -10,9 +10,10 @@ from blanketbench.core.table import Scale
 from blanketbench.core.versions import installed_versions
 from blanketbench.core.words import counted, listed
 from blanketbench.effects.question import Question
-from blanketbench.effects.results import WHOSE, NamedEffect
+from blanketbench.effects.results import NamedEffect
 from blanketbench.posterior.convergence import CHAINS
-from blanketbench.report.findings import Findings
+from blanketbench.report.exposure_words import plan_lines
+from blanketbench.report.findings import Answers, Findings
 
 SCALE_WORDS = {
     Scale.REAL: "continuous",
@@ -48,6 +49,8 @@ REFERENCES = {
     "Anderson and Rubin, 1949": "Anderson TW, Rubin H (1949). Estimation of the parameters of a "
     "single equation in a complete system of stochastic equations. Annals of Mathematical "
     "Statistics 20.",
+    "Borusyak et al., 2024": "Borusyak K, Jaravel X, Spiess J (2024). Revisiting event-study "
+    "designs: robust and efficient estimation. Review of Economic Studies 91.",
     "Pearl, 1995": "Pearl J (1995). Causal diagrams for empirical research. Biometrika 82.",
     "Rubin and van der Laan, 2007": "Rubin D, van der Laan MJ (2007). A doubly robust censoring "
     "unbiased transformation. International Journal of Biostatistics 3.",
@@ -57,17 +60,16 @@ REFERENCES = {
     "extending omitted variable bias. Journal of the Royal Statistical Society B 82.",
 }
 CROSS_FITTED = (
-    ", cross-fitted in five folds (Chernozhukov et al., 2018), with outcome and exposure each "
-    "modelled by a blend of ridge, lasso and LightGBM"
+    "The outcome and the exposure were each modelled by a blend of ridge, lasso and LightGBM, "
+    "cross-fitted in five folds (Chernozhukov et al., 2018)."
 )
 ESTIMATORS = {
-    "AIPW": f"augmented inverse probability weighting{CROSS_FITTED}",
-    "partialling out": f"partialling out{CROSS_FITTED}",
-    "regression": "a regression with local projections for the lags",
-    "fixed effects": "a linear regression with fixed effects",
-    "instrument": "two-stage least squares, with an interval that allows for a weak instrument "
-    "(Anderson and Rubin, 1949)",
-    "front door": "the front-door formula for straight lines (Pearl, 1995)",
+    "AIPW": CROSS_FITTED,
+    "partialling out": CROSS_FITTED,
+    "regression": "Each lag's effect was a local projection.",
+    "imputation from the unexposed": "That is the estimator of Borusyak et al., 2024.",
+    "instrument": "Its interval allows for a weak instrument (Anderson and Rubin, 1949).",
+    "front door": "It assumed straight lines (Pearl, 1995).",
 }
 DESIGNS = {
     "weights": "Observations were weighted by {}; the graph used a sample drawn by weight.",
@@ -80,10 +82,10 @@ NOTABLE_TEMPERATURE = 1.05
 TIES = {"serial": "serially dependent", "grouped": "clustered", "duplicates": "duplicated"}
 
 
-def methods_text(findings: Findings) -> str:
-    paragraph = re.sub(r"([\\`*_\[\]<>&|$~])", r"\\\1", methods_paragraph(findings))
-    cited = "\n".join(f"- {reference}" for reference in references(findings))
-    return f"# Methods\n\n{paragraph}\n\n## References\n\n{cited}\n"
+def methods_text(paragraph: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>&|$~])", r"\\\1", paragraph)
+    cited = "\n".join(f"- {reference}" for reference in references(paragraph))
+    return f"# Methods\n\n{escaped}\n\n## References\n\n{cited}\n"
 
 
 def methods_paragraph(findings: Findings) -> str:
@@ -91,8 +93,16 @@ def methods_paragraph(findings: Findings) -> str:
     return " ".join(sentence for part in parts for sentence in part)
 
 
-def references(findings: Findings) -> list[str]:
-    paragraph = methods_paragraph(findings)
+def effect_paragraph(answers: Answers, seed: int) -> str:
+    """Of an effect with no graph."""
+    assert answers.named
+    opening = f"We used Blanketbench {installed_versions()['blanketbench']}, with seed {seed}."
+    is_assumed = not answers.named.allows_for_a_hidden_cause
+    closing = ["A causal reading assumes no unmeasured common cause."] * is_assumed
+    return " ".join([opening, *_exposure(answers.named, answers.question, answers.scale), *closing])
+
+
+def references(paragraph: str) -> list[str]:
     return sorted(
         (reference for cited, reference in REFERENCES.items() if cited in paragraph), key=str.lower
     )
@@ -134,7 +144,8 @@ def _data(findings: Findings) -> Iterator[str]:
     if findings.case.dependence.periods is not None:
         yield "So had each period."
     for key, sentence in DESIGNS.items():
-        if given := settings.get(key):
+        is_unweighted = key == "weights" and (settings.get("group") or settings.get("time"))
+        if (given := settings.get(key)) and not is_unweighted:
             columns = given if isinstance(given, str) else listed(given)
             yield sentence.format(columns)
     if whole.lags:
@@ -221,41 +232,30 @@ def _answers(findings: Findings) -> Iterator[str]:
 
 
 def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[str]:
-    row, roles = named.effects.iloc[0], named.roles
-    if row["method"] == "not identified":
-        yield f"Under our graph, the effect of {question.exposure} was not identified."
+    row = named.effects.iloc[0]
+    if np.isnan(row["effect"]):
+        yield f"The effect of {question.exposure} on {scale} was not estimated. {row['note']}"
         return
-    whose = WHOSE[row["estimand"]]
-    yield (
-        f"The effect of {question.exposure} on {scale}, {whose}, was estimated on "
-        f"{row['rows']:,} observations by {ESTIMATORS[row['method']]}."
-    )
-    if roles.told_before:
-        yield f"We adjusted for {listed(roles.told_before)}, which we knew to precede it."
-    if roles.taken_before:
-        yield f"We adjusted for {listed(roles.taken_before)}, whose order we did not know."
-    if left_out := roles.told_after + roles.taken_after:
-        yield f"We did not adjust for {listed(left_out)}."
-    if len(named.cases):
+    yield f"The effect of {question.exposure} on {scale} was estimated by this plan."
+    yield from plan_lines(named, most=len(named.plan))
+    if row["method"] in ESTIMATORS:
+        yield ESTIMATORS[row["method"]]
+    if len(named.cases):  # format 3 gave a figure beside them
+        yield f"The interval spans the estimates {'; '.join(named.cases['assumption'].unique())}."
+    if named.plan["reason"].str.contains("are imputed").any():
         yield (
-            "The interval spans the estimates "
-            + "; ".join(named.cases["assumption"].unique())
-            + "."
+            "Imputation was by predictive mean matching, and the estimates were pooled by Rubin's "
+            "rules (van Buuren, 2007)."
         )
-    if named.imputations > 1:
-        yield (
-            f"For this effect, gaps were imputed {named.imputations} times by predictive mean "
-            "matching, and the estimates pooled by Rubin's rules (van Buuren, 2007)."
-        )
-    if named.is_clustered:
-        yield "Its standard errors were clustered."
-    if question.instrument:
-        yield f"We assumed that {question.instrument} acts only through the exposure."
+    if np.isfinite(row.get("reference", np.nan)):
+        yield f"It was compared with {row['reference_model']}."
     if question.horizon is not None:
         yield (
-            "Censoring was assumed independent given the covariates (Rubin and van der Laan, "
-            "2007), and the hazard ratio is that of a Cox model."
+            "Censoring was assumed independent given the covariates (Rubin and van der Laan, 2007)."
         )
+        is_cox = question.estimand == "ate"
+        kind = "a Cox model with Efron's ties" if is_cox else "the cumulative hazards by then"
+        yield f"The hazard ratio is that of {kind}."
     if len(named.curve) and named.levels.empty:
         yield "The dose curve is doubly robust (after Kennedy et al., 2017)."
     if np.isfinite(row["e_value"]):
@@ -267,7 +267,7 @@ def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[st
 def _assumptions(findings: Findings) -> Iterator[str]:
     assumed = ["no feedback", "no selection bias", "that dependences do not cancel exactly"]
     named = findings.answers.named
-    allows_for_one = named and named.effects["robustness_value"].isna().all()
+    allows_for_one = named and named.allows_for_a_hidden_cause
     if not allows_for_one and (not findings.answers.pag or findings.answers.question.outcome):
         assumed.insert(0, "no unmeasured common cause")
     yield f"A causal reading assumes {listed(assumed)}."

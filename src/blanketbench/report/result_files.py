@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import yaml
 
 from blanketbench.core.tsv import scores_text, tsv_text
 from blanketbench.report import bif_export, exports
 from blanketbench.report.file_names import OF_AN_EXPOSURE, PICTURES, result_names
 from blanketbench.report.findings import Findings
-from blanketbench.report.methods import methods_text
+from blanketbench.report.methods import methods_paragraph, methods_text
 from blanketbench.report.page.render import render_report
 from blanketbench.report.pictures import Picture
 from blanketbench.report.tables import table_makers
@@ -46,7 +47,7 @@ class ResultFiles:
             "report.html": self._page,
             "config.yaml": partial(config_text, findings.config),
             "scores.tsv": partial(scores_text, findings.advice.scores),
-            "methods.md": partial(methods_text, findings),
+            "methods.md": lambda: methods_text(methods_paragraph(findings)),
             "network.bif": partial(bif_export.consensus_bif, findings),
             "graphs/consensus.graphml": partial(exports.to_graphml, findings),
             "graphs/consensus.dot": partial(exports.to_dot, findings),
@@ -69,6 +70,8 @@ class ResultFiles:
 
     def _tsv(self, name: str) -> str:
         table = self.tables[name]()
-        if name not in ON_ANY_SCALE:
-            return tsv_text(table)
-        return table.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6g")
+        return any_scale_text(table) if name in ON_ANY_SCALE else tsv_text(table)
+
+
+def any_scale_text(table: pd.DataFrame) -> str:
+    return table.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6g")

@@ -11,7 +11,7 @@ from blanketbench.learners.words import describe
 from blanketbench.posterior.diagnostics import discount
 from blanketbench.posterior.posterior import Ground
 from blanketbench.report import answer_words, exposure_words
-from blanketbench.report.findings import Findings
+from blanketbench.report.findings import Answers, Findings
 from blanketbench.report.link_words import is_open, link_line, order_questions
 from blanketbench.report.links import SURE, Link, leading_links
 from blanketbench.report.record import record_line
@@ -42,6 +42,17 @@ class Summary(NamedTuple):
         return "\n\n".join(parts)
 
 
+def summarise_effect(answers: Answers) -> Summary:
+    """Of an effect with no graph."""
+    assert answers.named
+    figures = list(exposure_words.lines(answers))
+    sections = [Section(f"Its effect on {answers.scale}, with 95% intervals", figures)]
+    sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
+    warnings = [warning.message for warning in answers.named.warnings]
+    sections = [section for section in sections if section.lines]
+    return Summary(warnings, exposure_words.headline(answers), sections, [])
+
+
 def summarise(findings: Findings) -> Summary:
     answers, (lead, links) = findings.answers, leading_links(findings)
     between = [link for link in links if link.origin != link.target]
@@ -56,6 +67,7 @@ def summarise(findings: Findings) -> Summary:
         effect = f" on {findings.answers.scale}, with 95% intervals"
         if answers.named:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
+            sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
         sections.append(Section(title + effect, answer_words.driver_lines(answers, undirected)))
     if answers.check is not None:
@@ -70,6 +82,7 @@ def summarise(findings: Findings) -> Summary:
         Section("How far to trust this", list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
     ]
+    sections = [section for section in sections if section.lines]
     return Summary([warning.message for warning in findings.warnings], headline, sections, advice)
 
 
@@ -97,7 +110,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
             f"Allowing for hidden causes, {counted(causes, 'link')} show a cause, {confounded} an "
             f"unmeasured common cause, and of {len(links) - causes - confounded} we cannot tell."
         )
-    if answers.named and answers.named.effects["robustness_value"].isna().all():
+    if answers.named and answers.named.allows_for_a_hidden_cause:
         yield "The exposure's effect allows for a hidden cause; the others and the graph do not."
     elif answers.effects is not None:
         yield "The effects assume that no cause of two columns is missing from the table."

@@ -32,6 +32,7 @@ class Grid(NamedTuple):
     decimal: str | None = None  # where the format itself has numbers
     categories: Mapping[int, Categories] = {}  # by position, where the format declares them
     unreadable: Sequence[int] = ()  # the positions of columns that hold bytes or lists
+    is_typed: bool = False  # the format has its own mark for a gap
 
 
 def check_size(rows: int, columns: int, margin: int = 0) -> None:
@@ -84,7 +85,9 @@ def typed_grid(table: pd.DataFrame, *notes: str) -> Grid:
         and (kind.ordered or len(kind.categories) <= MOST_DECLARED)
     }
     cells = pd.DataFrame(dict(enumerate(map(_typed_cells, columns))), range(1, len(table) + 1))
-    return Grid(cells, list(notes), list(map(str, table)), ".", categories, unreadable)
+    return Grid(
+        cells, list(notes), list(map(str, table)), ".", categories, unreadable, is_typed=True
+    )
 
 
 def _typed_cells(column: pd.Series) -> Any:

@@ -24,13 +24,6 @@ class Placement(NamedTuple):
     unplaced: list[int]
 
 
-class Descent(NamedTuple):
-    """For each unplaced column, its share of the graphs in which it does so."""
-
-    follows: dict[int, float]  # the exposure or the outcome
-    mediates: dict[int, float]
-
-
 def place_columns(table: Table, knowledge: Knowledge, question: Question) -> Placement:
     names = table.present.names
     cause, outcome = names.index(question.exposure or ""), names.index(question.outcome or "")
@@ -78,24 +71,20 @@ def implied_knowledge(table: Table, knowledge: Knowledge, question: Question) ->
 
 def descent_in(
     dags: Sequence["networkx.DiGraph"], placement: Placement, question: Question, names: list[str]
-) -> Descent:
-    """`dags` have the columns' names for nodes."""
+) -> dict[int, float]:
+    """For each unplaced column, its share of the graphs in which it follows the exposure or the
+    outcome. `dags` have the columns' names for nodes."""
     import networkx as nx  # slow to load, and a run with no question needs none of it
 
     before, _, unplaced = placement
     if not dags or not unplaced:  # a list of what came first is likelier to be whole than not
-        share = 1.0 if question.adjust else 0.5
-        return Descent(dict.fromkeys(unplaced, share), dict.fromkeys(unplaced, 0.5))
+        return dict.fromkeys(unplaced, 1.0 if question.adjust else 0.5)
     cause, outcome = question.exposure, question.outcome
-    later = [dag.subgraph({*dag} - {names[place] for place in before}).copy() for dag in dags]
+    earlier = {name for place, name in enumerate(names) if place in before}
+    later = [dag.subgraph({*dag} - earlier).copy() for dag in dags]
     # The knowledge bars single edges, so a longer path may still lead back to the exposure.
     possible = [dag for dag in later if not nx.has_path(dag, outcome, cause)] or later
-    follows, mediates = Counter[str](), Counter[str]()
+    follows = Counter[str]()
     for dag in possible:
-        caused = nx.descendants(dag, cause)
-        follows.update(caused | nx.descendants(dag, outcome))
-        mediates.update(caused & nx.ancestors(dag, outcome))
-    shares = (
-        {c: count[names[c]] / len(possible) for c in unplaced} for count in (follows, mediates)
-    )
-    return Descent(*shares)
+        follows.update(nx.descendants(dag, cause) | nx.descendants(dag, outcome))
+    return {place: follows[names[place]] / len(possible) for place in unplaced}

@@ -1,0 +1,106 @@
+"""A plan while it is made. Each step may change a column's role, and must give its reason."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from blanketbench.core.case import AllRows, Aside
+from blanketbench.core.centring import less_group_means
+from blanketbench.core.errors import InputError
+from blanketbench.core.table import Bins, Column, Table
+from blanketbench.core.words import counted
+from blanketbench.effects.plan import Line, Role
+from blanketbench.effects.question import Question
+from blanketbench.effects.sample import as_number
+from blanketbench.effects.terms import terms_of
+from blanketbench.models.regression import residuals, with_intercept
+
+FEWEST_ROWS = 10
+# A pattern is no accident if chance alone would have broken it this many times.
+BEYOND_CHANCE = 10
+ROWS_A_TERM = 10  # in the quick regressions that a plan looks at
+
+
+class Draft:
+    def __init__(self, rows: AllRows, question: Question) -> None:
+        self.rows, self.question = rows, question
+        self.outcome, self.exposure = question.outcome or "", question.exposure or ""
+        self.lever = question.instrument or self.exposure  # whose variation gives the estimate
+        self.lines: dict[str, Line] = {}
+        self.doubtful: list[str] = []
+        self.vouched = {*question.adjust, question.by}  # the user says that these are covariates
+        self.helpers: dict[str, str] = {}  # columns of our own, with the user's that each serves
+        self.errors = "robust errors"
+
+    def column(self, name: str) -> Column:
+        return self.rows.table.column(name)
+
+    def having(self, role: Role) -> list[Column]:
+        """The table's columns in that role."""
+        columns = self.rows.table.present.columns
+        return [c for c in columns if c.name in self.lines and self.lines[c.name].role == role]
+
+    def aside(self, *kinds: str) -> list[Aside]:
+        return [column for column in self.rows.aside if column.kind in kinds]
+
+    def taken_by(self, *options: str) -> str:
+        """The column that the first of these options names, or nothing."""
+        return next((one.name for option in options for one in self.aside(option)), "")
+
+    def assign(self, name: str, role: Role, reason: str) -> None:
+        self.lines[name] = Line(role, reason)
+        if role != Role.ADJUSTED and name in self.doubtful:
+            self.doubtful.remove(name)
+
+    def remark(self, name: str, words: str) -> None:
+        role, reason = self.lines[name]
+        self.lines[name] = Line(role, f"{reason}; {words}".removeprefix("; "))
+
+    def leave_out(self, rows: np.ndarray, why: str) -> None:
+        if rows.any():
+            self.remark(self.outcome, f"it leaves out {counted(rows.sum(), 'row')} {why}")
+            self.rows = self.rows.take(np.flatnonzero(~rows))
+        outcome, exposure = self.column(self.outcome), self.column(self.exposure)
+        both = ~outcome.gaps & ~exposure.gaps
+        if both.sum() < FEWEST_ROWS or len(exposure.take(both).levels) < 2:
+            raise InputError(
+                f"--exposure: an effect needs {FEWEST_ROWS} rows that have both {exposure.name!r} "
+                f"and {outcome.name!r}, at two levels or more; {both.sum():,} have both"
+            )
+
+    def put(self, column: Column) -> None:
+        """In place of the table's column of that name, or else after its present ones."""
+        table = self.rows.table
+        columns, end = list(table.columns), len(table.columns) - len(table.given)
+        if column.name in table.names:
+            columns[table.names.index(column.name)] = column
+            table = replace(table, columns=columns)
+        else:
+            columns.insert(end, column)
+            labels = [*table.bins.labels[:end], [""], *table.bins.labels[end:]]
+            bins = Bins(np.insert(table.bins.codes, end, 0, axis=0), labels, table.bins.rows)
+            table = Table(columns, bins, table.given)
+        self.rows = self.rows._replace(table=table)
+
+    def tie(self, **ties: np.ndarray | None) -> None:
+        self.rows = self.rows._replace(dependence=self.rows.dependence._replace(**ties))
+
+    def cluster(self, clusters: np.ndarray, by: str) -> None:
+        design = self.rows.design._replace(clusters=np.unique(clusters, return_inverse=True)[1])
+        self.rows, self.errors = self.rows._replace(design=design), f"errors clustered by {by}"
+
+    def residuals(self, name: str, *others: str) -> np.ndarray:
+        """Of a straight regression on the fixed effects, the covariates and these `others`."""
+        target = straight([replace(c := self.column(name), values=as_number(c))])[:, :1]
+        terms = straight([*map(self.column, others), *self.having(Role.ADJUSTED)], len(target))
+        if (fixed := self.rows.dependence.fixed_effects) is not None:
+            target, terms = (less_group_means(part.T, fixed).T for part in (target, terms))
+        nearest = np.argsort(-np.abs(target[:, 0] @ terms))[: len(target) // ROWS_A_TERM]
+        return residuals(with_intercept(terms[:, nearest]), target[:, 0])
+
+
+def straight(columns: Iterable[Column], rows: int = 0) -> np.ndarray:
+    """Their straight terms, with the mean in a gap."""
+    parts = [terms_of(c).straight * ~c.gaps[:, None] for c in columns if len(c.levels)]
+    return np.nan_to_num(np.hstack(parts)) if parts else np.empty((rows, 0))
