@@ -140,7 +140,7 @@ def tabulate(
         "accuracy": measured[[*measured.columns.drop(FURTHER), *FURTHER]],
         "sortability": means.reset_index().round(3),
         "summary": summary.round(4),
-        "ranks": ranks,
+        "ranks": ranks.assign(friedman_p=ranks["friedman_p"].map("{:.2g}".format, "ignore")),
         "curves": traced.round(4),
         "typeset": [to_markdown(printed), to_latex(printed)],
         "document": paper_tables(summary, ranks),

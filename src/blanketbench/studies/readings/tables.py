@@ -112,11 +112,12 @@ def _figure(readings: pd.DataFrame) -> Figure:
             )
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set(
-            xlabel=f"{title} over the published cells",
+            xlabel=title,
             yticks=-np.arange(len(names)),
             yticklabels=names,
         )
         axes.grid(axis="y", alpha=0.25)
     grid[0, 1].set_xlim(-1, 1)
+    figure.suptitle("Against the published cells")
     shared_legend(figure)
     return figure
