@@ -201,3 +201,27 @@ def test_the_readmes_command(tmp_path):
     for file in ("report.html", "methods.md"):
         text = (tmp_path / "study" / file).read_text()
         assert all(reason in said and reason in text for reason in plan["reason"])
+
+
+def test_leads_and_a_units_own_trend_do_not_upset_staggered_adoption():
+    frame, keywords, truth, *_ = drawn("staggered")
+    since = frame["wave"] - np.array([2, 5, 8, 99])[frame["unit"] % 4]
+    leads = {f"lead{n}": (since == -n) * 1 for n in range(1, 9)}
+    frame = frame.assign(**leads, late_trend=(frame["unit"] == 0) * (frame["wave"] - 1).clip(0))
+    found = effect(frame, **keywords | EVERY)
+    assert is_near(found, truth) and roles(found)["lead1"] == "left out"
+
+
+def test_a_patients_baseline_is_an_amount_though_it_names_the_patient(rng):
+    patient = np.repeat(range(60), 4)
+    base, x = rng.integers(10, 60, 60)[patient], patient % 2
+    y = x + base / 10 + 2 * rng.normal(size=60)[patient] + rng.normal(size=240)
+    found = effect(pd.DataFrame({"id": patient, "base": base, "x": x, "y": y}), **EVERY)
+    assert [roles(found)[name] for name in ("id", "base")] == ["cluster", "adjusted for"]
+
+
+def test_matched_sets_and_a_decided_instrument_get_no_figure(plain, rng):
+    matched = plain.assign(set=np.arange(600) // 3, y=np.arange(600) % 3 == 0)
+    assert "matched case-control" in question(effect(matched, **EVERY))
+    summed = plain.assign(a=(a := rng.normal(size=600)), near=a + plain["z"])
+    assert "--exclude a" in question(effect(summed, instrument="near", **EVERY))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -33,7 +34,7 @@ class Column:
     def gaps(self) -> np.ndarray:
         return np.isnan(self.values)
 
-    @property
+    @cached_property
     def levels(self) -> np.ndarray:
         """The values that occur, in order."""
         return np.unique(self.values[~self.gaps])

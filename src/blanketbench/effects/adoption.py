@@ -3,6 +3,7 @@ predict of them (Borusyak, Jaravel and Spiess, 2024), and so never with each oth
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,23 @@ def periods_since(is_on: np.ndarray, ties: Dependence) -> np.ndarray | None:
     return since if np.array_equal(since >= 0, is_on) else None
 
 
+def is_predictable(ties: Dependence, held: np.ndarray, is_off: np.ndarray) -> np.ndarray:
+    """Whether those rows settle what each row's fixed effects and terms add up to."""
+    terms, _, solve = _fitted(ties, held, is_off * 1.0)
+    unsettled = RIDGE * solve(np.random.default_rng(0).uniform(1, 2, terms.shape[1]))
+    return np.abs(terms @ unsettled) < 1e-3
+
+
+def _fitted(ties: Dependence, held: np.ndarray, weights: np.ndarray) -> tuple[Any, Any, Any]:
+    """The sparse terms, the same with their weights, and the solver of their normal equations."""
+    rows, kinds = np.arange(len(held)), np.atleast_2d(np.array(ties.fixed_effects))
+    levels = [sparse.csr_array((np.ones(len(rows)), (rows, kind))) for kind in kinds]
+    terms = sparse.hstack([*levels, sparse.csr_array(held)], format="csr")
+    weighted = terms.multiply(weights[:, None]).tocsr()
+    gram = terms.T @ weighted + RIDGE * sparse.eye_array(terms.shape[1])
+    return terms, weighted, splu(gram.tocsc()).solve
+
+
 class _Imputed:
     def __init__(self, linear: LinearScores) -> None:
         ties, rows, is_on = linear.ties, np.arange(len(linear.cause)), linear.cause[:, 0] == 1
@@ -35,15 +53,10 @@ class _Imputed:
             linear, is_on = linear._replace(outcomes=-linear.outcomes), ~is_on
         self.since = np.zeros(len(rows)) if since is None else since
         self.linear, self.is_on, self.population = linear, is_on, linear.population * is_on
-        kinds = np.atleast_2d(np.array(ties.fixed_effects))
-        levels = [sparse.csr_array((np.ones(len(rows)), (rows, kind))) for kind in kinds]
-        self.terms = sparse.hstack([*levels, sparse.csr_array(linear.held)], format="csr")
-        self.unexposed = self.terms.multiply((linear.population * ~self.is_on)[:, None]).tocsr()
-        gram = self.terms.T @ self.unexposed + RIDGE * sparse.eye_array(self.terms.shape[1])
-        self.solve, outcome = (
-            splu(gram.tocsc()).solve,
-            linear.outcomes[:, 0] - linear.outcomes.mean(),
+        self.terms, self.unexposed, self.solve = _fitted(
+            ties, linear.held, linear.population * ~is_on
         )
+        outcome = linear.outcomes[:, 0] - linear.outcomes.mean()
         self.gains = outcome - self.terms @ self.solve(self.unexposed.T @ outcome)
 
     def moments(self, chosen: np.ndarray) -> Moments:

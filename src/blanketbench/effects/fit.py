@@ -10,6 +10,7 @@ from blanketbench.core.seeds import derive_rng
 from blanketbench.core.series import lagged_names
 from blanketbench.effects.imputation import MOST_IMPUTATIONS
 from blanketbench.effects.intervals import Estimate, Moments, Pooled, pool
+from blanketbench.effects.linear import LinearScores
 from blanketbench.effects.panels import distributed_lag
 from blanketbench.effects.plan import Plan
 from blanketbench.effects.roles import Route
@@ -111,9 +112,28 @@ class Fit:
 
     @cached_property
     def log_hazard_ratios(self) -> Pooled:
+        return self._cox([self.regression(table).linear(has_curves=False) for table in self.tables])
+
+    def _cox(self, imputed: list[LinearScores]) -> Pooled:
         design = self.sample.design.take(self.rows)
-        imputed = [log_hazard_ratios(design, self.regression(t).linear()) for t in self.tables]
-        return pool(imputed, self.clusters)
+        return pool([log_hazard_ratios(design, scores) for scores in imputed], self.clusters)
+
+    def bent_ratio_note(self, contrast: int) -> str:
+        """Cox's usual model has straight terms, and the effect on the risk does not."""
+        if self.sample.horizon is None or np.isnan(self.ratio(contrast).effect):
+            return ""
+        scores = self.regression(self.tables[0])
+        if (bent := scores.linear()).held.shape[1] == scores.held.straight.shape[1]:
+            return ""
+        found, usual = (
+            self._cox([bent]).estimate(contrast),
+            self.log_hazard_ratios.estimate(contrast),
+        )
+        is_apart = abs(found.effect - usual.effect) > usual.error
+        return (
+            f"With non-linear terms, the hazard ratio is {str(found.exp()).replace('+', '')}."
+            * bool(is_apart)
+        )
 
     def turning_note(self) -> str:
         """One slope would hide an outcome that turns round as the cause grows."""

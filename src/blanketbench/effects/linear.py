@@ -1,5 +1,6 @@
 """Least squares with fixed effects: pyhdfe absorbs them, and statsmodels fits what is left."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +32,9 @@ class LinearScores(NamedTuple):
         weights = self.population if np.ptp(self.population) else None
         left = less_group_means(np.hstack(self[:3]).T, fixed, weights).T
         outcomes, cause, held = np.hsplit(left, np.cumsum([part.shape[1] for part in self[:2]]))
-        return outcomes, cause, held[:, independent(held)]
+        held = held[:, independent(held)]
+        is_told = independent(np.hstack([held, cause / (self.cause.std(axis=0) + 1e-300)]))
+        return outcomes, cause * is_told[held.shape[1] :], held
 
     def models(self) -> list[Any]:
         """One for each outcome, whose first slopes are the cause's."""
@@ -44,7 +47,10 @@ class LinearScores(NamedTuple):
         scores, count = self.take(chosen), self.cause.shape[1]
         values, influence, least, rows = [], [], [], []
         for model in scores.models():
-            fitted, levers = model.fit(), model.pinv_wexog[:count] * np.sqrt(scores.population)
+            with warnings.catch_warnings(action="ignore"):  # of a contrast that these rows lack
+                fitted = model.fit()
+            levers = model.pinv_wexog[:count] * np.sqrt(scores.population)
+            levers[~model.exog[:, :count].any(axis=0)] = 0
             leverage = np.sum(model.pinv_wexog.T * model.wexog, axis=1)
             misses = fitted.resid * spent(scores.ties) / np.maximum(1 - leverage, 1 / len(leverage))
             for slope, lever in zip(fitted.params, levers, strict=False):

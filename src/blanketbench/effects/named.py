@@ -36,7 +36,7 @@ class Estimation:
         self.plan, question = plan, plan.question
         leading = [plan.place(question.outcome), plan.place(question.exposure)]
         sample = Sample(plan.rows, leading, seed, question.horizon)
-        self.sample = sample = with_missing_outcomes_allowed_for(sample)
+        self.sample = sample = with_missing_outcomes_allowed_for(sample, plan)
         self.target = target = Target(leading[1], contrasts_in(plan), question.estimand)
         plain = RobustFit if sample.is_shuffleable else Fit
         self.fit, self.under = FITS.get(plan.method, Fit)(sample, target, plan.adjusted), None
@@ -65,13 +65,13 @@ class Estimation:
         return why_apart(self.fit, self.textbook) if self.textbook.model else ""
 
     def _drift(self) -> Doubt | None:
+        name = self.plan.question.exposure or ""
         periods = self.fit.by_period() if isinstance(self.fit, UnexposedFit) else {}
         before = [
             abs(one.effect) / (one.high - one.effect) for at, one in periods.items() if at < 0
         ]
         if not any(1.96 * size > -ndtri(FALSE_DRIFTS / 2 / len(before)) for size in before):
             return None
-        name = self.plan.question.exposure or ""
         message = (
             f"The groups that took up {name!r} were drifting from the others before they did, so "
             "the others cannot stand in for them. No flag mends that; the curve shows it."
@@ -164,7 +164,7 @@ class Estimation:
     def _notes(self, contrast: int) -> Iterator[str]:
         fit, exposure = self.fit, self.sample.table.columns[self.target.cause]
         for case in self.overlap.cases if self.overlap else ():
-            yield f"The interval spans the effect {case.condition}: {case.estimates[contrast]}."
+            yield f"Its interval is widened to hold {case.estimates[contrast]}, {case.condition}."
         if self.why:
             yield f"The textbook's figure differs because {self.why}."
         if self.under and self.under.fit is fit:
@@ -180,6 +180,7 @@ class Estimation:
             as_codes = flag("categorical", exposure.name)  # as the arms of a trial are numbered
             yield f"Its values are taken as amounts; if they are codes, give {as_codes}."
         yield fit.turning_note()
+        yield fit.bent_ratio_note(contrast)
         if fit.target.route == Route() and not isinstance(fit, UnexposedFit):
             yield variation_note(fit, contrast)
 
@@ -187,13 +188,14 @@ class Estimation:
         """Counts and plain means are of the rows whose level is known."""
         sample, fit, exposure = self.sample, self.fit, self.sample.table.columns[self.target.cause]
         events = sample.outcome if sample.is_binary else sample.design.events
+        weights = sample.design_weights
         for place, level in enumerate(self.target.contrasts.levels):
             is_at, adjusted = fit.rows & (exposure.values == level), fit.level_mean(place)
             yield {
                 "level": exposure.label(level),
                 "rows": int(is_at.sum()),
                 "events": np.nan if events is None else int(events[is_at].sum()),
-                "mean": sample.outcome[is_at] @ sample.weights[is_at] / sample.weights[is_at].sum(),
+                "mean": sample.outcome[is_at] @ weights[is_at] / weights[is_at].sum(),
                 "adjusted": adjusted.effect,
                 "low": adjusted.low,
                 "high": adjusted.high,

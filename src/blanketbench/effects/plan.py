@@ -55,6 +55,7 @@ class Plan(NamedTuple):
     estimand: str = "ate"
     last_lag: int = 0  # that gets a figure
     doubtful: Sequence[str] = ()  # the columns that may or may not have come before the exposure
+    later: Sequence[str] = ()  # those that a graph puts after it
     unsettled: TableWarning | None = None
 
     def place(self, name: str | None) -> int:

@@ -14,7 +14,7 @@ ESTIMANDS = {
     "att": "averaged over the exposed rows",
     "overlap": "averaged over the rows that could have had any level",
     "slope": "a slope, weighted by the exposure's residual variance",
-    "within": "that within the fixed effects, weighted by how much it varies in each",
+    "within": "averaged within the fixed effects, most where the exposure varies most",
     "late": "averaged over the rows that the instrument moves",
 }
 SINCE = "periods since"  # the `level` of a curve that follows an exposure from its start

@@ -61,7 +61,7 @@ class Sample:
         """`leading` are the outcome, and then any exposure."""
         self.source, self.leading, self.seed, self.horizon = rows, leading, seed, horizon
         self.table, self.dependence, self.design = rows.table, rows.dependence, rows.design
-        self.weights = (
+        self.weights = self.design_weights = (
             np.ones(self.table.rows) if self.design.weights is None else self.design.weights
         )
         fixed, clusters = self.dependence.fixed_effects, self.design.clusters

@@ -19,7 +19,8 @@ from blanketbench.effects.terms import Terms, independent
 STILL_FOLLOWED = 0.25  # of each level's rows, at the default horizon
 FEWEST_AT_RISK = 5
 MOST_TERMS, EVENTS_A_TERM = 30, 10  # in the models of the event and of censoring
-MOST_TIMES, INTERVALS = 300, 100  # distinct times in a Cox model; steps up to a horizon
+MOST_TIMES, INTERVALS = 100, 100  # distinct times in a Cox model; steps up to a horizon
+LARGEST_SLOPE = 10  # for one deviation of a term; a steeper one has run away
 PLAIN_Z = 2.5  # of a curve that is used
 LEAST_CHANCE = 0.02  # of being still followed, or still free of the event
 
@@ -115,7 +116,7 @@ def log_hazard_ratios(design: Design, scores: LinearScores) -> Moments:
         None if fixed is None else np.unique(np.atleast_2d(fixed), axis=1, return_inverse=True)[1]
     )
     _, cause, held = scores._replace(ties=Dependence(groups=strata)).within()
-    fitted = _cox(design.times, design.events, np.hstack([cause / spread, held]), strata)
+    fitted = _cox(design.times, design.events, np.hstack([cause / spread, held]), strata, "efron")
     influence, rows = np.zeros((count, len(cause))), np.full(count, design.events.sum())
     if fitted is None:
         return Moments(np.full(count, np.nan), influence, rows)
@@ -136,17 +137,21 @@ def _relative_rates(
     is_used = (np.arange(len(telling)) < given.straight.shape[1]) | (telling > PLAIN_Z)
     used = np.flatnonzero(is_used)[independent(terms[:, is_used])]
     used = used[np.argsort(-telling[used])[: min(MOST_TERMS, int(ends.sum()) // EVENTS_A_TERM)]]
-    fitted = _cox(times, ends, terms[:, used], strata) if len(used) else None
+    fitted = _cox(times, ends, terms[:, used], strata, "breslow") if len(used) else None
     return np.exp((terms[:, used] @ fitted.params).clip(-5, 5)) if fitted else np.ones(len(times))
 
 
-def _cox(times: np.ndarray, ends: np.ndarray, terms: np.ndarray, strata: np.ndarray | None) -> Any:
+def _cox(times: np.ndarray, ends: np.ndarray, terms: np.ndarray, strata: Any, ties: str) -> Any:
     """None if it has no peak."""
     from statsmodels.duration.hazard_regression import PHReg  # slow to import
 
     # Its cost grows with the distinct times, so close ones are taken as ties.
     ranks = np.searchsorted(np.quantile(times, np.linspace(0, 1, MOST_TIMES)), times) + 1.0
-    with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
-        fitted = PHReg(ranks, terms, ends, strata=strata, ties="efron").fit(tol=1e-3, maxiter=20)
-        return fitted if np.isfinite(fitted.bse).all() else None
+    for method in ("newton", "lbfgs"):  # the first is quicker, but can overshoot
+        with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError, ValueError):
+            model = PHReg(ranks, terms, ends, strata=strata, ties=ties)
+            options = {"tol": 0.01, "maxiter": 8} if method == "newton" else {}
+            fitted = model.fit(method=method, **options)
+            if np.isfinite(fitted.bse).all() and np.abs(fitted.params).max() < LARGEST_SLOPE:
+                return fitted
     return None

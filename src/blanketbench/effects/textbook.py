@@ -37,11 +37,12 @@ def textbook(fit: Fit) -> Textbook:
     scores = fit.regression(table, held).linear(has_curves=False)
     if not np.ptp(scores.cause, axis=0).all():
         return nothing
-    weights = np.ones(sample.table.rows) if sample.design.weights is None else sample.design.weights
-    scores = scores._replace(population=weights[rows])
+    scores = scores._replace(population=sample.design_weights[rows])
     errors = "robust errors" if sample.clusters is None else "clustered errors"
     if sample.horizon is not None:
-        found = pool([log_hazard_ratios(sample.design.take(rows), scores)], scores.ties.blocks)
+        found = fit.log_hazard_ratios
+        if len(fit.tables) > 1:
+            found = pool([log_hazard_ratios(sample.design.take(rows), scores)], scores.ties.blocks)
         return Textbook(found.estimates(), "Cox's hazard ratio, with Efron's ties")
     if isinstance(fit, InstrumentFit):
         instrument = as_number(table.column(fit.target.route.columns[0]))
@@ -93,20 +94,23 @@ def why_apart(fit: Fit, plain: Textbook) -> str | None:
     ours = fit.log_hazard_ratios.estimates() if is_cox else fit.estimates
     if not are_apart(ours, plain.estimates):
         return ""
+    if is_cox:
+        return "it leaves out the rows with gaps"
     if isinstance(fit, UnexposedFit):
         return "it also compares exposed rows with each other, which misleads if the effect varies"
     if fit.sample.table.lags and fit.sample.dependence.groups is not None:
         return "it mixes in the past, which ours holds fixed"
     every = np.ones(fit.rows.sum(), bool)
-    if not (is_cox or isinstance(fit, InstrumentFit)):
+    if not isinstance(fit, InstrumentFit):
         straight = [fit.regression(table).linear(has_curves=False) for table in fit.tables]
         if not are_apart(
             ours, pool([one.moments(every) for one in straight], fit.clusters).estimates()
         ):
             return "it leaves out the rows with gaps"
+    has_gaps = len(fit.tables) > 1 or np.isnan(fit.outcome).any()
     bent = "it has only straight terms, and non-linear ones fit these rows better"
-    if is_cox or not isinstance(fit, RobustFit):
-        return bent + (", or it leaves out the rows with gaps" if len(fit.tables) > 1 else "")
+    if not isinstance(fit, RobustFit):
+        return bent + (", or it leaves out the rows with gaps" if has_gaps else "")
     if isinstance(scores := fit.scores[0], LevelScores):
         tilted = pool([scores._replace(estimand="overlap").moments(every)], fit.clusters)
         if not are_apart(fit.contrast(tilted), plain.estimates):

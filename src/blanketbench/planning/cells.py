@@ -85,7 +85,9 @@ def settle_skips(draft: Draft) -> None:
         else:
             usual = np.nanquantile(column.values, 0.5, method="lower")
             draft.put(replace(column, values=np.where(is_skipped, usual, column.values)))
-            draft.remark(name, f"where {gate} shows that it was never asked, its gap is a state")
+            draft.remark(
+                name, f"where {gate} shows that it was never asked, its gap gets an indicator"
+            )
             _indicate(draft, name, is_skipped, "never asked")
 
 

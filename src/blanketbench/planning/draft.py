@@ -8,12 +8,10 @@ import numpy as np
 from blanketbench.core.case import AllRows, Aside
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.errors import InputError
-from blanketbench.core.table import Bins, Column, Table
+from blanketbench.core.table import Bins, Column, Scale, Table
 from blanketbench.core.words import counted
 from blanketbench.effects.plan import Line, Role
 from blanketbench.effects.question import Question
-from blanketbench.effects.sample import as_number
-from blanketbench.effects.terms import terms_of
 from blanketbench.models.regression import residuals, with_intercept
 
 FEWEST_ROWS = 10
@@ -31,7 +29,11 @@ class Draft:
         self.doubtful: list[str] = []
         self.vouched = {*question.adjust, question.by}  # the user says that these are covariates
         self.helpers: dict[str, str] = {}  # columns of our own, with the user's that each serves
-        self.errors = "robust errors"
+        self.fixed: list[str] = []  # in the order of the fixed effects
+        self.later: list[str] = []  # by a graph, and not by the user's flags
+        clusters = self.taken_by("cluster", "group") or "the clusters"
+        is_clustered = rows.design.clusters is not None
+        self.errors = f"errors clustered by {clusters}" if is_clustered else "robust errors"
 
     def column(self, name: str) -> Column:
         return self.rows.table.column(name)
@@ -86,13 +88,21 @@ class Draft:
     def tie(self, **ties: np.ndarray | None) -> None:
         self.rows = self.rows._replace(dependence=self.rows.dependence._replace(**ties))
 
+    def absorb(self, name: str, reason: str, groups: np.ndarray | None = None) -> None:
+        """Make it a fixed effect. A panel's unit and period need no `groups`."""
+        if groups is not None:
+            earlier = self.rows.dependence.absorbed
+            self.tie(absorbed=np.vstack([groups] if earlier is None else [earlier, groups]))
+        self.fixed.append(name)
+        self.assign(name, Role.FIXED, reason)
+
     def cluster(self, clusters: np.ndarray, by: str) -> None:
         design = self.rows.design._replace(clusters=np.unique(clusters, return_inverse=True)[1])
         self.rows, self.errors = self.rows._replace(design=design), f"errors clustered by {by}"
 
     def residuals(self, name: str, *others: str) -> np.ndarray:
         """Of a straight regression on the fixed effects, the covariates and these `others`."""
-        target = straight([replace(c := self.column(name), values=as_number(c))])[:, :1]
+        target = straight([self.column(name)])[:, :1]
         terms = straight([*map(self.column, others), *self.having(Role.ADJUSTED)], len(target))
         if (fixed := self.rows.dependence.fixed_effects) is not None:
             target, terms = (less_group_means(part.T, fixed).T for part in (target, terms))
@@ -102,5 +112,10 @@ class Draft:
 
 def straight(columns: Iterable[Column], rows: int = 0) -> np.ndarray:
     """Their straight terms, with the mean in a gap."""
-    parts = [terms_of(c).straight * ~c.gaps[:, None] for c in columns if len(c.levels)]
-    return np.nan_to_num(np.hstack(parts)) if parts else np.empty((rows, 0))
+    parts = [np.empty((rows, 0))] if rows else []
+    for column in (column for column in columns if len(column.levels)):
+        terms = column.values[:, None]
+        if column.scale == Scale.NOMINAL and len(column.levels) > 1:
+            terms = np.where(column.gaps[:, None], np.nan, terms == column.levels[1:])
+        parts.append(np.nan_to_num((terms - np.nanmean(terms, 0)) / (np.nanstd(terms, 0) + 1e-300)))
+    return np.hstack(parts)

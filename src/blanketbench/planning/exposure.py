@@ -63,7 +63,9 @@ def _orders(
     others = [plan.place(name) for name in plan.doubtful if name not in absorbed]
     shifts, is_unrelated = shifts_of(leading.fit, others) if others else ({}, True)
     for name, shift in shifts.items():
-        size = f"{abs(shift):.1f} standard errors" if abs(shift) > APART / 2 else "little"
+        size = (
+            f"{abs(shift):.1f} standard errors" if abs(shift) > APART / 2 else "little on its own"
+        )
         lines[name] = Line(lines[name].role, f"{lines[name].reason}; it moves the answer by {size}")
     unused = [name for name in plan.doubtful if lines[name].role == Role.LEFT_OUT]
     tried = [unused, [], *extremes(shifts), *([name] for name in absorbed)]
@@ -88,7 +90,7 @@ def _distinct(orders: Iterable[Order | None]) -> list[Order]:
 
 
 def _in_order(rows: AllRows, plan: Plan, later: list[str], seed: int) -> Order | None:
-    bans = [(name, plan.question.exposure or "") for name in _not_first(rows, plan, later)]
+    bans = [(name, plan.question.exposure or "") for name in (*later, *plan.later)]
     known = rows.knowledge._replace(forbidden=[*rows.knowledge.forbidden, *bans])
     settled = make_plan(
         rows._replace(knowledge=known), plan.question._replace(adjust_all=True), seed
@@ -97,21 +99,8 @@ def _in_order(rows: AllRows, plan: Plan, later: list[str], seed: int) -> Order |
         return None
     estimation = Estimation(settled, seed)
     if (poor := estimation.overlap) and not poor.is_mild:
-        return (
-            Order(later, poor.cases[0].estimates, poor.cases[0].settle_with) if poor.cases else None
-        )
+        return next((Order(later, case.estimates, case.settle_with) for case in poor.cases), None)
     return Order(later, estimation.fit.estimates)
-
-
-def _not_first(rows: AllRows, plan: Plan, later: list[str]) -> list[str]:
-    """With those that the graphs are sure of, and that the user has not placed."""
-    sure = [
-        name
-        for name, line in plan.lines.items()
-        if line.reason.startswith(("the graphs put it after", "your graph"))
-        and line.role == Role.LEFT_OUT
-    ]
-    return [name for name in (*later, *sure) if name in rows.table.names]
 
 
 def _ask_the_order(plan: Plan, orders: list[Order]) -> Doubt:
@@ -121,7 +110,10 @@ def _ask_the_order(plan: Plan, orders: list[Order]) -> Doubt:
         first = [name for name in contested if name not in later]
         words = [f"{some(first, MOST_NAMED)} came first"] if first else []
         words += [f"{some(later, MOST_NAMED)} came after {exposure}"] if later else []
-        bans = [flag("forbid", name, exposure) for name in _not_first(plan.rows, plan, later)]
+        later = [*later, *plan.later]
+        bans = [flag("forbid", name, exposure) for name in later]
+        if len(later) > MOST_NAMED and not plan.rows.knowledge.names:
+            bans = [flag("tier", exposure), flag("tier", *later)]
         flags = " ".join(filter(None, ["--adjust-all", *bans, further]))
         cases.append(Case("if " + ", and ".join(words), flags, estimates))
     message = (

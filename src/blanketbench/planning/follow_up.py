@@ -139,8 +139,7 @@ def _refuse_other_layouts(draft: Draft, times: np.ndarray, events: np.ndarray, *
             raise Unsettled(
                 [name],
                 f"Each {name!r} has several rows, of which only the last can hold the event. Such "
-                "start and stop rows are not supported: keep one row for each, with the columns "
-                "as they were at the start.",
+                "start and stop rows are not supported.",
             )
     for column in draft.having(Role.ADJUSTED):
         if column.name in {*own, *draft.vouched} or column.labels:

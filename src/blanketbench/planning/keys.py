@@ -28,9 +28,9 @@ class Key(NamedTuple):
     def levels(self) -> int:
         return int(self.groups.max()) + 1
 
-    def fixes(self, column: Column) -> bool:
-        """Whether the column never varies within a group."""
-        spans = pd.Series(column.values).groupby(self.groups)
+    def fixes(self, values: np.ndarray) -> bool:
+        """Whether they never vary within a group."""
+        spans = pd.Series(values).groupby(self.groups)
         return not (spans.max() > spans.min()).any()
 
 
@@ -102,25 +102,35 @@ def _decide(cells: np.ndarray, size: int, lever: Column, *keys: Key) -> bool:
     of_cell[cells] = values
     is_full = np.mean(~np.isnan(of_cell)) > FULL_GRID and len(cells) >= 2 * size
     return bool(
-        is_full and (of_cell[cells] == values).all() and not any(k.fixes(lever) for k in keys)
+        is_full
+        and (of_cell[cells] == values).all()
+        and not any(k.fixes(lever.values) for k in keys)
     )
 
 
 def acting_as_codes(draft: Draft, keys: list[Key]) -> list[Key]:
     """Numbers whose neighbouring values differ, in the outcome and the exposure, as no smooth
     curve's would."""
-    keys = [key for key in keys if key.is_ordered and key.levels > MOST_NUMBERED_CATEGORIES]
+    amounts = [one.name for one in draft.aside("continuous")]
+    keys = [key for key in keys if key.is_ordered and key.name not in amounts]
+    keys = [key for key in keys if key.levels > MOST_NUMBERED_CATEGORIES]
     for names, level in [((draft.outcome, draft.exposure), FALSE_CODES), ((draft.lever,), 0.01)]:
-        if keys:
-            ranks = pd.Series(draft.residuals(*names)).rank().to_numpy()
-            keys = [
-                key for key in keys if _smoothness(key, ndtri(ranks / (len(ranks) + 1))) < level
-            ]
+        left = pd.Series(draft.residuals(*names) if keys else [])
+        keys = [key for key in keys if _smoothness(key, left, draft.rows.design.clusters) < level]
     return keys
 
 
-def _smoothness(key: Key, scores: np.ndarray) -> float:
+def _smoothness(key: Key, left: pd.Series, clusters: np.ndarray | None) -> float:
     """A p-value, of the steps between neighbouring groups' means."""
+    groups = pd.Series(key.groups)
+    if clusters is not None and key_of("", clusters).fixes(key.groups):  # as a patient's age is
+        groups, left = groups.groupby(clusters).first(), left.groupby(clusters).mean()
+    if len(groups) < key.levels + BEYOND_CHANCE:
+        return 1.0
+    key, scores = (
+        key._replace(groups=groups.to_numpy()),
+        ndtri(left.rank().to_numpy() / (len(left) + 1)),
+    )
     sizes = np.bincount(key.groups)
     means = np.bincount(key.groups, scores) / sizes
     noise = np.sum((scores - means[key.groups]) ** 2) / (len(scores) - len(sizes)) + 1e-9

@@ -17,6 +17,7 @@ from blanketbench.effects.question import Question
 from blanketbench.effects.results import ESTIMANDS
 from blanketbench.planning import cells, groups, past, restated
 from blanketbench.planning.draft import Draft
+from blanketbench.planning.errors import settle_errors
 from blanketbench.planning.follow_up import settle_follow_up
 from blanketbench.planning.roles import give_roles, take_in_asides
 from blanketbench.planning.series import settle_series
@@ -53,10 +54,10 @@ def make_plan(
         restated.leave_out_restatements(draft)
         groups.settle_levels(draft, keys)
         groups.refuse_absorbed(draft)
-        restated.refuse_sums(draft)
         is_imputed = past.settle_adoption(draft)
+        restated.refuse_sums(draft)
         last_lag = past.settle_past(draft, seed)
-        groups.settle_errors(draft)
+        settle_errors(draft)
         settle_series(draft)
         plan = _estimator(draft, is_imputed)._replace(last_lag=last_lag)
         ask_about_weights(draft, plan, seed)
@@ -74,7 +75,14 @@ def _estimator(draft: Draft, is_imputed: bool) -> Plan:
         n for n, of in draft.helpers.items() if of in used
     ]
     adjusted = [*sorted(map(present.index, names)), *past.held_past(draft)]
-    plan = Plan(draft.rows, question, draft.lines, tuple(adjusted), doubtful=draft.doubtful)
+    plan = Plan(
+        draft.rows,
+        question,
+        draft.lines,
+        tuple(adjusted),
+        doubtful=draft.doubtful,
+        later=draft.later,
+    )
     has_levels = len(contrasts_in(plan).levels) > 0
     estimand = question.estimand if has_levels else "slope"
     if question.instrument:
@@ -118,7 +126,7 @@ def _describe(draft: Draft, plan: Plan) -> None:
     role, losses = draft.lines[draft.outcome]
     draft.assign(draft.outcome, role, f"{counted(np.sum(~is_missing), 'row')} have it")
     if is_weighted(is_missing):
-        weighted = "each is weighted by its chance of that, to stand for the"
+        weighted = "each is weighted by its chance of that, to allow for the"
         draft.remark(draft.outcome, f"{weighted} {is_missing.sum():,} without it")
     elif is_missing.any():
         draft.remark(draft.outcome, f"it leaves out the {is_missing.sum()} without it")
@@ -137,6 +145,7 @@ def _describe(draft: Draft, plan: Plan) -> None:
     )
     curves = " and non-linear terms where they have z > 3" * has_curves
     how = f"by {METHODS[plan.method]}, with {draft.errors}{curves}"
+    how += ", on each row's risk as corrected for censoring" * (plan.question.horizon is not None)
     draft.assign(draft.exposure, role, f"its effect is {ESTIMANDS[plan.estimand]}, {how}")
     if remarks:
         draft.remark(draft.exposure, remarks)

@@ -9,11 +9,12 @@ from scipy.special import stdtrit
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Scale
 from blanketbench.core.words import counted
-from blanketbench.effects.adoption import periods_since
+from blanketbench.effects.adoption import is_predictable, periods_since
 from blanketbench.effects.panels import is_short
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.effects.sample import Sample
-from blanketbench.planning.draft import Draft
+from blanketbench.planning.draft import Draft, straight
+from blanketbench.planning.keys import key_of
 
 FALSE_SIGNS = 0.01  # the chance that the past seems to matter when it does not
 
@@ -26,19 +27,37 @@ def settle_adoption(draft: Draft) -> bool:
     if ties.fixed_effects is None or exposure.scale != Scale.BINARY or draft.question.instrument:
         return False
     is_on, since = _adoption(draft)
+    if since is not None:
+        _leave_out_leads(draft, since)
     is_staggered = since is not None and len(np.unique(_starts(draft, since))) > 1
     if not is_staggered and draft.question.estimand != "att":
         return False
     unknown = exposure.gaps | draft.column(draft.outcome).gaps
-    fixed = np.atleast_2d(ties.fixed_effects)
-    has_match = np.all([np.bincount(kind, ~is_on & ~unknown)[kind] > 0 for kind in fixed], axis=0)
+    is_off = ~is_on & ~unknown
+    for column in draft.having(Role.ADJUSTED):
+        if len(column.take(is_off).levels) < min(2, len(column.levels)):
+            draft.assign(column.name, Role.LEFT_OUT, "it varies only among the exposed rows")
+    has_match = is_predictable(ties, straight(draft.having(Role.ADJUSTED), len(is_on)), is_off)
     if not (is_on & has_match & ~unknown).any():
         raise Unsettled([draft.exposure], "No exposed row has unexposed ones to be compared with.")
     draft.leave_out(unknown, "that lack it or the exposure")
-    draft.leave_out(~has_match[~unknown], "whose group or period has no unexposed row")
+    draft.leave_out(~has_match[~unknown], "that no unexposed rows can stand in for")
     if is_staggered:
         draft.remark(draft.exposure, "groups take it up at different times, and keep it")
     return True
+
+
+def _leave_out_leads(draft: Draft, since: np.ndarray) -> None:
+    """Such as a column that marks the year before the start."""
+    timing, known = key_of("", np.nan_to_num(since, nan=0.5)), ~draft.column(draft.exposure).gaps
+    if timing.levels * 2 > len(since):
+        return
+    for column in draft.having(Role.ADJUSTED):
+        is_lead = (
+            column.scale == Scale.BINARY and np.nanstd(column.values[known][~(since < 0)]) == 0
+        )
+        if len(column.levels) > 1 and (is_lead or timing.fixes(column.values[known])):
+            draft.assign(column.name, Role.LEFT_OUT, f"it restates when {draft.exposure} began")
 
 
 def _adoption(draft: Draft) -> tuple[np.ndarray, np.ndarray | None]:

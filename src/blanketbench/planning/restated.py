@@ -13,9 +13,10 @@ from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.models.regression import least_squares, with_intercept
 from blanketbench.planning.draft import BEYOND_CHANCE, ROWS_A_TERM, Draft, straight
 
-JUDGED_ROWS = 3000  # they are in random order
+JUDGED_ROWS = 1500  # they are in random order
 SLIPS = 0.02  # of the exceptions that chance would give
 ROUNDING = 1e-4  # of a column's variance
+MOST_CURES = 3
 
 
 def leave_out_restatements(draft: Draft) -> None:
@@ -57,7 +58,8 @@ def is_function(column: Column, of: Column) -> bool:
         cells, counts = np.unique(of.places() * width + column.places(), return_counts=True)
         modes = np.zeros(len(of.levels))
         np.maximum.at(modes, cells // width, counts)
-        by_chance = len(of.values) - len(of.levels) - np.bincount(column.places()).max()
+        odd = len(of.values) - np.bincount(column.places()).max()
+        by_chance = odd * (1 - len(of.levels) / len(of.values))
         return bool(
             by_chance >= BEYOND_CHANCE and len(of.values) - modes.sum() <= SLIPS * by_chance
         )
@@ -92,23 +94,36 @@ def _is_cut(exposure: Column, column: Column) -> bool:
 
 def refuse_sums(draft: Draft) -> None:
     """A change, a total or a rate, whose parts are all adjusted for, has nothing left to vary."""
-    for name in (draft.outcome, draft.exposure):
+    for name in dict.fromkeys([draft.outcome, draft.exposure, draft.lever]):
         columns = [c for c in draft.having(Role.ADJUSTED) if c.gaps.mean() < 0.5]
         end = draft.column(name)
         known = np.flatnonzero(~np.any([c.gaps for c in (end, *columns)], axis=0))[:JUDGED_ROWS]
         end, columns = end.take(known), [column.take(known) for column in columns]
         columns = [column for column in columns if len(column.levels) > 1]
-        if len(columns) < 2 or len(end.levels) < 2:
-            continue
-        for target, *inputs in ([end, *columns], map(_logged, [end, *columns])):
-            if parts := _parts(target, inputs):
-                cures = listed((flag("exclude", part) for part in parts[:4]), "or")
-                raise Unsettled(
-                    [name, *parts],
-                    f"{name!r} follows exactly from {some_of(parts)}, so adjusting for them all "
-                    f"leaves nothing to compare. Leave out one that came later: {cures}.",
-                    "deterministic",
-                )
+        if len(columns) > 1 and len(end.levels) > 1 and (parts := _parts(end, columns, ROUNDING)):
+            # Other columns may stand in for a part, and would only raise the next question.
+            least = ROUNDING if name == draft.outcome else 10 * ROUNDING
+            cures = dict.fromkeys(_cure(end, columns, [part], least) for part in parts[:MOST_CURES])
+            raise Unsettled(
+                [name, *parts],
+                f"{name!r} follows exactly from {some_of(parts)}, so adjusting for them all leaves "
+                f"nothing to compare. Leave out what came later: {listed(cures, 'or')}.",
+                "deterministic",
+            )
+
+
+def _cure(end: Column, columns: list[Column], left_out: list[str], least: float) -> str:
+    while parts := _parts(end, [c for c in columns if c.name not in left_out], least):
+        left_out = [*left_out, parts[0]]
+    return " ".join(flag("exclude", name) for name in sorted(left_out))
+
+
+def _parts(end: Column, columns: list[Column], least: float) -> list[str]:
+    """Of a sum, or of a product, that leaves no more than the `least` share of its variance."""
+    if not columns:
+        return []
+    logged = _logged(end), list(map(_logged, columns))
+    return _summands(end, columns, least) or _summands(*logged, least)
 
 
 def _logged(column: Column) -> Column:
@@ -116,13 +131,13 @@ def _logged(column: Column) -> Column:
     return replace(column, values=np.log(column.values)) if is_positive else column
 
 
-def _parts(target: Column, inputs: list[Column]) -> list[str]:
+def _summands(target: Column, inputs: list[Column], least: float) -> list[str]:
     terms, values = [straight([column]) for column in inputs], straight([target])[:, 0]
     owners = np.repeat([column.name for column in inputs], [part.shape[1] for part in terms])
     if len(values) < len(owners) + 2 * ROWS_A_TERM:
         return []
     slopes = least_squares(design := with_intercept(*terms), values)
-    if np.var(values - design @ slopes) > ROUNDING * values.var():
+    if np.var(values - design @ slopes) > least * values.var():
         return []
     sizes = np.abs(slopes[1:])
     return list(

@@ -51,6 +51,7 @@ def give_roles(draft: Draft, dags: Sequence[nx.DiGraph]) -> None:
         else:
             reason = "the graphs put it after the exposure" if is_sure else "you did not list it"
             draft.assign(name, Role.LEFT_OUT, reason)
+            draft.later += [name] * is_sure
         draft.doubtful += [name] * (not is_sure)
     if question.dag:
         _by_graph(draft, users_network(question.dag, names), placement.unplaced)
@@ -70,9 +71,12 @@ def _by_graph(draft: Draft, users: nx.DiGraph, unplaced: list[int]) -> None:
         valid = measured_adjustment(users, cause, outcome, measured)
         held = held if valid is None else set(valid)
     for place in measured.intersection(unplaced):
-        draft.assign(names[place], Role.LEFT_OUT, "your graph says so")
-        if place in held:
-            draft.assign(names[place], Role.ADJUSTED, "your graph says so")
+        name, role = names[place], Role.ADJUSTED if place in held else Role.LEFT_OUT
+        draft.assign(name, role, "your graph says so")
+        draft.doubtful = [other for other in draft.doubtful if other != name]
+        draft.later = [other for other in draft.later if other != name] + [name] * (
+            place not in held
+        )
 
 
 def take_in_asides(draft: Draft) -> None:

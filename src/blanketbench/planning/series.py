@@ -6,6 +6,7 @@ from blanketbench.checks.serial import find_series
 from blanketbench.checks.warning import flag
 from blanketbench.effects.plan import Unsettled
 from blanketbench.planning.draft import Draft
+from blanketbench.planning.errors import stretches
 
 PLAIN_Z = 2.5  # of each of two correlations between neighbours
 HARMLESS = 1 / 3  # such a correlation, in a file's order, adds a quarter to the variance
@@ -22,16 +23,14 @@ def settle_series(draft: Draft) -> None:
     for name, _, _, times, _ in draft.aside("date"):
         if times is not None and not np.isnan(times).any() and _persistence(left, times) > least:
             if len(np.unique(times)) < len(times):
-                return draft.cluster(
-                    _stretches(np.unique(times, return_inverse=True)[1]), "stretch of time"
-                )
+                return draft.cluster(stretches(times), f"block of consecutive values of {name}")
             raise _wandering(draft, f"in the order of {name!r}", f"Give {flag('time', name)}.")
     persistence, in_file = _persistence(left, rows.numbers), np.argsort(rows.numbers)
     # Rows that were only sorted, or stacked, resemble their neighbours too.
     if persistence <= max(least, HARMLESS) or not find_series(rows.table.take(in_file), {}, None):
         return None
     if persistence < WANDERING:
-        return draft.cluster(_stretches(in_file.argsort()), "stretch of the file")
+        return draft.cluster(stretches(rows.numbers), "block of consecutive rows")
     counting = [
         one.name
         for one in draft.aside("identifier")
@@ -46,10 +45,6 @@ def _persistence(series: np.ndarray, times: np.ndarray) -> float:
     return float(
         np.min(np.sum(ordered[:, 1:] * ordered[:, :-1], 1) / (np.sum(ordered**2, 1) + 1e-12))
     )
-
-
-def _stretches(places: np.ndarray) -> np.ndarray:
-    return places // int(np.sqrt(places.max() + 1))
 
 
 def _wandering(draft: Draft, where: str, cure: str) -> Unsettled:

@@ -8,9 +8,10 @@ from blanketbench.checks.design import could_be_weight
 from blanketbench.checks.warning import flag
 from blanketbench.core.table import Column
 from blanketbench.effects.fit import Fit, Target, contrasts_in
-from blanketbench.effects.plan import Plan, Unsettled
+from blanketbench.effects.plan import Plan, Role, Unsettled
 from blanketbench.effects.sample import Sample
 from blanketbench.planning.draft import Draft
+from blanketbench.planning.restated import is_function
 from blanketbench.planning.shifts import differ
 
 A_WEIGHT = re.compile(
@@ -33,6 +34,10 @@ def ask_about_weights(draft: Draft, plan: Plan, seed: int) -> None:
             or column.name in {*draft.vouched, draft.lever}
             or not is_likely_weight(column)
         ):
+            continue
+        others = (c for c in draft.having(Role.ADJUSTED) if c is not column and c.is_measurement)
+        is_derived = any(not c.gaps.any() and is_function(column, c) for c in others)
+        if is_derived and not A_WEIGHT.search(column.name):  # as age squared is
             continue
         design = plan.rows.design._replace(weights=column.values / column.values.mean())
         target = Target(leading[1], contrasts_in(plan))

@@ -28,6 +28,8 @@ def kept_aside(
         elif name in keys.set_aside:
             yield Aside(name, keys.set_aside[name])
         elif kind in USED:
+            if name in reading.continuous:
+                yield Aside(name, "continuous")
             if sides is not None:
                 yield Aside(name, "limit", values=sides)
             if codes := sentinels[name]:
