@@ -225,3 +225,39 @@ def test_matched_sets_and_a_decided_instrument_get_no_figure(plain, rng):
     assert "matched case-control" in question(effect(matched, **EVERY))
     summed = plain.assign(a=(a := rng.normal(size=600)), near=a + plain["z"])
     assert "--exclude a" in question(effect(summed, instrument="near", **EVERY))
+
+
+def test_relatives_of_many_levels(rng):
+    frame = drawn("sixty-levels").frame
+    town = frame["town"].str.removeprefix("town ").astype(int)
+    for names in (
+        [f"{'aA'[n % 2]}{n // 2}" for n in town],
+        [f"{'tT'[n % 2]}own {n // 2}" for n in town],
+        [f"{1 + n % 12:02}/{1 + n // 12:02}/2020" for n in town],  # either could be the day
+    ):
+        assert is_near(effect(frame.assign(town=names), **EVERY), 1)
+    scores = frame.groupby("town")["y"].transform(lambda y: (y - y.mean()) / y.std())
+    assert is_near(effect(frame.assign(score=scores), **EVERY), 1)
+
+
+def test_missing_outcomes_that_depend_on_a_fixed_effect(rng):
+    site, x = rng.integers(60, size=3000), rng.integers(2, size=3000)
+    y = 2 * x * (site % 2) + rng.normal(size=3000)
+    y[(site % 2 == 1) & (rng.random(3000) < 0.7)] = np.nan
+    assert is_near(effect(pd.DataFrame({"site_id": site, "x": x, "y": y}), **EVERY), 1)
+
+
+def test_years_by_months_are_a_series_and_three_clinics_no_restatement(rng, plain):
+    year, month = np.divmod(np.arange(400), 12)
+    walks = (
+        drawn("random-walks").frame.assign(year=1980 + year, month=1 + month).drop(columns="date")
+    )
+    assert "drift" in question(effect(walks, **EVERY))
+    clinic = rng.choice(list("abc"), 600)
+    trial = plain.assign(clinic=clinic, x=clinic == "a", y=plain["y"] + (clinic == "b"))
+    assert "so few are not supported" in question(effect(trial, **EVERY))
+
+
+def test_a_change_whose_lag_rebuilds_the_outcome_is_named(plain):
+    series = plain.assign(t=range(600), change=plain["y"].diff())
+    assert "--exclude change" in question(effect(series, time="t", **EVERY))

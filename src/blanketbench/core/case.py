@@ -56,7 +56,7 @@ class Aside(NamedTuple):
     The `kind` of a column that is not in the table is the one that `inspect` prints, or the option
     that took it, or "unreadable". Of one that is, a "limit" is -1 or 1 where a cell was written as
     `<0.3` or `>150`; a "code" has the values, such as 999, that were taken for gaps;
-    and the user said that a "continuous" one holds amounts.
+    a "merged" one had several spellings; and the user said that a "continuous" one has amounts.
     """
 
     name: str

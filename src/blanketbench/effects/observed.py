@@ -1,7 +1,9 @@
 """Allow for missing outcomes, by weighting each row by its chance of having one."""
 
 import numpy as np
+from scipy.special import logit
 
+from blanketbench.core.centring import standardise
 from blanketbench.core.seeds import derive_rng
 from blanketbench.effects.plan import Plan
 from blanketbench.effects.sample import Sample
@@ -37,5 +39,9 @@ def _chance(sample: Sample, given: list[int]) -> np.ndarray:
     has_one = ~np.isnan(sample.outcome)
     parts = (sample.known_terms(place) for place in given if place != sample.leading[0])
     terms = Terms(*map(np.nan_to_num, join_terms(parts, len(has_one))))
+    fixed = sample.dependence.fixed_effects
+    for kind in np.atleast_2d(fixed) if given and fixed is not None else ():
+        shares = (np.bincount(kind, has_one) + 1)[kind] / (np.bincount(kind) + 2)[kind]
+        terms = terms._replace(straight=np.c_[terms.straight, standardise(logit(shares))])
     splits = list(make_splits(has_one, None, 3, derive_rng(sample.seed, "observed")))
     return CrossFit(terms, has_one * 1.0, sample.weights, splits).predict(terms).clip(1e-6)

@@ -35,7 +35,7 @@ def textbook(fit: Fit) -> Textbook:
     if rows.sum() < table.terms(used).straight.shape[1] + 10 or fit.target.route.doors:
         return nothing
     scores = fit.regression(table, held).linear(has_curves=False)
-    if not np.ptp(scores.cause, axis=0).all():
+    if not scores.within()[1].any(axis=0).all():
         return nothing
     scores = scores._replace(population=sample.design_weights[rows])
     errors = "robust errors" if sample.clusters is None else "clustered errors"

@@ -12,7 +12,7 @@ from blanketbench.core.words import counted
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.planning.draft import BEYOND_CHANCE, Draft, straight
 
-FALSE_SIGNS = 0.001  # the chance that a code for a gap seems to be a value
+FALSE_SIGNS = 0.001  # the chance that a code for a gap seems a value, or a slip a level
 MOST_JUDGED = 60  # columns with gaps; a wider table's gaps are all imputed
 
 
@@ -34,6 +34,17 @@ def settle_limits(draft: Draft) -> None:
             draft.remark(name, "a cell beyond a limit is that limit, with an indicator")
             for side, words in [(-1, "below its limit"), (1, "above its limit")]:
                 _indicate(draft, name, sides == side, words)
+
+
+def settle_spellings(draft: Draft) -> None:
+    """Spellings that differ only in case are one level, unless their outcomes differ."""
+    for name, _, note, written, _ in draft.aside("merged"):
+        if draft.lines[name].role == Role.ADJUSTED and written is not None:
+            apart = Column(name, Scale.NOMINAL, np.where(written < 0, np.nan, written))
+            if draft.tells_more(apart, draft.column(name), FALSE_SIGNS):
+                draft.put(apart)
+                note = "spellings that differ in case are kept apart, since their outcomes differ"
+            draft.remark(name, note)
 
 
 def settle_codes(draft: Draft) -> None:
@@ -79,16 +90,14 @@ def settle_skips(draft: Draft) -> None:
             )
             raise Unsettled([name, gate], message, "gaps")
         if name in ends:
-            draft.leave_out(is_skipped, f"in which {gate} shows that {name} was never asked")
+            draft.leave_out(is_skipped, f"whose {gate} rules out any {name}")
         elif gate in ends:
             draft.assign(name, Role.LEFT_OUT, f"{gate} decides its gaps, so it came later")
         else:
             usual = np.nanquantile(column.values, 0.5, method="lower")
             draft.put(replace(column, values=np.where(is_skipped, usual, column.values)))
-            draft.remark(
-                name, f"where {gate} shows that it was never asked, its gap gets an indicator"
-            )
-            _indicate(draft, name, is_skipped, "never asked")
+            draft.remark(name, f"{gate} decides its gaps, which get an indicator")
+            _indicate(draft, name, is_skipped, "is skipped")
 
 
 def _gates(draft: Draft, column: Column) -> Iterator[tuple[str, np.ndarray]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import fdtrc
 
 from blanketbench.core.case import AllRows, Aside
 from blanketbench.core.centring import less_group_means
@@ -99,6 +100,18 @@ class Draft:
     def cluster(self, clusters: np.ndarray, by: str) -> None:
         design = self.rows.design._replace(clusters=np.unique(clusters, return_inverse=True)[1])
         self.rows, self.errors = self.rows._replace(design=design), f"errors clustered by {by}"
+
+    def tells_more(self, finer: Column, coarser: Column, level: float) -> bool:
+        """Whether splitting the levels of a category explains more of the outcome, by an F test."""
+        outcome = self.column(self.outcome)
+        known = ~(finer.gaps | coarser.gaps | outcome.gaps)
+        values, both = outcome.values[None, known], [finer.take(known), coarser.take(known)]
+        left, whole = (less_group_means(values, column.places()).var() for column in both)
+        added, free = len(both[0].levels) - len(both[1].levels), known.sum() - len(both[0].levels)
+        return (
+            added > 0
+            and fdtrc(added, free, (whole - left) / added / (left / free + 1e-300)) < level
+        )
 
     def residuals(self, name: str, *others: str) -> np.ndarray:
         """Of a straight regression on the fixed effects, the covariates and these `others`."""

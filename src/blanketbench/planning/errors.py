@@ -4,7 +4,7 @@ import numpy as np
 
 from blanketbench.checks.duplicates import find_duplicates
 from blanketbench.checks.grouped import cluster_inflation
-from blanketbench.checks.warning import HARMLESS, some_of
+from blanketbench.checks.warning import HARMLESS, flag, some_of
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.effects.intervals import effective_rows
 from blanketbench.effects.linear import AMPLE_UNITS
@@ -70,6 +70,7 @@ def _cluster_alike_rows(draft: Draft) -> None:
 def _refuse_few_clusters(draft: Draft, clusters: np.ndarray) -> None:
     lever, count = draft.column(draft.lever), len(np.unique(clusters))
     names = [name for name, line in draft.lines.items() if line.role == Role.CLUSTER]
+    names = names or [draft.taken_by("cluster")]
     arms = [len(np.unique(clusters[lever.values == level])) for level in lever.levels[:2]]
     if count < FEWEST_CLUSTERS:
         few = f"There are only {count} clusters"
@@ -77,8 +78,10 @@ def _refuse_few_clusters(draft: Draft, clusters: np.ndarray) -> None:
         few = f"One level of {lever.name!r} is in a single cluster"
     else:
         return
+    is_within = draft.aside("cluster") and not key_of("", clusters).fixes(lever.values)
+    cure = f" If only their levels differ, give {flag('group', names[0])} in place of --cluster."
     raise Unsettled(
         names,
-        f"{few} of {some_of(names) if names else 'rows'}, so chance differences between them "
-        "cannot be told from an effect. So few clusters are not supported.",
+        f"{few} of {some_of(names)}, so chance differences between them cannot be told from an "
+        f"effect. So few clusters are not supported.{cure * bool(is_within)}",
     )

@@ -14,6 +14,7 @@ from blanketbench.checks.warning import flag, some_of
 from blanketbench.core.table import Column, Scale
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.planning.draft import BEYOND_CHANCE, Draft
+from blanketbench.planning.restated import is_function
 
 _EDGE = r"(?:(?<![a-z])|(?<=[a-z])(?=(?-i:[A-Z])))"
 A_TIME = re.compile(
@@ -23,14 +24,18 @@ A_TIME = re.compile(
 )
 A_FOLLOW_UP = re.compile(r"^(fu?|d|os|surv\w*)?[\W_]?time$|follow", re.IGNORECASE)
 AN_EVENT = re.compile(
-    rf"event|{_EDGE}(dead|died|death|deceased|fail|relaps|recur|churn|arrest|progress|observed)",
+    rf"event|{_EDGE}(dead|died|death|deceased|fail|relaps|recur|churn|arrest|progress|observed|"
+    r"left$|quit$|exit|drop\w*out|default|cancel|readmi|discharged)",
     re.IGNORECASE,
 )
 A_STATUS = re.compile(
     r"^((vital|os|pfs|dfs|rfs|surv\w*|fu?|d|patient)[\W_]?)?stat(us)?$|^(delta|outcome)$",
     re.IGNORECASE,
 )
-NO_EVENT = re.compile(r"censored|censoring|alive|surviv|living|retained|active|lost", re.IGNORECASE)
+NO_EVENT = re.compile(
+    r"censored|censoring|alive|surviv|living|retained|active|lost|still|remain|ongoing|enrolled",
+    re.IGNORECASE,
+)
 EITHER = re.compile(rf"{_EDGE}(cens(?!us)|cnsr)", re.IGNORECASE)  # such a column is coded both ways
 NEARLY_ALL = 0.9  # of the longest tenth of the times
 COMPETING = (
@@ -95,7 +100,10 @@ def _ask_if_censored(draft: Draft) -> None:
     events = np.where(status.gaps, np.nan, status.values == status.levels[-1])
     _refuse_other_layouts(draft, time.values, events, time.name, status.name)
     labels = list(map(status.label, status.levels))
-    is_turned = NO_EVENT.search(status.name) or NO_EVENT.search(labels[1])
+    is_turned: object = NO_EVENT.search(status.name) or NO_EVENT.search(labels[1])
+    is_turned = (
+        is_turned or (drop_in_events(time.values, events)[0] < 0 and not AN_EVENT.search(status.name))
+    )
     likely, unlikely = labels if is_turned else labels[::-1]
     given = f"{flag('outcome', time.name)} " * (time is not outcome) + flag("event", status.name)
     cure = (
@@ -125,7 +133,7 @@ def _likeness(time: Column, status: Column, outcome: Column) -> int:
     if time is outcome:
         return sum(signs) * all(signs)
     # Many a covariate is a time, or a score that foretells the outcome. So here it takes more.
-    is_plain = thins_out and is_shaped and time.levels[-1] > 1
+    is_plain = is_shaped and time.levels[-1] > 1 and (thins_out or (is_named and is_timed))
     return sum(signs) * bool(is_plain or (is_named and A_FOLLOW_UP.search(time.name)))
 
 
@@ -133,9 +141,8 @@ def _refuse_other_layouts(draft: Draft, times: np.ndarray, events: np.ndarray, *
     for name, ids in _ids(draft):
         cells = pd.DataFrame({"time": times, "event": events}).groupby(ids)
         is_last = cells["time"].transform("max").to_numpy() == times
-        if np.sum(~is_last) * np.nanmean(events) >= BEYOND_CHANCE and not np.nansum(
-            events[~is_last]
-        ):
+        by_chance, before_last = np.sum(~is_last) * np.nanmean(events), np.nansum(events[~is_last])
+        if by_chance >= BEYOND_CHANCE and not before_last:
             raise Unsettled(
                 [name],
                 f"Each {name!r} has several rows, of which only the last can hold the event. Such "
@@ -148,7 +155,10 @@ def _refuse_other_layouts(draft: Draft, times: np.ndarray, events: np.ndarray, *
         values, ended, cure = column.values[known], events[known] == 1, flag("exclude", column.name)
         by_chance = np.mean(np.searchsorted(np.sort(times[known]), values)) if known.any() else 0
         is_earlier = by_chance >= 2 * BEYOND_CHANCE and (values <= times[known]).all()
-        if is_earlier and len(column.levels) > 2 and (values < times[known]).any():
+        is_copy = is_earlier and is_function(
+            column.take(known), Column("", Scale.REAL, times[known])
+        )
+        if is_earlier and len(column.levels) > 2 and not is_copy:
             raise Unsettled(
                 [column.name],
                 f"{column.name!r} is never later than the outcome. If each row's time starts "

@@ -7,6 +7,7 @@ from blanketbench.checks.warning import flag, some_of
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Column, Scale
+from blanketbench.core.words import counted
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.models.regression import residuals
 from blanketbench.planning.draft import BEYOND_CHANCE, Draft, straight
@@ -120,7 +121,10 @@ def settle_levels(draft: Draft, keys: list[Key]) -> None:
             continue
         units = cluster.levels if cluster and cluster.fixes(key.groups) else len(key.groups)
         if is_id or key.levels > min(MOST_LEVELS, np.sqrt(units)):
-            draft.absorb(key.name, f"rows are compared within each of {key.levels:,}", key.groups)
+            sizes = np.bincount(key.groups)
+            reason = f"rows are compared within each of {np.sum(sizes > 1):,}"
+            alone = f", which leaves out {counted(np.sum(sizes == 1), 'row')} that share none"
+            draft.absorb(key.name, reason + alone * bool((sizes == 1).any()), key.groups)
             draft.doubtful += [key.name] * is_doubtful
         elif key.is_ordered:
             name, values = f"({key.name} as codes)", draft.column(key.name).values

@@ -15,6 +15,7 @@ from blanketbench.reading.times import are_years
 
 FALSE_CODES = 1e-4  # the chance that an amount is taken for codes
 MOST_PAIRED = 60  # columns that are tried as a panel's unit and period
+PLAIN_CODES = 1e-12  # the outcome alone is then enough
 FULL_GRID = 0.5  # of the cells of units by periods
 
 
@@ -63,14 +64,9 @@ def possible_keys(draft: Draft) -> list[Key]:
 
 def find_panel(draft: Draft, keys: list[Key], unit: Key | None) -> tuple[Key, Key] | None:
     """The unit and the period: two columns that name each row, or else decide its exposure."""
-    keys, lever = (
-        sorted(keys, key=lambda key: key.is_ordered)[:MOST_PAIRED],
-        draft.column(draft.lever),
-    )
-    rows, shared = (
-        len(lever.values),
-        {k.name: _pairs(k.groups) for k in [*keys, *filter(None, [unit])]},
-    )
+    keys = sorted(keys, key=lambda key: key.is_ordered)[:MOST_PAIRED]
+    lever, rows = draft.column(draft.lever), draft.rows.table.rows
+    shared = {key.name: _pairs(key.groups) for key in [*keys, *filter(None, [unit])]}
     pairs = [(unit, key) for key in keys] if unit else list(combinations(keys, 2))
     found: list[tuple] = []
     for one, other in pairs:
@@ -114,10 +110,16 @@ def acting_as_codes(draft: Draft, keys: list[Key]) -> list[Key]:
     amounts = [one.name for one in draft.aside("continuous")]
     keys = [key for key in keys if key.is_ordered and key.name not in amounts]
     keys = [key for key in keys if key.levels > MOST_NUMBERED_CATEGORIES]
-    for names, level in [((draft.outcome, draft.exposure), FALSE_CODES), ((draft.lever,), 0.01)]:
-        left = pd.Series(draft.residuals(*names) if keys else [])
-        keys = [key for key in keys if _smoothness(key, left, draft.rows.design.clusters) < level]
-    return keys
+    if not keys:
+        return []
+    clusters = draft.rows.design.clusters
+    outcome, lever = draft.residuals(draft.outcome, draft.exposure), draft.residuals(draft.lever)
+    return [
+        key
+        for key in keys
+        if (p_value := _smoothness(key, pd.Series(outcome), clusters)) < FALSE_CODES
+        and (p_value < PLAIN_CODES or _smoothness(key, pd.Series(lever), clusters) < 0.01)
+    ]
 
 
 def _smoothness(key: Key, left: pd.Series, clusters: np.ndarray | None) -> float:
@@ -127,10 +129,8 @@ def _smoothness(key: Key, left: pd.Series, clusters: np.ndarray | None) -> float
         groups, left = groups.groupby(clusters).first(), left.groupby(clusters).mean()
     if len(groups) < key.levels + BEYOND_CHANCE:
         return 1.0
-    key, scores = (
-        key._replace(groups=groups.to_numpy()),
-        ndtri(left.rank().to_numpy() / (len(left) + 1)),
-    )
+    key = key._replace(groups=groups.to_numpy())
+    scores = ndtri(left.rank().to_numpy() / (len(left) + 1))
     sizes = np.bincount(key.groups)
     means = np.bincount(key.groups, scores) / sizes
     noise = np.sum((scores - means[key.groups]) ** 2) / (len(scores) - len(sizes)) + 1e-9

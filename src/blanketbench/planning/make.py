@@ -20,7 +20,7 @@ from blanketbench.planning.draft import Draft
 from blanketbench.planning.errors import settle_errors
 from blanketbench.planning.follow_up import settle_follow_up
 from blanketbench.planning.roles import give_roles, take_in_asides
-from blanketbench.planning.series import settle_series
+from blanketbench.planning.series import refuse_drift_by_month, settle_series
 from blanketbench.planning.weights import ask_about_weights
 from blanketbench.posterior.users_graph import users_network
 
@@ -46,17 +46,19 @@ def make_plan(
     try:
         settle_follow_up(draft)
         take_in_asides(draft)
+        cells.settle_spellings(draft)
         cells.settle_limits(draft)
         cells.settle_codes(draft)
         cells.settle_skips(draft)
+        refuse_drift_by_month(draft)
         groups.settle_panel(draft)
         keys = groups.settle_clusters(draft)
-        restated.leave_out_restatements(draft)
+        restated.leave_out_restatements(draft, keys)
         groups.settle_levels(draft, keys)
         groups.refuse_absorbed(draft)
         is_imputed = past.settle_adoption(draft)
-        restated.refuse_sums(draft)
         last_lag = past.settle_past(draft, seed)
+        restated.refuse_sums(draft, past.held_past(draft))
         settle_errors(draft)
         settle_series(draft)
         plan = _estimator(draft, is_imputed)._replace(last_lag=last_lag)

@@ -12,35 +12,74 @@ from blanketbench.core.words import listed
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.models.regression import least_squares, with_intercept
 from blanketbench.planning.draft import BEYOND_CHANCE, ROWS_A_TERM, Draft, straight
+from blanketbench.planning.errors import FEWEST_CLUSTERS
+from blanketbench.planning.keys import Key
 
 JUDGED_ROWS = 1500  # they are in random order
 SLIPS = 0.02  # of the exceptions that chance would give
 ROUNDING = 1e-4  # of a column's variance
+FALSE_SIGNS = 0.05  # the chance that a restatement is taken for clusters, and asked about
 MOST_CURES = 3
 
 
-def leave_out_restatements(draft: Draft) -> None:
-    ends = list(_ends(draft))
+def leave_out_restatements(draft: Draft, keys: list[Key]) -> None:
+    """`keys` have the groups within which a column may have been standardised."""
+    ends, groups = list(_ends(draft)), [key.groups for key in keys]
+    groups += [] if draft.rows.dependence.groups is None else [draft.rows.dependence.groups]
     for column in draft.having(Role.ADJUSTED):
-        for end in ends:
-            known = np.flatnonzero(~(column.gaps | end.gaps))[:JUDGED_ROWS]
-            own, other = column.take(known), end.take(known)
-            if len(own.levels) < 2 or len(other.levels) < 2:
-                continue
-            is_same = is_function(own, other) or _share_their_floor(own, other)
-            if not (is_same or is_function(other, own)):
-                continue
-            if end.name in (draft.exposure, draft.lever) and not is_same and _is_cut(other, own):
-                raise Unsettled(
-                    [column.name, end.name],
-                    f"{column.name!r} decides {end.name!r} exactly, so no two rows alike in it can "
-                    f"be compared. If it only restates that, give {flag('exclude', column.name)}. "
-                    "If a cutoff in it assigned the exposure, that design is not supported.",
-                )
+        if end := next((end for end in ends if _restates(draft, column, end, groups)), None):
             draft.assign(column.name, Role.LEFT_OUT, f"it restates {end.name}")
             # Nor may it help to model the censoring or the gaps.
             draft.put(replace(column, values=np.zeros(len(column.values))))
-            break
+
+
+def _restates(draft: Draft, column: Column, end: Column, groups: list[np.ndarray]) -> bool:
+    known = np.flatnonzero(~(column.gaps | end.gaps))[:JUDGED_ROWS]
+    own, other = column.take(known), end.take(known)
+    if len(own.levels) < 2 or len(other.levels) < 2:
+        return False
+    is_same = is_function(own, other) or _share_their_floor(own, other)
+    if not (is_same or is_function(other, own)):
+        return any(_ranks_alike(own, other, kind[known]) for kind in groups)
+    is_cut = end.name in (draft.exposure, draft.lever) and not is_same and _is_cut(other, own)
+    if is_cut or (end.name == draft.exposure and _splits_the_outcome(draft, column, end)):
+        raise Unsettled([column.name, end.name], _why_it_decides(own, other))
+    return True
+
+
+def _why_it_decides(column: Column, exposure: Column) -> str:
+    words = (
+        f"{column.name!r} decides {exposure.name!r} exactly, so no two rows alike in it can be "
+        f"compared. If it only restates that, give {flag('exclude', column.name)}."
+    )
+    if FEWEST_CLUSTERS <= len(column.levels) <= len(column.values) / 5 and not any(
+        column.levels % 1
+    ):
+        words += (
+            f" If it names clusters that were assigned whole, give {flag('cluster', column.name)}."
+        )
+    elif len(column.levels) < FEWEST_CLUSTERS:
+        return f"{words} If it names clusters, so few are not supported."
+    return f"{words} If a cutoff in it assigned the exposure, that design is not supported."
+
+
+def _splits_the_outcome(draft: Draft, column: Column, exposure: Column) -> bool:
+    """Whether its levels differ in the outcome where the exposure does not, as clinics would."""
+    is_finer = len(exposure.levels) < len(column.levels) < FEWEST_CLUSTERS
+    return is_finer and draft.tells_more(column, exposure, FALSE_SIGNS)
+
+
+def _ranks_alike(one: Column, other: Column, groups: np.ndarray) -> bool:
+    """Within every group, as a z-score within each site does."""
+    comparisons = len(groups) - len(np.unique(groups))
+    if not (one.is_measurement and other.is_measurement) or comparisons < 5 * BEYOND_CHANCE:
+        return False
+    order = np.lexsort([one.values, other.values, groups])
+    falls = (np.diff(one.values[order]) < 0) & (np.diff(groups[order]) == 0)
+    rises = (np.diff(one.values[order]) * np.diff(other.values[order]) > 0) & (
+        np.diff(groups[order]) == 0
+    )
+    return not falls.any() and rises.sum() > comparisons / 2
 
 
 def _ends(draft: Draft) -> Iterator[Column]:
@@ -92,30 +131,48 @@ def _is_cut(exposure: Column, column: Column) -> bool:
     return all(np.ptp(column.values[exposure.values == level]) for level in exposure.levels)
 
 
-def refuse_sums(draft: Draft) -> None:
-    """A change, a total or a rate, whose parts are all adjusted for, has nothing left to vary."""
-    for name in dict.fromkeys([draft.outcome, draft.exposure, draft.lever]):
-        columns = [c for c in draft.having(Role.ADJUSTED) if c.gaps.mean() < 0.5]
-        end = draft.column(name)
-        known = np.flatnonzero(~np.any([c.gaps for c in (end, *columns)], axis=0))[:JUDGED_ROWS]
-        end, columns = end.take(known), [column.take(known) for column in columns]
-        columns = [column for column in columns if len(column.levels) > 1]
-        if len(columns) > 1 and len(end.levels) > 1 and (parts := _parts(end, columns, ROUNDING)):
-            # Other columns may stand in for a part, and would only raise the next question.
-            least = ROUNDING if name == draft.outcome else 10 * ROUNDING
-            cures = dict.fromkeys(_cure(end, columns, [part], least) for part in parts[:MOST_CURES])
+def refuse_sums(draft: Draft, past: list[int]) -> None:
+    """A change, a total or a rate, whose parts are all adjusted for, has nothing left to vary.
+
+    `past` are the places of the lags that are held fixed too.
+    """
+    table = draft.rows.table
+    origins = {name: origin.name for name, origin in zip(table.names, table.origins, strict=True)}
+    held = [*draft.having(Role.ADJUSTED), *(table.columns[place] for place in past)]
+    free = {column.name for column in draft.having(Role.ADJUSTED)}  # to be excluded, with its lags
+    ends = [
+        draft.column(name) for name in dict.fromkeys([draft.outcome, draft.exposure, draft.lever])
+    ]
+    held = [column for column in held if column.gaps.mean() < 0.5]
+    known = np.flatnonzero(~np.any([c.gaps for c in (*ends, *held)], axis=0))[:JUDGED_ROWS]
+    ends, held = (
+        [c for one in group if len((c := one.take(known)).levels) > 1] for group in (ends, held)
+    )
+
+    def parts(end: Column, left_out: list[str], least: float = ROUNDING) -> list[str]:
+        found = _parts(end, [c for c in held if origins[c.name] not in left_out], least)
+        return list(dict.fromkeys(origins[name] for name in found if origins[name] in free))
+
+    def cure(left_out: list[str]) -> str:
+        """Other columns may stand in for a part, and would only raise the next question."""
+        for end in ends:
+            while found := parts(
+                end, left_out, ROUNDING * (1 if end.name == draft.outcome else 10)
+            ):
+                left_out = [*left_out, found[0]]
+        return " ".join(flag("exclude", name) for name in sorted(left_out))
+
+    lags = " and the past" * bool(past)
+    for end in ends if len(held) > 1 else ():
+        if found := parts(end, []):
+            cures = dict.fromkeys(cure([part]) for part in found[:MOST_CURES])
             raise Unsettled(
-                [name, *parts],
-                f"{name!r} follows exactly from {some_of(parts)}, so adjusting for them all leaves "
-                f"nothing to compare. Leave out what came later: {listed(cures, 'or')}.",
+                [end.name, *found],
+                f"{end.name!r} follows exactly from {some_of(found)}{lags}, so "
+                "adjusting for them all leaves nothing to compare. Leave out what came later: "
+                f"{listed(cures, 'or')}.",
                 "deterministic",
             )
-
-
-def _cure(end: Column, columns: list[Column], left_out: list[str], least: float) -> str:
-    while parts := _parts(end, [c for c in columns if c.name not in left_out], least):
-        left_out = [*left_out, parts[0]]
-    return " ".join(flag("exclude", name) for name in sorted(left_out))
 
 
 def _parts(end: Column, columns: list[Column], least: float) -> list[str]:

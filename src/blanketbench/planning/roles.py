@@ -22,7 +22,7 @@ OF_THE_DESIGN = {
     "cluster": (Role.CLUSTER, "you named it as the clusters"),
     "intervened": (Role.LEFT_OUT, "it says which rows an experiment set"),
     "excluded": (Role.LEFT_OUT, "you excluded it"),
-    "identifier": (Role.LEFT_OUT, "it names the rows"),
+    "identifier": (Role.LEFT_OUT, "it only tells the rows apart"),
     "date": (Role.LEFT_OUT, "it is a date"),
 }
 

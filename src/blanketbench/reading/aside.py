@@ -1,9 +1,9 @@
 """What an effect's plan must know of a file, and its table does not hold."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from blanketbench.core.case import Aside
 from blanketbench.core.errors import InputError
@@ -19,7 +19,7 @@ STATED = "stated"  # the note of an event whose value is beyond doubt
 def kept_aside(
     judged: list[Judged], sentinels: Mapping[str, list[float]], keys: Keys, reading: Reading
 ) -> Iterator[Aside]:
-    for name, kind, cells, note, is_spoilt, sides in judged:
+    for name, kind, cells, note, is_spoilt, sides, spellings in judged:
         note = note.removeprefix("set aside: ")
         if name == keys.event:
             levels = event_values(cells, keys, reading)
@@ -30,6 +30,8 @@ def kept_aside(
         elif kind in USED:
             if name in reading.continuous:
                 yield Aside(name, "continuous")
+            if spellings is not None:
+                yield Aside(name, "merged", note, pd.factorize(spellings)[0] * 1.0)
             if sides is not None:
                 yield Aside(name, "limit", values=sides)
             if codes := sentinels[name]:
@@ -38,13 +40,25 @@ def kept_aside(
             values = cells.to_numpy(float)
             yield Aside(name, "date" if are_years(values) else kind, note, values)
         elif kind in ("identifier", "excluded"):
-            ids = numbered_ids(cells)
-            yield Aside(name, kind, note, np.where(ids < 0, np.nan, ids))
+            yield _ids(name, kind, note, cells)
+        elif kind == "date":
+            yield _date(name, cells)
         else:
-            seconds = None
-            with suppress(InputError):
-                if kind == "date":
-                    times = read_times(cells.dropna(), name).values
-                    seconds = np.full(len(cells), np.nan)
-                    seconds[cells.notna()] = times
-            yield Aside(name, "unreadable" if is_spoilt else kind, note, seconds)
+            yield Aside(name, "unreadable" if is_spoilt else kind, note)
+
+
+def _date(name: str, cells: pd.Series) -> Aside:
+    """Dates whose order is unclear still tell periods apart."""
+    seconds = np.full(len(cells), np.nan)
+    try:
+        seconds[cells.notna()] = read_times(cells.dropna(), name).values
+    except InputError:
+        if cells.nunique() > len(cells) / 2:
+            return Aside(name, "unreadable", "its dates are unclear; write them as year-month-day")
+        return _ids(name, "identifier", "", cells)
+    return Aside(name, "date", values=seconds)
+
+
+def _ids(name: str, kind: str, note: str, cells: pd.Series) -> Aside:
+    ids = numbered_ids(cells)
+    return Aside(name, kind, note, np.where(ids < 0, np.nan, ids))

@@ -11,7 +11,12 @@ from blanketbench.checks.warning import flag
 from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.errors import InputError
 from blanketbench.reading import cells
-from blanketbench.reading.identifiers import ID_NAME, numbered_as_code, written_as_code
+from blanketbench.reading.identifiers import (
+    ID_NAME,
+    numbered_as_code,
+    numbered_ids,
+    written_as_code,
+)
 from blanketbench.reading.options import Reading
 from blanketbench.reading.sources.grid import as_text
 
@@ -31,6 +36,7 @@ class Judged(NamedTuple):
     note: str = ""
     is_spoilt: bool = False  # it was set aside for a few cells, and is probably wanted
     sides: np.ndarray | None = None  # -1 or 1 where a number is only a limit
+    spellings: pd.Series | None = None  # as written, where some were merged
 
 
 class Facts(NamedTuple):
@@ -113,6 +119,7 @@ def _classify(name: str, text: pd.Series, reading: Reading, facts: Facts) -> Jud
         return Judged(name, "text", text, f"set aside: it has numbers, but {stray}", True)
     values, note, sides = numbers or (*_words(text), None)
     judged = _judge(name, values, note, reading, facts)._replace(sides=sides)
+    judged = judged._replace(spellings=text) if note and not numbers else judged
     return judged._replace(values=text) if judged.kind == "identifier" and not numbers else judged
 
 
@@ -226,17 +233,22 @@ def _words(text: pd.Series) -> tuple[pd.Series, str]:
     keys = counts.index.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
     commonest = counts.index.to_series().groupby(keys.str.removesuffix(".")).transform("first")
     is_code = commonest.nunique() == 1 and keys.str.len().max() <= 3  # as AA, Aa and aa are
-    if is_code or commonest.nunique() == len(counts) or _differ_by_case(counts.index, commonest):
+    if is_code or commonest.nunique() == len(counts) or _differ_by_case(text, commonest):
         return text, ""
     merged = text.map(commonest).astype(text.dtype)
     line = (merged != text).fillna(False).idxmax()
     return merged, f"{text[line]!r} is read as {merged[line]!r} (--categorical keeps them apart)"
 
 
-def _differ_by_case(spellings: pd.Index, commonest: pd.Series) -> bool:
-    """Nobody mistypes a word as aBc."""
-    merged = spellings[commonest.duplicated(keep=False).to_numpy()]
-    return bool(np.mean(merged.str.fullmatch(r"\S*[a-z]\d*[A-Z]\S*")) > MIXED_CASE)
+def _differ_by_case(text: pd.Series, commonest: pd.Series) -> bool:
+    """Nobody mistypes a word as aBc, or half of the a1s as A1."""
+    merged = commonest.index[commonest.duplicated(keep=False).to_numpy()]
+    if np.mean(merged.str.fullmatch(r"\S*[a-z]\d*[A-Z]\S*")) > MIXED_CASE:
+        return True
+    are_codes = (
+        merged.str.fullmatch(r"\S*\d\S*").all() and len(commonest) > MOST_NUMBERED_CATEGORIES
+    )
+    return bool(are_codes and numbered_ids(text).max() + 1 == len(commonest))
 
 
 def _judge_numbers(name: str, known: np.ndarray, is_unnamed: bool) -> tuple[str, str]:

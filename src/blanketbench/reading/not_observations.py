@@ -65,6 +65,6 @@ def refuse_frequencies(columns: list[Judged], kept: list[str]) -> None:
             if not combinations.duplicated().any() and len(combinations) ** 2 > 3 * possible:
                 raise InputError(
                     f"this is a frequency table: {counts.name!r} counts each combination of the "
-                    "other columns. Repeat each row that many times, and delete that column and any "
-                    f"row names; or, if it is a measurement, give --continuous {counts.name}"
+                    "other columns. Repeat each row that many times, and delete that column and "
+                    f"any row names; or, if it is a measurement, give --continuous {counts.name}"
                 )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from blanketbench.checks.warning import flag
 from blanketbench.core.errors import InputError
 from blanketbench.reading.cells import as_seconds
 
@@ -32,6 +33,7 @@ LATEST_SHORT_YEAR = 2068  # as in POSIX
 CYCLE_YEARS, CYCLE_DAYS, CYCLE_START = 400, 146_097, 1800  # after which the calendar repeats
 _MONTHS = {"jan": "januar", "feb": "februar", "mar": "märz?", "may": "mai", "jun": "juni"}
 _MONTHS |= {"jul": "juli", "oct": "okt(ober)?", "dec": "dez(ember)?"}
+MOST_LISTED = 12  # words for times, in a message
 
 
 class Times(NamedTuple):
@@ -53,9 +55,11 @@ def read_times(text: pd.Series, name: str, order: Sequence[str] | None = None) -
         times = _as_numbers(cells, text) or Times(_as_dates(cells, name), True)
     if np.isnan(times.values).any():
         line = text.index[np.isnan(times.values)][0]
+        words = text.sort_index().dropna().unique()
+        listing = flag("order", name, *words) if len(words) <= MOST_LISTED else "--order"
         raise InputError(
             f"--time: column {name!r}, line {line}: {text.fillna('')[line]!r} is not a date or a "
-            "number; mend it or remove the row, or list the times with --order"
+            f"number; mend it or remove the row, or list the times, earliest first, with {listing}"
         )
     return times
 
