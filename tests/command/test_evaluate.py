@@ -203,12 +203,6 @@ def run_example(folder, page, name):
         blanketbench(folder, *shlex.split(line, comments=True))
 
 
-def test_the_readmes_example_agrees_with_the_textbook(tmp_path):
-    run_example(tmp_path, "README.md", "nhefs")
-    effect = pd.read_csv(tmp_path / "study/effects.tsv", sep="\t").set_index("cause").loc["qsmk"]
-    assert effect[["effect", "low", "high"]].tolist() == pytest.approx([3.4, 2.4, 4.4], abs=0.25)
-
-
 def test_the_invented_cohort_gives_what_it_was_made_from(tmp_path):
     run_example(tmp_path, "docs/effects.md", "heart")
     effects, check = (

@@ -196,7 +196,9 @@ def test_the_readmes_command(tmp_path):
     readme = (ROOT / "README.md").read_text().replace("\\\n", "")
     for line in re.findall(r"^blanketbench ((?:example|effect) [^#\n]+)", readme, re.MULTILINE):
         said = blanketbench(tmp_path, *line.split()).stdout
-    assert "raises the mean of wt82_71 by 3.3" in said and "The textbook's figure is +3.3" in said
+    row = pd.read_csv(tmp_path / "study/effects.tsv", sep="\t").iloc[0]
+    assert row[["effect", "low", "high"]].tolist() == pytest.approx([3.4, 2.4, 4.4], abs=0.25)
+    assert "The textbook's figure is +3.3" in said
     plan = pd.read_csv(tmp_path / "study/plan.tsv", sep="\t")
     for file in ("report.html", "methods.md"):
         text = (tmp_path / "study" / file).read_text()

@@ -100,10 +100,8 @@ def _ask_if_censored(draft: Draft) -> None:
     events = np.where(status.gaps, np.nan, status.values == status.levels[-1])
     _refuse_other_layouts(draft, time.values, events, time.name, status.name)
     labels = list(map(status.label, status.levels))
-    is_turned: object = NO_EVENT.search(status.name) or NO_EVENT.search(labels[1])
-    is_turned = (
-        is_turned or (drop_in_events(time.values, events)[0] < 0 and not AN_EVENT.search(status.name))
-    )
+    is_late = drop_in_events(time.values, events)[0] < 0 and not AN_EVENT.search(status.name)
+    is_turned = is_late or NO_EVENT.search(f"{status.name} {labels[1]}")
     likely, unlikely = labels if is_turned else labels[::-1]
     given = f"{flag('outcome', time.name)} " * (time is not outcome) + flag("event", status.name)
     cure = (

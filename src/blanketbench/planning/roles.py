@@ -13,7 +13,7 @@ from blanketbench.planning.order import descent_in, place_columns
 from blanketbench.posterior.users_graph import users_network
 
 SURE = 0.9
-TOLD_BEFORE = "you put it before the exposure"
+TOLD_BEFORE = "said to come before the exposure"
 OF_THE_DESIGN = {
     "weights": (Role.WEIGHT, "each row counts by it"),
     "event": (Role.EVENT, ""),
