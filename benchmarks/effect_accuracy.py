@@ -204,16 +204,13 @@ def real_table(name: str) -> pd.DataFrame:
 def studies(first: int) -> pd.DataFrame:
     rows = {}
     for name, exposure, outcome, estimand, reference, low, high in [REFERENCES[2], *REFERENCES]:
-        frame, asked = real_table(name), {"outcome": outcome, "exposure": exposure}
+        frame = real_table(name)
         ours, seconds = timed(our_effect, frame, exposure, outcome, estimand)
-        unordered = bb.evaluate(frame, budget="quick", estimand=estimand, **asked).effects.iloc[0]
         rows[name] = {
             **ours[["effect", "low", "high"]],
             "reference": reference,
             "width ratio": (ours["high"] - ours["low"]) / (high - low),
             "time over DoubleML's": seconds / timed(double_ml, frame, exposure, outcome)[1],
-            "low with no order": unordered["low"],
-            "high with no order": unordered["high"],
         }
     return pd.DataFrame(rows).T
 
