@@ -116,7 +116,7 @@ def test_an_ordinary_last_row_is_no_summary(read):
         (["#REF!", "#NAME?", *["yes", "no"] * 19], {}, "categorical", 2, 2, ""),
         (["Junior 10", "Junior 12"] * 20, {}, "categorical", 2, 0, ""),
         (["June 10", "Sept. 12"] * 20, {}, "date", 2, 0, "--categorical"),
-        (["EU", "NA", "APAC", "EU"] * 10, {}, "categorical", 3, 0, ""),
+        (["EU", "NA", "APAC", "eu"] * 2 + ["EU"] * 32, {}, "categorical", 3, 0, "read as"),
         (["east", "NA", "west", "east"] * 10, {}, "categorical", 3, 10, "--not-na"),
         ([*[1, 2, 3] * 13, "x"], {}, "categorical", 4, 0, "'x' is a state"),
         (["", "late", "ill", *[""] * 37], {}, "empty", 2, 38, "only 2 rows"),

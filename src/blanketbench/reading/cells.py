@@ -47,12 +47,13 @@ def is_na_a_value(text: pd.Series, is_typed: bool) -> bool:
     """It is among codes like it, such as EU and APAC, or among words where gaps need no word."""
     if not (text == "NA").any():
         return False
-    others = text.drop_duplicates()
-    others = others[~others.str.lower().isin(MISSING)]
+    counts = text.value_counts()
+    counts = counts[~counts.index.str.lower().isin(MISSING)]
     if is_typed:
-        return bool(others.str.fullmatch(r"\D+").any())
-    is_code = others.str.fullmatch("[A-Z]{2,5}") & ~others.isin(["YES", "TRUE", "ON", "POS"])
-    return len(others) > 1 and bool(is_code.all())
+        return bool(counts.index.str.fullmatch(r"\D+").any())
+    codes = counts[counts.index.str.fullmatch("[A-Z]{2,5}")]
+    is_answer = codes.index.isin(["YES", "TRUE", "ON", "POS"]).any()
+    return len(codes) > 1 and not is_answer and codes.sum() > counts.sum() / 2
 
 
 def without_limits(texts: pd.Series) -> tuple[pd.Series, np.ndarray]:
