@@ -263,3 +263,16 @@ def test_years_by_months_are_a_series_and_three_clinics_no_restatement(rng, plai
 def test_a_change_whose_lag_rebuilds_the_outcome_is_named(plain):
     series = plain.assign(t=range(600), change=plain["y"].diff())
     assert "--exclude change" in question(effect(series, time="t", **EVERY))
+
+
+def test_rows_that_count_for_nothing_and_the_columns_that_only_they_have(plain):
+    weights = np.arange(600) % 3
+    frame = plain.assign(
+        w=weights, other=plain["z"].where(weights == 0) ** 2, site=np.arange(600) % 9
+    )
+    found = effect(frame, weights="w", group="site", **EVERY)
+    assert (
+        found.effects["rows"][0] == 400
+        and is_near(found, 0.5)
+        and roles(found)["other"] == "left out"
+    )

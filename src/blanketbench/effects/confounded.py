@@ -67,6 +67,8 @@ class InstrumentFit(_SlopesFit):
 
     def contrast(self, pooled: Pooled) -> list[Estimate]:
         """By Anderson and Rubin's (1949) interval, which has no ends if the instrument is weak."""
+        if not abs(pooled.values[1]) > 1e-12 * abs(pooled.values[0]):
+            return [Estimate()]
         ratio, first_stage = np.divide(*pooled.values), pooled.values[1]
         error = pooled.combination(np.array([1, -ratio])).error / abs(first_stage)
         quantile = stdtrit(min(*pooled.freedom, *pooled.rows), 0.975)

@@ -107,7 +107,8 @@ class Fit:
         return Estimate()
 
     def ratio(self, contrast: int) -> Estimate:
-        has_one = self.sample.horizon is not None and self.target.estimand == "ate"
+        is_usual = self.target.estimand == "ate" or not len(self.target.contrasts.levels)
+        has_one = self.sample.horizon is not None and is_usual
         return self.log_hazard_ratios.estimate(contrast).exp() if has_one else Estimate()
 
     @cached_property
@@ -183,7 +184,8 @@ class RobustFit(Fit):
         return self.pooled.risk(level) if self.sample.is_binary else self.pooled.estimate(level)
 
     def ratio(self, contrast: int) -> Estimate:
-        if self.sample.horizon is not None and self.target.estimand != "ate":
+        has_levels = len(self.target.contrasts.levels) > 0
+        if self.sample.horizon is not None and self.target.estimand != "ate" and has_levels:
             # Cox's model is the same for every population, unlike their cumulative hazards.
             risks = self.pooled.values.clip(1e-9, 1 - 1e-9)
             hazards, signs = (
@@ -192,5 +194,5 @@ class RobustFit(Fit):
             )
             error = self.pooled.combination(signs / hazards / (1 - risks)).error
             return Estimate(*(signs @ np.log(hazards) + np.array([0, -1.96, 1.96]) * error)).exp()
-        has_risks = self.sample.is_binary and len(self.target.contrasts.levels)
+        has_risks = self.sample.is_binary and has_levels
         return self.pooled.risk_ratio(contrast + 1) if has_risks else super().ratio(contrast)

@@ -62,7 +62,8 @@ class _Chain:
         for place in incomplete:
             gaps = self.gaps[place]
             self._fill(place, rng.choice(np.flatnonzero(~gaps), gaps.sum()))
-        self.equations = {place: self._equation(place, leading) for place in incomplete}
+        varying = [place for place in incomplete if self.terms[place].straight.size]
+        self.equations = {place: self._equation(place, leading) for place in varying}
 
     def run(self, sweeps: int) -> None:
         for place in [*self.equations] * sweeps:

@@ -56,6 +56,12 @@ class Estimation:
     @cached_property
     def doubt(self) -> Doubt | None:
         """What only the fitted models show, and leaves no one figure."""
+        if np.isnan([estimate.effect for estimate in self.fit.estimates]).all():
+            name = self.plan.question.instrument or self.plan.question.exposure or ""
+            message = (
+                f"Among the rows that can be compared, {name!r} moves nothing, or never varies."
+            )
+            return Doubt(TableWarning("design", [name], message))
         found = None if self.overlap and self.overlap.is_mild else self.overlap
         found = found or find_outliers(self.fit)
         return found or self._drift() or self._disagreement()

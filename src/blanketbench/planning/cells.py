@@ -1,7 +1,8 @@
 """Cells that are neither plain values nor plain gaps: limits, codes, and questions never asked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy.special import stdtrit
@@ -79,9 +80,12 @@ def _stand_out(chosen: np.ndarray, terms: np.ndarray) -> bool:
 def settle_skips(draft: Draft) -> None:
     """A gap that another column decides is a state, and nothing is to be filled in."""
     asked = [draft.outcome, draft.exposure, *(c.name for c in draft.having(Role.ADJUSTED))]
+    places_of = cache(Column.places)
     for name in [name for name in asked if draft.column(name).gaps.any()][:MOST_JUDGED]:
         column, ends = draft.column(name), (draft.outcome, draft.exposure)
-        gate, is_skipped = max(_gates(draft, column), key=lambda g: g[1].sum(), default=("", None))
+        gate, is_skipped = max(
+            _gates(draft, column, places_of), key=lambda g: g[1].sum(), default=("", None)
+        )
         if is_skipped is None:
             continue
         if name in ends and gate in ends:
@@ -100,11 +104,11 @@ def settle_skips(draft: Draft) -> None:
             _indicate(draft, name, is_skipped, "is skipped")
 
 
-def _gates(draft: Draft, column: Column) -> Iterator[tuple[str, np.ndarray]]:
+def _gates(draft: Draft, column: Column, places_of: Callable) -> Iterator[tuple[str, np.ndarray]]:
     """The columns that have a level, or an end, in which this one is always missing."""
     gaps = column.gaps
     for gate in draft.rows.table.present.columns:
-        places = gate.places()
+        places = places_of(gate)
         if gate.name == column.name or gate.name in draft.helpers or places.max() < 1:
             continue
         sizes, seen = (np.bincount(places + 1, counted)[1:] for counted in (None, ~gaps))

@@ -64,6 +64,9 @@ class Draft:
         if rows.any():
             self.remark(self.outcome, f"it leaves out {counted(rows.sum(), 'row')} {why}")
             self.rows = self.rows.take(np.flatnonzero(~rows))
+            for column in self.rows.table.columns:
+                if column.gaps.all() and column.name not in (self.outcome, self.exposure):
+                    self.blank(column, "it has no value in the rows that are used")
         outcome, exposure = self.column(self.outcome), self.column(self.exposure)
         both = ~outcome.gaps & ~exposure.gaps
         if both.sum() < FEWEST_ROWS or len(exposure.take(both).levels) < 2:
@@ -85,6 +88,12 @@ class Draft:
             bins = Bins(np.insert(table.bins.codes, end, 0, axis=0), labels, table.bins.rows)
             table = Table(columns, bins, table.given)
         self.rows = self.rows._replace(table=table)
+
+    def blank(self, column: Column, reason: str) -> None:
+        """Leave it out, also of the models of censoring and gaps."""
+        self.put(replace(column, values=np.zeros(len(column.values))))
+        if column.name in self.lines:
+            self.assign(column.name, Role.LEFT_OUT, reason)
 
     def tie(self, **ties: np.ndarray | None) -> None:
         self.rows = self.rows._replace(dependence=self.rows.dependence._replace(**ties))

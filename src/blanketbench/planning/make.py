@@ -42,7 +42,8 @@ def make_plan(
     draft = Draft(rows, question)
     draft.tie(blocks=None, inflation=None)  # what the graph's checks guessed
     give_roles(draft, dags)
-    draft.leave_out(np.zeros(rows.table.rows, bool), "")
+    weights = np.ones(rows.table.rows) if rows.design.weights is None else rows.design.weights
+    draft.leave_out(weights == 0, "whose weight is 0")
     try:
         settle_follow_up(draft)
         take_in_asides(draft)

@@ -28,9 +28,7 @@ def leave_out_restatements(draft: Draft, keys: list[Key]) -> None:
     groups += [] if draft.rows.dependence.groups is None else [draft.rows.dependence.groups]
     for column in draft.having(Role.ADJUSTED):
         if end := next((end for end in ends if _restates(draft, column, end, groups)), None):
-            draft.assign(column.name, Role.LEFT_OUT, f"it restates {end.name}")
-            # Nor may it help to model the censoring or the gaps.
-            draft.put(replace(column, values=np.zeros(len(column.values))))
+            draft.blank(column, f"it restates {end.name}")
 
 
 def _restates(draft: Draft, column: Column, end: Column, groups: list[np.ndarray]) -> bool:
