@@ -6,6 +6,7 @@ as TSV, and anything else as in `plain.py`.
 """
 
 import inspect
+import multiprocessing
 import os
 import resource
 import sys
@@ -37,6 +38,9 @@ def run_job(job: Any) -> None:
     except InputError as error:
         write_whole(LAST_MISTAKE, str(error).encode())
         sys.exit(f"error: {error}")
+    for child in multiprocessing.active_children():  # its time counts only once it has ended
+        child.kill()
+        child.join()
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     peak = max(part.ru_maxrss for part in usage) / (2**20 if sys.platform == "darwin" else 2**10)
     busy = sum(part.ru_utime + part.ru_stime for part in usage)
