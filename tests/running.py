@@ -11,6 +11,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[1]
 BLANKETBENCH = str(Path(sys.executable).with_name("blanketbench"))
 QUICK = ["--configfile", "config/quick.yaml"]
+TIMED = ("summary.md", "summary.tex", "tables.tex")  # they print the seconds of summary.tsv
 
 # The least that still has a choice of everything.
 TINY = {
@@ -52,15 +53,16 @@ def result_tables(folder):
     paths = [
         path for path in (folder / "results").rglob("*") if path.suffix in (".tsv", ".md", ".tex")
     ]
-    timed = [folder / f"results/benchmark/summary.{kind}" for kind in ("md", "tex")]
+    timed = [folder / "results/benchmark" / name for name in TIMED]
     paths = [path for path in paths if path not in timed]
     return {str(path.relative_to(folder)): _without_timings(path.read_bytes()) for path in paths}
 
 
 def _without_timings(content):
     """Some tables are there to report seconds."""
-    lines = content.split(b"\n")
+    header, *rows = content.split(b"\n")
+    lines = [header, *(row for row in rows if b"\tseconds\t" not in row)]
     kept = [n for n, name in enumerate(lines[0].split(b"\t")) if b"seconds" not in name]
-    if b"seconds" not in lines[0]:
-        return content
+    if b"seconds" not in header:
+        return b"\n".join(lines)
     return [[line.split(b"\t")[n] for n in kept] for line in lines if line]

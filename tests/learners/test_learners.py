@@ -120,7 +120,7 @@ def test_tasks_hold_every_run_once(folds, probes):
         ("return [('a b', 'a b')]", "cycle", "cycle"),
         ("return [('a b', '<x>'), ('<x>', 'flat'), ('flat', 'a b')]", "cycle", "cycle"),
         ("return [('a b', 'who')]", "unknown-column", "'who'"),
-        ("return ['ab']", "invalid", "pair"),
+        ("return ['ab']", "invalid", "is not (source, target)"),
     ],
 )
 def test_a_users_function_gets_a_status(tmp_path, body, status, detail):

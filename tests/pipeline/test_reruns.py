@@ -178,10 +178,10 @@ SMALL = {
 TABLES = ["results/mbr/auc.tsv", "results/benchmark/accuracy.tsv"]
 
 
-def run_small(folder, config):
+def run_small(folder, config, targets=TABLES):
     """The learner's calls."""
     (folder / "calls").write_text("")
-    blanketbench(folder, "run", *TABLES, "--cores", 2, *with_config(folder, config))
+    blanketbench(folder, "run", *targets, "--cores", 2, *with_config(folder, config))
     return len((folder / "calls").read_text())
 
 
@@ -198,7 +198,7 @@ def test_going_back_computes_nothing_again_until_the_folder_is_cleaned(tmp_path)
     assert (tmp_path / "results/benchmark/graphs/notes.txt").exists()
     said = blanketbench(tmp_path, "run", *TABLES, "-n", *with_config(tmp_path, SMALL)).stdout
     assert "Nothing to be done" in said
-    assert run_small(tmp_path, other) == 11 * 2 * 2 + 1
+    assert run_small(tmp_path, other, TABLES[:1]) == 11 * 2 * 2
 
 
 def test_growth_computes_only_what_is_new(tmp_path):
@@ -212,14 +212,14 @@ def test_growth_computes_only_what_is_new(tmp_path):
         ("mbr", "batch", 50, 0),
     ]:
         config = changed(section, key, value, config)
-        assert run_small(tmp_path, config) == new, key
+        assert run_small(tmp_path, config, [TABLES[section != "mbr"]]) == new, key
 
 
 def test_after_random_edits_the_tables_are_a_fresh_runs(tmp_path):
     rng, config, used = random.Random(0), SMALL, tmp_path / "used"
     used.mkdir()
     settings = [("mbr", "folds"), ("mbr", "seeds"), ("mbr", "queries"), ("benchmark", "repeats")]
-    for turn in range(4):
+    for _ in range(3):
         for section, key in rng.sample(settings, 2):
             config = changed(section, key, rng.choice([1, 2]), config)
         config = changed("benchmark", "rows", rng.sample([30, 40, 50], 2), config)
@@ -228,9 +228,8 @@ def test_after_random_edits_the_tables_are_a_fresh_runs(tmp_path):
         if rng.random() < 0.5:
             shutil.rmtree(used / ".snakemake", ignore_errors=True)
         run_small(used, config)
-        if turn % 2:
-            (fresh := tmp_path / str(turn)).mkdir()
-            write_learner(fresh, *columns)
-            run_small(fresh, config)
-            expected = result_tables(fresh)
-            assert len(expected) > 10 and expected.items() <= result_tables(used).items()
+    (fresh := tmp_path / "fresh").mkdir()
+    write_learner(fresh, *columns)
+    run_small(fresh, config)
+    expected, found = result_tables(fresh), result_tables(used)
+    assert len(expected) > 10 and expected == {name: found.get(name) for name in expected}

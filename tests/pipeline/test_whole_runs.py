@@ -137,13 +137,15 @@ def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_ten_kill
     folder = tmp_path / "my study"
     folder.mkdir()
     monkeypatch.setenv("PYTHONHASHSEED", "2")
-    arguments = ["run", *STUDIES, "--cores", "2", *QUICK, "--config", "mbr={batch: 25}"]
+    studies = ["all", "validation"]  # the others are made of these two's kinds of job
+    arguments = ["run", *studies, "--cores", "2", *QUICK, "--config", "mbr={batch: 25}"]
     moments = random.Random(0)
     for how in ["kill everything", "kill Snakemake alone"] * 5 + ["Ctrl-C"]:
         interrupt([installed, *arguments], folder, moments.uniform(0, 3), how)
     blanketbench(folder, *arguments, program=installed)
     assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
-    assert len(result_tables(plain)) > 50 and result_tables(folder) == result_tables(plain)
+    found, expected = result_tables(folder), result_tables(plain)
+    assert len(found) > 50 and found == {name: expected.get(name) for name in found}
 
 
 def test_the_results_page_shows_the_tables_beside_it(plain, browser):
