@@ -1,8 +1,7 @@
 """From a table as it was read, and the config's `evaluate` section, to the case to compare on."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,17 +11,16 @@ from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.arrange import Arranged, arrange
 from blanketbench.analysis.designs import with_design
+from blanketbench.analysis.dummies import with_dummies_joined
+from blanketbench.analysis.ties import joint_filter, unflagged_ties, with_clusters, with_ties
 from blanketbench.checks.design import find_follow_up, find_weights
-from blanketbench.checks.duplicates import find_duplicates
 from blanketbench.checks.gaps import find_predicted_gaps
-from blanketbench.checks.grouped import cluster_inflation, find_groups
 from blanketbench.checks.longer_lag import find_longer_lag
-from blanketbench.checks.serial import find_series
-from blanketbench.checks.warning import Ties
+from blanketbench.checks.wholes import find_wholes, whole_warning
 from blanketbench.compare.budget import BUDGETS
 from blanketbench.compare.plan import Comparison, make_plan
 from blanketbench.compare.tasks import USERS_CASE, case_seed
-from blanketbench.core.case import AllRows, Case, Dependence, Design
+from blanketbench.core.case import AllRows, Case
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import part_of
 from blanketbench.core.table import Table
@@ -31,7 +29,6 @@ from blanketbench.reading.description import Description
 from blanketbench.reading.names import Names, column_named
 from blanketbench.reading.options import Keys, Reading
 from blanketbench.reading.tables import ReadTable, read_table
-from blanketbench.reading.times import read_times
 
 MOST_LAGGED_CELLS = 50_000_000  # each lag is another copy of a series
 
@@ -63,6 +60,8 @@ def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Pre
     rows = settings["rows"]
     if truth is not None and read.keys.time:
         raise InputError("--truth cannot go with --time, since its edges have no lags")
+    if truth is None and settings.get("dag") is None:
+        read = with_dummies_joined(read, [*_texts(settings), *read.was_set, *read.keys.context])
     hints = [] if read.keys.event else find_follow_up(read.table)
     hints += [] if read.keys.weights else find_weights(read.table)
     read = with_design(read, outcome, seed)
@@ -81,23 +80,25 @@ def prepare_case(read: ReadTable, settings: Mapping[str, Any], seed: int) -> Pre
         notes += truth_notes
     # Rows that were drawn by weight repeat, and a declared design says how they are tied.
     is_declared = read.keys.time or read.keys.weights or read.keys.cluster
-    ties = [] if is_declared else _unflagged_ties(read, arranged)
-    warnings = [tie.warning for tie in ties] + hints + read.warnings + arranged.warnings
+    ties = [] if is_declared else unflagged_ties(read, arranged)
+    wholes = find_wholes(table.present)
+    shares = {table.names[part] for parts in wholes for part in parts}
+    warnings = [tie.warning for tie in ties] + hints
+    warnings += [w for w in read.warnings if w.kind != "deterministic" or {*w.columns} - shares]
+    warnings += arranged.warnings + [whole_warning(table, parts) for parts in wholes]
     warnings += find_predicted_gaps(table.present)
     if (steps := arranged.dependence.steps) is not None:
         warnings += find_longer_lag(table, steps, arranged.dependence.fixed_effects)
-    dependence = _with_clusters(
-        _with_ties(arranged, ties), table, read.design.take(arranged.places)
-    )
-    case = Case(table, true_graph, known, dependence)
+    dependence = with_clusters(with_ties(arranged, ties), table, read.design.take(arranged.places))
+    case = Case(table, true_graph, known, dependence, row_filter=joint_filter(ties), wholes=wholes)
     description = _description(read, settings)._replace(
         notes=notes + arranged.notes, columns=columns, warnings=warnings
     )
 
     if table.rows == rows or is_between.any() or read.keys.weights or table.lags:
         arranged = _unsampled(read, table, seed)
-        ties = ties and _unflagged_ties(read, arranged)
-    all_rows = _all_rows(read, arranged, settings)._replace(dependence=_with_ties(arranged, ties))
+        ties = ties and unflagged_ties(read, arranged)
+    all_rows = _all_rows(read, arranged, settings)._replace(dependence=with_ties(arranged, ties))
     usable = int(all_rows.has_past.sum())
     if table.rows == rows < usable:
         is_plain = not table.given and all(part is None for part in dependence)
@@ -116,6 +117,16 @@ def prepare_rows(
     else:
         arranged = _unsampled(read, read.table, seed)
     return _description(read, settings), _all_rows(read, arranged, settings)
+
+
+def _texts(settings: Any) -> Iterator[str]:
+    """Every word of the settings, and so every column that they name."""
+    if isinstance(settings, str):
+        yield settings
+    elif isinstance(settings, Mapping | list | tuple):
+        parts = [*settings, *settings.values()] if isinstance(settings, Mapping) else settings
+        for part in parts:
+            yield from _texts(part)
 
 
 def _description(read: ReadTable, settings: Mapping[str, Any]) -> Description:
@@ -174,54 +185,3 @@ def _unsampled(read: ReadTable, sample: Table, seed: int) -> Arranged:
     most_rows = MOST_LAGGED_CELLS // len(sample.columns) if sample.lags else read.table.rows
     read = read._replace(keys=read.keys._replace(lags=sample.lags or None))
     return arrange(read, most_rows, seed, is_for_graph=False)
-
-
-def _with_clusters(dependence: Dependence, table: Table, design: Design) -> Dependence:
-    if design.clusters is None:
-        return dependence
-    within = table if dependence.groups is None else table.within(dependence.groups)
-    inflation = cluster_inflation(within, design.clusters)
-    inflation *= 1 if dependence.inflation is None else dependence.inflation
-    return dependence._replace(blocks=design.clusters, inflation=inflation)
-
-
-def _unflagged_ties(read: ReadTable, arranged: Arranged) -> list[Ties]:
-    """Among the rows that are used, in the order of the file."""
-    in_file = np.argsort(arranged.places)
-    table, groups = arranged.table.take(in_file), arranged.dependence.take(in_file).groups
-    unexplained = read.aside.keys() - read.keys.set_aside
-    aside = {
-        n: text.iloc[arranged.places[in_file]] for n, text in read.aside.items() if n in unexplained
-    }
-    times = {}
-    for name in read.columns["column"][read.columns["kind"] == "date"]:
-        with suppress(InputError):  # the file's order is tried in any case
-            times[name] = read_times(aside[name], name).values
-
-    duplicates = find_duplicates(table)
-    in_groups = find_groups(table, aside) if groups is None and not read.keys.context else None
-    series = find_series(table, times, in_groups.blocks if in_groups else groups)
-    if duplicates:  # copies that stand together look like a series or a group as well
-        distinct = np.sort(np.unique(duplicates.blocks, return_index=True)[1])
-        fewer = table.take(distinct)
-        if in_groups and not find_groups(
-            fewer, {n: cells.iloc[distinct] for n, cells in aside.items()}
-        ):
-            in_groups = None
-        if series and not find_series(
-            fewer, {n: values[distinct] for n, values in times.items()}, None
-        ):
-            series = None
-    back = np.argsort(in_file)
-    found = (tie for tie in (in_groups, series, duplicates) if tie and tie.matters)
-    return [tie._replace(blocks=tie.blocks[back]) for tie in found]
-
-
-def _with_ties(arranged: Arranged, ties: list[Ties]) -> Dependence:
-    dependence = arranged.dependence
-    if not ties:
-        return dependence
-    inflation = np.max([tie.inflation for tie in ties], axis=0)
-    if dependence.inflation is None:
-        return Dependence(blocks=ties[0].blocks, inflation=inflation)
-    return dependence._replace(inflation=dependence.inflation * inflation)

@@ -46,10 +46,10 @@ class Study:
 
     scores = _attribute("scores.tsv", "Each learner's status and measures")
     edges = _attribute("graphs/consensus.tsv", "The consensus graph")
-    pairs = _attribute("pairs.tsv", "Both orders of each pair with a confidence of 0.01 or more")
+    pairs = _attribute("pairs.tsv", "Both orders of each pair, with its confidence and its score")
     warnings = _attribute("warnings.tsv", "What could mislead, and the cure")
     effects = _attribute("effects.tsv", "Each column's effect on the `outcome`")
-    plan = _attribute("plan.tsv", "Each column's role in the `exposure`'s effect, and why")
+    plan = _attribute("plan.tsv", "Each column's role in the graph, or in the `exposure`'s effect")
     cases = _attribute("cases.tsv", "The `exposure`'s effect under each order, where they differ")
     levels = _attribute("levels.tsv", "Counts and means at each level of the `exposure`")
     balance = _attribute("balance.tsv", "Standardised differences, before and after weighting")

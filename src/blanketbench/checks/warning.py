@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.row_filter import RowFilter
 from blanketbench.core.table import Column, Scale
 from blanketbench.core.words import some
 
-MOST_NAMED, HARMLESS = 4, 1.25
+MOST_NAMED = 4
+HARMLESS = 1.25  # an inflation of a variance; it moves a z-score by a tenth
+BY_CHANCE = 40  # over the rows: what the worst of many pairs adds to that in independent rows
 
 
 class TableWarning(NamedTuple):
@@ -25,10 +28,11 @@ class Ties(NamedTuple):
     warning: TableWarning
     inflation: np.ndarray  # [a, b]: how much the ties overstate a link's evidence
     blocks: np.ndarray  # for each row; those of one block belong in one fold
+    row_filter: RowFilter = RowFilter()  # the `inflation` is what this leaves
 
-    @property
-    def matters(self) -> bool:
-        return self.warning.kind == "duplicates" or np.triu(self.inflation, 1).max() > HARMLESS
+
+def matters(inflation: np.ndarray, rows: int) -> bool:
+    return bool(np.triu(inflation, 1).max() > HARMLESS + BY_CHANCE / rows)
 
 
 def warning_table(warnings: Sequence[TableWarning]) -> pd.DataFrame:

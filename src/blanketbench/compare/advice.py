@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from blanketbench.posterior.posterior import Posterior
@@ -12,3 +13,4 @@ class Advice(NamedTuple):
     records: pd.DataFrame  # one row for each learner and probe
     posterior: Posterior
     beats_empty: bool
+    relevance: np.ndarray | None = None  # [a, b]; format 3 has none

@@ -17,14 +17,18 @@ class Recommendation(NamedTuple):
 
 
 def recommend(
-    agreement: dict[str, np.ndarray], gain_over_empty: dict[str, np.ndarray], empty: str | None
+    agreement: dict[str, np.ndarray],
+    gain_over_empty: dict[str, np.ndarray],
+    empty: str | None,
+    has_sure_link: bool = False,
 ) -> Recommendation:
     """`agreement` is each learner's blanket F1 on each plausible graph, `gain_over_empty` its
     held-out log likelihood on each row less the empty graph's, and `empty` that control's name.
 
     Of the learners that are level in agreement, the one that predicts best is chosen.
     """
-    beats_empty = any(standard_score(gain) > BEATS_EMPTY for gain in gain_over_empty.values())
+    # Held-out rows can miss a sure link: they are a sample, and a fold may be unlike the others.
+    beats_empty = has_sure_link or max(map(standard_score, gain_over_empty.values())) > BEATS_EMPTY
     if empty and not beats_empty:
         level = [name for name, gain in gain_over_empty.items() if standard_score(gain) > -2]
         return Recommendation(empty, [name for name in level if name != empty], False)

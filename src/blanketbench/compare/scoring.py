@@ -25,7 +25,8 @@ from blanketbench.measures.held_out import causal_tuning
 from blanketbench.measures.measure import Trial
 from blanketbench.measures.retrieval import retrieve, tabulate_records
 from blanketbench.posterior.fit import fit_posterior
-from blanketbench.posterior.posterior import Draws, Posterior
+from blanketbench.posterior.posterior import Draws
+from blanketbench.posterior.relevance import relevances
 from blanketbench.posterior.restore import restore_model
 
 COMPARED_DRAWS, SURE = 100, 0.9
@@ -69,6 +70,7 @@ def score_learners(
         {name: trials[name].agreement for name in voters},
         {name: gains[name].given_parents for name in voters},
         empty,
+        has_sure_link=bool(posterior.consensus.model_confidence.max() > SURE),
     )
     tuned = causal_tuning(
         {name: gains[name].given_blanket for name in voters},
@@ -92,13 +94,9 @@ def score_learners(
         scores=scores[[*scores.columns.drop("detail"), "detail"]],
         records=pd.concat(trial.records.assign(learner=name) for name, trial in trials.items()),
         posterior=posterior,
-        beats_empty=choice.beats_empty or _is_seen_in_all_rows(posterior),
+        beats_empty=choice.beats_empty,
+        relevance=relevances(case, model, derive_rng(seed, "relevance")),
     )
-
-
-def _is_seen_in_all_rows(posterior: Posterior) -> bool:
-    """The learners meet a sample, in which a long table's weak links are invisible."""
-    return bool(posterior.state.pooled and posterior.consensus.confidence.max() > SURE)
 
 
 def _voters(entries: Sequence[Entry], runs: Mapping[str, Runs]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from blanketbench.core.graph import Graph
 from blanketbench.core.knowledge import Knowledge
+from blanketbench.core.row_filter import RowFilter
 from blanketbench.core.series import rows_with_past
 from blanketbench.core.table import Table
 
@@ -108,6 +109,8 @@ class Case(NamedTuple):
     has_hidden: bool = False  # the truth is of a system in which some causes have no column
     # [column, row] of the rows beyond `table`: its row with the nearest value, or -1 in a gap
     further: np.ndarray | None = None
+    row_filter: RowFilter | None = None  # for dependent rows that no flag declares
+    wholes: Sequence[Sequence[int]] = ()  # each: columns that add up to the same in every row
 
     @property
     def known(self) -> Knowledge:

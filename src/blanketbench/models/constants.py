@@ -38,21 +38,12 @@ STEADY_SERIES = 1.3  # a sandwich ratio that series without bursts reach by chan
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
 MOST_COUNTED_ROWS = 100_000  # no model is right enough to vouch for a link under r = 0.012
 
-# Doubt. The weights are from generated tables alone, as in benchmarks/misfit_weights.py. They vary
-# with its sample: at one false alarm in a hundred, these find 91% of its broken tables, and its
-# own fit 87%.
-MISFIT_INTERCEPT = -5.3
-MISFIT_WEIGHTS = (7.2, 15.4, 11.0, 5.5, 92.9, 30.8)  # in the order of `Signs`
-TRUSTED, DISTRUSTED = 0.6, 0.8  # chances of misfit; one clean table in a hundred passes the first
-WEAK_LINK = 0.15  # a partial correlation; a collider this weak may be a missing third side
-MODEST_LINK = 0.3  # among stronger ones, a dense graph has some third column that fits by chance
-LEAST_RELIABILITY = 0.4  # a column that is read worse than this stands for nothing else
-NEARLY_SCREENS = 0.8  # r(a, c) r(b, c) / r(a, b), past which a link hangs on c being read well
-LEAST_LOADING, FACTOR_SLACK = 0.4, 0.12  # the usual cut; and the share of r that may be left
-# What is kept of a link's confidence, in a table that misfits.
-KEPT_OF_SUSPECT = 0.65  # a weak side, or one that something latent would explain: no longer sure
-KEPT_OF_BOTH = 0.3  # only one in nine is true, in generated tables that break the model
-MOST_BACKWARD, FEWEST_BACKWARD = 1 / 3, 3  # of the audit's arrows; clean tables have a tenth
+# Doubt
+PRIOR_FIT = -3.0  # log odds that a table fits the model: about one real table in twenty does
+BACKGROUND = 0.1  # the spread of a real table's partial correlations where there is no link
+LINK_SPREAD, ODD_SHARE = 0.4, 0.1  # that of links; and the share of exceptions in any table
+DISTANT_WEIGHT = 0.1  # of pairs with no common neighbour: they are many, and decide no arrow
+KEPT_OF_SUSPECT = 0.6  # of a link's confidence, for each reason to doubt it: likely, but not sure
 
 # The consensus
 SUREST = 0.99  # no model is right enough for more

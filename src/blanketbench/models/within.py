@@ -4,7 +4,7 @@ This is regression with a fixed effect for each group. A logistic regression can
 so, and a category's chances are therefore straight in its parents here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -24,11 +24,12 @@ class WithinModel(FamilyModel):
         temperature: np.ndarray,
         groups: np.ndarray,
         shape: Shape = MOSTLY_STRAIGHT,
+        was_set: Mapping[int, np.ndarray] = {},
     ) -> None:
         self.groups = groups
         imputations = range(codes.shape[1] // groups.shape[-1])
         self._stacked_groups = np.hstack([groups + n * (groups.max() + 1) for n in imputations])
-        super().__init__(codings, codes, temperature, shape)
+        super().__init__(codings, codes, temperature, shape, was_set)
 
     def variant(self, temperature: np.ndarray, shape: Shape) -> "WithinModel":
         return WithinModel(self.codings, self.design.codes, temperature, self.groups, shape)
@@ -45,11 +46,11 @@ class WithinModel(FamilyModel):
     def evidence(self, child: int, parents: Sequence[int]) -> float:
         if not self.codings[child].is_category:
             return super().evidence(child, parents)
-        left = self._unexplained(self.straight_terms(child), parents, self.weights)
-        spread = left @ left.T / left.shape[1] + RIDGE * np.eye(len(left))
-        return (
-            float(-self.rows / 2 * np.linalg.slogdet(spread)[1]) - self._inputs(child, parents)[1]
-        )
+        weights = self._weights_of(child)
+        left = self._unexplained(self.straight_terms(child), parents, weights)
+        spread = left * weights @ left.T / weights.sum() + RIDGE * np.eye(len(left))
+        fit = -weights.sum() / 2 * np.linalg.slogdet(spread)[1]
+        return float(fit) - self._inputs(child, parents)[1]
 
     def fit(self, child: int, parents: Sequence[int], rows: np.ndarray) -> NumberFit | CategoryFit:
         coding = self.codings[child]

@@ -29,13 +29,13 @@ HOMES = {
     "core.drawn": "Drawn Stated",
     "core.graph": "Graph",
     "core.knowledge": "Given Knowledge",
+    "core.row_filter": "RowFilter",
     "core.table": "Bins Column Scale Table",
     "effects.question": "Question",
     "effects.results": "NamedEffect",
     "learners.entry": "Entry",
     "learners.method": "Needs View",
-    "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior "
-    "Signs",
+    "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior",
     "reading.description": "Description",
     "report.findings": "Answers Findings",
     "scenarios.probes": "Probes Twins",
@@ -115,6 +115,10 @@ def _decoded(stored: Any, arrays: Mapping[str, np.ndarray]) -> Any:
     content = _decoded(content, arrays)
     if kind in ("dict", "tuple"):
         return dict(content) if kind == "dict" else tuple(content)
+    if kind == "Signs":  # format 3's doubt; the trust that they led to is kept
+        return None
+    if kind == "Doubt":
+        content = [(field, value) for field, value in content if field != "signs"]
     if kind == "Roles" or (kind == "NamedEffect" and "roles" in dict(content)):
         return (
             resolve_name(OF_FORMAT_3)(**dict(content)) if kind == "NamedEffect" else dict(content)

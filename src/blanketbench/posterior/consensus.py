@@ -39,7 +39,7 @@ def doubted(consensus: Consensus, doubt: Doubt, case: Case) -> Consensus:
 
     The graph keeps the model's arrows, as a best guess.
     """
-    if doubt.trust == 1:
+    if doubt.trust == 1 and not case.wholes:
         return consensus
     (permitted, required), of_model = case.constraints, consensus.model_direction
     mixed = doubt.trust * of_model + (1 - doubt.trust) * consensus.model_confidence / 2

@@ -6,20 +6,19 @@ import numpy as np
 
 from blanketbench.checks.warning import TableWarning, some_of
 from blanketbench.core.words import listed
-from blanketbench.models.constants import FEWEST_ROWS, MISFIT_WEIGHTS
+from blanketbench.models.constants import FEWEST_ROWS, PRIOR_FIT
 from blanketbench.posterior.convergence import CHAINS
 from blanketbench.posterior.posterior import Posterior
 
 LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
 NOTABLE, GRAVE = 1.05, 1.5  # temperatures; gaps, which users know of, count as their root
-SIGNS = (
-    "many triangles with a weak side",
-    "links that a misread third column would explain",
-    "many pairs that are neither linked nor apart",
-    "dependence that the graph leaves over",
-    "noise whose size follows other columns",
-    "a number that piles up on one value",
-)
+SIGNS = {
+    "triangles": "many links are weak and close a triangle",
+    "near": "columns with a common neighbour stay correlated when it is held fixed",
+    "distant": "columns far apart in the graph stay correlated",
+    "uneven": "the size of the residuals follows other columns",
+    "order": "its arrows go against your order",
+}
 
 
 def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
@@ -31,9 +30,9 @@ def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
             "are not sure. If they measure one thing, put their mean in their place."
         )
         yield TableWarning("common_factor", columns, message)
-    if not doubt.trust:
+    if doubt.shows_misfit:
         message = (
-            f"No sparse graph fits this table well: it has {_reasons(posterior)}. On such tables "
+            f"No sparse graph fits this table well{_reasons(posterior)}. On such tables "
             "the data's arrows have been right no more often than a coin, so read links and not "
             "arrows. --first, --last and --tier give directions."
         )
@@ -82,7 +81,6 @@ def _temperatures(posterior: Posterior) -> tuple[float, float, float]:
 
 
 def _reasons(posterior: Posterior) -> str:
-    doubt = posterior.doubt
-    parts = np.multiply(MISFIT_WEIGHTS, doubt.signs or 0)
-    reasons = [SIGNS[place] for place in np.argsort(-parts)[:2] if parts[place] >= 1]
-    return listed(reasons or ["arrows that go against your order"])
+    against = sorted((nats, sign) for sign, nats in posterior.doubt.evidence.items())[:2]
+    reasons = [SIGNS[sign] for nats, sign in against if nats < PRIOR_FIT / 2]
+    return f": {listed(reasons)}" if reasons else ""

@@ -8,15 +8,10 @@ from blanketbench.core.equivalence import to_cpdag
 from blanketbench.core.graph import arrows, chained, skeleton
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.orders.search import OrderSearch
-from blanketbench.models import constants
+from blanketbench.models.constants import BACKGROUND, KEPT_OF_SUSPECT, ODD_SHARE, PRIOR_FIT
 from blanketbench.models.family import FamilyModel
-from blanketbench.posterior.latent import (
-    associations,
-    common_factor,
-    explained_by_proxy,
-    nearly_screened,
-)
-from blanketbench.posterior.misfit import signs_of_misfit
+from blanketbench.posterior.latent import associations, common_factor, explained_by_third
+from blanketbench.posterior.misfit import evidence_of_fit
 from blanketbench.posterior.posterior import Audit, Consensus, Doubt
 
 AUDIT_RESTARTS = 10
@@ -25,31 +20,41 @@ AUDIT_RESTARTS = 10
 def weigh_doubt(
     case: Case, model: FamilyModel, consensus: Consensus, rng: np.random.Generator
 ) -> Doubt:
-    (permitted, required), linked = case.constraints, skeleton(consensus.dag)
-    present, found = len(case.table.present.columns), associations(model)
-    is_open = skeleton(permitted) & ~skeleton(required)
+    (permitted, required), in_whole = case.constraints, _in_one_whole(case)
+    is_open = skeleton(permitted) & ~skeleton(required) & ~in_whole
+    evidence, audit = evidence_of_fit(model, consensus, is_open), _audit(case, model, rng)
+    # Were the model right, few of these would go backwards; and otherwise, half.
+    evidence["order"] = float(np.log([2 * (1 - ODD_SHARE), 2 * ODD_SHARE]) @ audit)
+    # An arrow must earn its trust. A link fades only as far as the evidence is for a misfit.
+    trust, fit = expit(sum(evidence.values()) + np.array([PRIOR_FIT, 0])).round(2).tolist()
+    kept, factor_columns = _kept_in_a_misfit(case, model, consensus)
+    kept = (fit + (1 - fit) * kept) * ~in_whole
+    return Doubt(trust, kept, factor_columns if fit < 1 / 2 else (), audit, evidence)
+
+
+def _in_one_whole(case: Case) -> np.ndarray:
+    together = np.zeros((len(case.table.columns),) * 2, bool)
+    for parts in case.wholes:
+        together[np.ix_(parts, parts)] = True
+    return together
+
+
+def _kept_in_a_misfit(
+    case: Case, model: FamilyModel, consensus: Consensus
+) -> tuple[np.ndarray, list[int]]:
+    """Of each link: less if something unmeasured would explain it, and if it is a weak side."""
+    present, linked = len(case.table.present.columns), skeleton(consensus.dag)
     # An earlier value is nearly a copy of the next, so it would explain away any link.
     at_once = np.zeros_like(linked)
     at_once[:present, :present] = True
+    found = associations(model)
     found = found._replace(size=found.size * at_once)
-    ever_drawn = consensus.confidence > 0
-    has_proxy = explained_by_proxy(found, ever_drawn)
-    signs = signs_of_misfit(model, consensus, is_open, has_proxy)
-    misfit = expit(constants.MISFIT_INTERCEPT + np.dot(constants.MISFIT_WEIGHTS, signs))
-    trust = float(np.interp(misfit, [constants.TRUSTED, constants.DISTRUSTED], [1, 0]))
-
-    audit = _audit(case, model, rng)
-    if audit.backwards >= max(constants.FEWEST_BACKWARD, constants.MOST_BACKWARD * sum(audit)):
-        trust = 0.0
-    factor = common_factor(found, linked[:present, :present], model.rows) if trust < 1 else None
-    is_explained = has_proxy | nearly_screened(found, ever_drawn)
-    if factor:
-        trust = 0.0
-        is_explained[:present, :present] |= factor.explains
-    is_weak_side = at_once & chained(linked, linked) & (consensus.strength < constants.WEAK_LINK)
-    suspicions = is_explained.astype(int) + is_weak_side
-    kept = np.array([1, constants.KEPT_OF_SUSPECT, constants.KEPT_OF_BOTH])[suspicions]
-    return Doubt(trust, trust + (1 - trust) * kept, signs, factor.columns if factor else (), audit)
+    explained = explained_by_third(found, consensus.confidence > 0, linked)
+    if factor := common_factor(found, linked[:present, :present], model.rows):
+        explained[:present, :present][factor.explains] = 1
+    is_side = at_once & chained(linked, linked)
+    weak = is_side * np.exp(-((consensus.strength / BACKGROUND) ** 2) / 4)
+    return KEPT_OF_SUSPECT ** (explained + weak), factor.columns if factor else []
 
 
 def _audit(case: Case, model: FamilyModel, rng: np.random.Generator) -> Audit:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import expit
 
 from blanketbench.core.case import Case
+from blanketbench.core.graph import reachable
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.adapting import misfit_temperature, series_temperature, shape_of
 from blanketbench.models.coding import code_columns
+from blanketbench.models.constants import LINK_PENALTY, SUREST
 from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
 from blanketbench.posterior.consensus import consensus_of, doubted
@@ -29,6 +32,8 @@ def fit_posterior(
     codings, ties = code_columns(case.table.columns), case.dependence
     model = complete_model(codings, rng, ties.inflation, groups=ties.fixed_effects)
     model.was_set = case.table.was_set
+    if case.row_filter:
+        model = restore_model(case, ModelState(model.design.codes, model.temperature, False))
     first_dag = OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0]
     if case.table.lags:  # one burst must not cool every link, as one factor for all would
         warming = series_temperature(model, case.table.origins)
@@ -64,6 +69,28 @@ def draw_and_pool(
     rng: np.random.Generator,
     threads: int = 1,
 ) -> tuple[Draws, Consensus]:
-    dags = draw_dags(OrderSearch(model, *case.constraints, rng), proposals, rng, threads)
-    draws = Draws.of(dags, len(model.codings))
-    return draws, consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
+    permitted, required = case.constraints
+    while True:
+        search = OrderSearch(model, permitted, required, rng)
+        draws = Draws.of(draw_dags(search, proposals, rng, threads), len(model.codings))
+        consensus = consensus_of(draws, case, lambda dag: signs_and_strengths(model, dag))
+        with_hidden = _with_hidden_links(case, search, consensus.dag)
+        if (with_hidden == required).all():
+            return draws, consensus
+        required = with_hidden
+
+
+def _with_hidden_links(case: Case, search: OrderSearch, dag: np.ndarray) -> np.ndarray:
+    """The required edges, and the other direction of each sure link that `--forbid` has hidden.
+
+    A model that is wrongly sure of an order would sooner drop a link than turn it.
+    """
+    model, required, reaches = search.model, search.required.copy(), reachable(dag)
+    costs = model.prior_costs(search.odds + LINK_PENALTY)
+    for parent, child in (map(case.table.names.index, edge) for edge in case.knowledge.forbidden):
+        parents = np.flatnonzero(dag[:, child]).tolist()
+        is_turnable = search.permitted[child, parent] and not reachable(required)[parent, child]
+        if is_turnable and not reaches[child, parent] and model.fits([*parents, parent]):
+            gain = model.evidence(child, [*parents, parent]) - model.evidence(child, parents)
+            required[child, parent] |= expit(gain - costs[parent, child]) > SUREST
+    return required

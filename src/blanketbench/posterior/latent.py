@@ -1,19 +1,15 @@
 """Links that something unmeasured would explain: a misread third column, or one common factor."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from blanketbench.models.constants import (
-    FACTOR_SLACK,
-    LEAST_LOADING,
-    LEAST_RELIABILITY,
-    NEARLY_SCREENS,
-)
+from blanketbench.models.constants import BACKGROUND
 from blanketbench.models.family import FamilyModel
 
-FEWEST_LOADED, FACTORED_SHARE = 6, 0.6  # columns; and of the links among them
+RELIABILITY = 0.8  # the usual standard for a measurement
+LEAST_LOADING = 0.4  # the usual cut in factor analysis
+FEWEST_LOADED = 6  # columns; fewer can fit one factor by chance
 FACTOR_STEPS = 30
 
 
@@ -34,43 +30,19 @@ def associations(model: FamilyModel) -> Associations:
     return Associations(size, np.sign(is_of @ correlations @ is_of.T) * is_single)
 
 
-def explained_by_proxy(found: Associations, asked: np.ndarray) -> np.ndarray:
-    """`[a, b]`: they would be independent given a third column, were it read without error.
+def explained_by_third(found: Associations, asked: np.ndarray, linked: np.ndarray) -> np.ndarray:
+    """`[a, b]`, from 0 to 1: how readily a misread neighbour of both would explain them.
 
-    Its reliability would then be r(a, c) r(b, c) / r(a, b). It must also be closer to each of the
-    two than they are to each other, or it could as well be one of them that is misread.
+    Its reliability would have to be r(a, c) r(b, c) / r(a, b). This is the share of columns that
+    are read no better than that, in a beta distribution whose mean is `RELIABILITY`.
     """
-    explained = np.zeros(asked.shape, bool)
-    for one, others, size, nearest, through in _triangles(found, asked):
-        fits = (LEAST_RELIABILITY * size < through) & (through < size)
-        explained[one, others] = (fits & (size < nearest)).any(axis=1)
-    return explained
-
-
-def nearly_screened(found: Associations, asked: np.ndarray) -> np.ndarray:
-    """`[a, b]`: some third column accounts for nearly all their correlation."""
-    screened = np.zeros(asked.shape, bool)
-    for one, others, size, _, through in _triangles(found, asked):
-        screened[one, others] = (through > NEARLY_SCREENS * size).any(axis=1)
-    return screened
-
-
-class Triangles(NamedTuple):
-    """Those of one column with some others, and with every third one."""
-
-    one: int
-    others: np.ndarray
-    size: np.ndarray  # [other, 1]: r(a, b)
-    nearest: np.ndarray  # [other, third]: the lesser of r(a, c) and r(b, c)
-    through: np.ndarray  # [other, third]: their product, or 0 if its sign is not that of r(a, b)
-
-
-def _triangles(found: Associations, asked: np.ndarray) -> Iterator[Triangles]:
     size, sign = found.size * ~np.eye(len(asked), dtype=bool), found.sign
+    reliability = np.zeros(asked.shape)
     for one, others in enumerate(map(np.flatnonzero, asked)):
         agrees = sign[one, others, None] * sign[one] * sign[others] >= 0
-        nearest, through = np.minimum(size[one], size[others]), size[one] * size[others] * agrees
-        yield Triangles(one, others, size[one, others, None], nearest, through)
+        through = np.max(size[one] * size[others] * agrees * linked[one] * linked[others], axis=1)
+        reliability[one, others] = through / (size[one, others] + 1e-9)
+    return np.minimum(reliability, 1) ** (RELIABILITY / (1 - RELIABILITY))
 
 
 class Factor(NamedTuple):
@@ -94,9 +66,9 @@ def common_factor(found: Associations, linked: np.ndarray, rows: float) -> Facto
     least_unique, next_unique = np.sort(1 - loadings**2)[:2]
     if least_unique < next_unique / 2:  # that column is the factor, or a good reading of it
         return None
-    slack = FACTOR_SLACK * np.abs(correlations) + 3 * (1 - correlations**2) / np.sqrt(rows)
+    slack = BACKGROUND * np.abs(correlations) + 3 * (1 - correlations**2) / np.sqrt(rows)
     among = np.outer(is_loaded, is_loaded)
     explains = among & (np.abs(correlations - np.outer(loadings, loadings)) < slack)
-    if np.sum(linked & explains) <= FACTORED_SHARE * np.sum(linked & among):
+    if np.sum(linked & explains) <= np.sum(linked & among) / 2:
         return None
     return Factor(np.flatnonzero(is_loaded).tolist(), explains)

@@ -1,78 +1,80 @@
-"""Signs that a table is not one which the model could have drawn. None looks at a name.
+"""Whether the correlations that the model says are 0 are so. Nothing here looks at a name.
 
-Real tables have hidden causes, errors of measurement, selection, and weak dependence everywhere.
-The posterior assumes that they do not, and is then sure of arrows that are no better than a coin.
+In real tables, hidden causes, errors of measurement and selection leave them small but not 0. The
+posterior is then sure of arrows that are no better than a coin. Each such correlation gives a Bayes
+factor between the two accounts, so few rows or few columns give little evidence either way.
 """
 
 import numpy as np
 
-from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
-from blanketbench.core.graph import chained, skeleton
-from blanketbench.models.constants import MODEST_LINK, WEAK_LINK
+from blanketbench.core.graph import chained, skeleton, topological_order
+from blanketbench.models.constants import (
+    BACKGROUND,
+    DISTANT_WEIGHT,
+    LINK_SPREAD,
+    NEARLY_EXACT,
+    ODD_SHARE,
+)
 from blanketbench.models.family import FamilyModel
-from blanketbench.models.regression import residuals, with_intercept
-from blanketbench.posterior.posterior import Consensus, Signs
-
-IMAGINED_LINKS, IMAGINED_PAIRS, IMAGINED_COLUMNS = 5, 10, 2  # that show nothing, beside a few
-LARGEST_SPREAD, LARGEST_SPIKE = 0.1, 0.3  # so that no single column decides
-MOST_BORDERLINE = 0.4  # a column that others decide outright also leaves many pairs open
-SPREAD_TERMS = 2
+from blanketbench.models.regression import residuals
+from blanketbench.posterior.posterior import Consensus
 
 
-def signs_of_misfit(
-    model: FamilyModel, consensus: Consensus, is_open: np.ndarray, has_proxy: np.ndarray
-) -> Signs:
-    """`is_open` are the pairs that knowledge leaves to the data."""
-    dag = consensus.dag
-    families = [np.flatnonzero(parents).tolist() for parents in dag.T]
-    noise = np.array([model.noise(child, parents)[0] for child, parents in enumerate(families)])
-    linked = skeleton(dag) & is_open
-    links = np.triu(linked).sum() + IMAGINED_LINKS
-    in_triangles = np.triu(linked & chained(linked, linked))
-    is_unsettled = np.triu(is_open & (np.abs(consensus.confidence - 0.5) < 0.4))
-    ample_rows = np.clip(np.log10(model.rows / 100), 0, 1)
-    return Signs(
-        weak_sides=np.sum(in_triangles & (consensus.strength < WEAK_LINK)) / links,
-        proxies=np.sum(in_triangles & has_proxy & (consensus.strength < MODEST_LINK)) / links,
-        borderline=min(is_unsettled.sum() / links * ample_rows, MOST_BORDERLINE),
-        leftover=_leftover(noise, np.triu(is_open & ~skeleton(dag)), model),
-        uneven_noise=_uneven_noise(noise, families, model),
-        spikes=_spikes(model),
-    )
+def evidence_of_fit(
+    model: FamilyModel, consensus: Consensus, is_open: np.ndarray
+) -> dict[str, float]:
+    """Log Bayes factors, by the kind of correlation. `is_open` are the pairs left to the data."""
+    dag, linked = consensus.dag, skeleton(consensus.dag)
+    rows = model.rows / model.relative_temperature
+    left, uneven = _correlations_left(model, dag)
+    places = np.argsort(topological_order(dag))
+    # A column that another all but determines is independent of the rest whatever the graph.
+    is_free = consensus.strength.max(axis=0) < 1 - NEARLY_EXACT
+    is_tested = is_open & (places[:, None] < places) & np.outer(is_free, is_free)
+    is_near, is_weak_side = chained(linked, linked), weakest_sides(linked, consensus.strength)
+    has_density = dag & model.design.has_density & ~np.isin(range(len(dag)), list(model.was_set))
+    return {
+        "triangles": _log_factor(consensus.strength, rows, is_tested & is_weak_side),
+        "near": _log_factor(left, rows, is_tested & ~linked & is_near),
+        "distant": _log_factor(left, rows, is_tested & ~linked & ~is_near) * DISTANT_WEIGHT,
+        "uneven": _log_factor(uneven, rows, has_density & is_free),
+    }
 
 
-def _leftover(noise: np.ndarray, is_apart: np.ndarray, model: FamilyModel) -> float:
-    """The log of the mean squared z-score between the noises of columns that have no link."""
-    noise = noise - noise.mean(axis=1, keepdims=True)
-    sizes = np.sum(noise**2, axis=1)
-    spread = np.maximum(noise**2 @ noise.T**2, np.outer(sizes, sizes) / noise.shape[1])
-    squares = ((noise @ noise.T) ** 2 / (spread + 1e-9) / model.imputations)[is_apart]
-    mean = (np.minimum(squares, 16).sum() + IMAGINED_PAIRS) / (len(squares) + IMAGINED_PAIRS)
-    return max(float(np.log(mean)), 0.0)
+def weakest_sides(linked: np.ndarray, strength: np.ndarray) -> np.ndarray:
+    """The links that are no stronger than the two others of some triangle."""
+    weakest = np.zeros_like(linked)
+    for one, others in enumerate(map(np.flatnonzero, linked)):
+        among = np.where(linked[np.ix_(others, others)], strength[np.ix_(others, others)], -1)
+        second = np.minimum(among, strength[one, others]).max(axis=1, initial=-1)
+        weakest[one, others] = strength[one, others] <= second
+    return weakest
 
 
-def _uneven_noise(noise: np.ndarray, families: list, model: FamilyModel) -> float:
-    """How much of the size of a number's noise its parents explain, beyond chance."""
-    design, shares = model.design, []
-    for child, parents in enumerate(families):
-        if len(parents) and not design.states[child] and child not in model.was_set:
-            blocks = (model.terms_of(p)[: max(SPREAD_TERMS, model.widths[p])] for p in parents)
-            inputs, sizes = with_intercept(*(block.T for block in blocks)), np.abs(noise[child])
-            explained = 1 - residuals(inputs, sizes).var() / (sizes.var() + 1e-12)
-            by_chance = 2 * inputs.shape[1] * model.imputations / len(sizes)
-            shares.append(np.clip(explained - by_chance, 0, LARGEST_SPREAD))
-    return float(np.sum(shares) / (len(shares) + IMAGINED_COLUMNS))
+def _correlations_left(model: FamilyModel, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`[a, b]`: of a with b's residuals, given b's parents; and with those residuals' size."""
+    first = np.minimum(model.design.first[:-1], len(model.design.terms) - 1)
+    terms = model.design.terms[first].T.astype(float)
+    left, uneven, squares = np.zeros(dag.shape), np.zeros(dag.shape), np.sum(terms**2, axis=0)
+    for child, is_parent in enumerate(dag.T):
+        parents = model.fitting(child, np.flatnonzero(is_parent).tolist())
+        noise = model.noise(child, parents)[0]
+        inputs = np.vstack([np.ones(len(noise)), *map(model.straight_terms, parents)])
+        basis = np.linalg.qr(inputs.T)[0]
+        noise, size = residuals(basis, noise), np.abs(noise) - np.abs(noise).mean()
+        free = np.maximum(squares - np.sum((basis.T @ terms) ** 2, axis=0), 1e-6 * squares)
+        left[:, child] = noise @ terms / np.sqrt(noise @ noise * free + 1e-9)
+        uneven[:, child] = size @ terms / np.sqrt(size @ size * squares + 1e-9)
+    return left, uneven
 
 
-def _spikes(model: FamilyModel) -> float:
-    """How far a number's commonest value stands above the next, as a floor of 0 does."""
-    excess = [0.0]
-    for column, coding in enumerate(model.codings):
-        if (
-            column not in model.was_set
-            and not coding.is_category
-            and coding.levels > MOST_NUMBERED_CATEGORIES
-        ):
-            second, first = np.sort(np.bincount(coding.codes[coding.codes >= 0]))[-2:]
-            excess.append((first - second - 2 * np.sqrt(first + second)) / len(coding.codes))
-    return min(max(excess), LARGEST_SPIKE)
+def _log_factor(correlations: np.ndarray, rows: np.ndarray, chosen: np.ndarray) -> float:
+    """On either account, a few are links like any other."""
+    found, chance = correlations[chosen], 1 / rows[chosen]
+    odd = ODD_SHARE / (1 - ODD_SHARE) * _density(found, chance + LINK_SPREAD**2)
+    fitting, misfitting = _density(found, chance), _density(found, chance + BACKGROUND**2)
+    return float(np.log((fitting + odd) / (misfitting + odd)).sum())
+
+
+def _density(values: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    return np.exp(-(values**2) / (2 * variance)) / np.sqrt(variance)

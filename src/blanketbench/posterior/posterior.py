@@ -1,6 +1,6 @@
 """What is fitted once, and then asked questions. It is plain data, and needs no compiled code."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -76,15 +76,9 @@ class Consensus(NamedTuple):
         return self.model_direction + self.model_direction.T
 
 
-class Signs(NamedTuple):
-    """Of misfit. Each is about 0 in a table that was drawn from a sparse graph."""
-
-    weak_sides: float  # the share of links that are a triangle's weak side
-    proxies: float  # or that a misread third column would explain
-    borderline: float  # pairs that are neither linked nor apart, despite many rows
-    leftover: float  # dependence between columns that have no link
-    uneven_noise: float
-    spikes: float
+def pair_scores(consensus: Consensus, relevance: np.ndarray) -> np.ndarray:
+    """`[a, b]`, from 0 to 1. The posterior is 0 for most pairs, which their relevance ranks."""
+    return (consensus.model_confidence * (consensus.confidence > 0) + relevance) / 2
 
 
 class Audit(NamedTuple):
@@ -99,9 +93,14 @@ class Doubt(NamedTuple):
 
     trust: float = 1.0  # the weight of the model's arrows, against a coin's
     kept: np.ndarray | float = 1.0  # [a, b]: of each link's confidence
-    signs: Signs | None = None
     factor_columns: Sequence[int] = ()  # that one hidden factor lies behind
     audit: Audit = Audit()
+    evidence: Mapping[str, float] = {}  # that the model fits, in nats, from each kind of sign
+
+    @property
+    def shows_misfit(self) -> bool:
+        """A little trust is left in a table that is only too small to show a fit."""
+        return not self.trust
 
 
 class Pooled(NamedTuple):

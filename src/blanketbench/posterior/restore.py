@@ -3,6 +3,7 @@
 from blanketbench.core.case import Case
 from blanketbench.models.coding import code_columns
 from blanketbench.models.family import CURVED, MOSTLY_STRAIGHT, FamilyModel
+from blanketbench.models.filtered import FilteredModel
 from blanketbench.models.within import WithinModel
 from blanketbench.posterior.pooling import PooledModel
 from blanketbench.posterior.posterior import ModelState
@@ -11,6 +12,8 @@ from blanketbench.posterior.posterior import ModelState
 def restore_model(case: Case, state: ModelState) -> FamilyModel:
     fitted = code_columns(case.table.columns), state.imputed, state.temperature
     shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
+    if case.row_filter:
+        return FilteredModel(*fitted, groups, case.row_filter, shape, case.table.was_set)
     if groups is not None:
         return WithinModel(*fitted, groups, shape)
     model = FamilyModel(*fitted, shape, case.table.was_set)

@@ -8,12 +8,14 @@ import pandas as pd
 
 from blanketbench.core.graph import Graph, Mark
 from blanketbench.core.table import Table
+from blanketbench.posterior.posterior import pair_scores
 from blanketbench.report.findings import Findings
 
 if TYPE_CHECKING:
     import networkx
 
 LEAST_LISTED = 0.01
+WIDE, BEST_OF_WIDE = 200, 50  # in a table of more columns, only each one's best pairs are listed
 GROUNDS = np.array(["", "knowledge", "collider", "shape", "experiment"], object)  # by `Ground`
 # Graphviz reads backslash sequences and HTML entities in a label.
 DOT_ESCAPES = str.maketrans({"\\": "\\\\", "&": "&amp;"})
@@ -50,7 +52,15 @@ def consensus_table(findings: Findings) -> pd.DataFrame:
 
 
 def pair_table(findings: Findings) -> pd.DataFrame:
-    return _with_confidence(findings, findings.posterior.consensus.model_confidence >= LEAST_LISTED)
+    found, relevance = findings.posterior.consensus, findings.advice.relevance
+    listed = found.model_confidence >= LEAST_LISTED
+    if relevance is None:
+        return _with_confidence(findings, listed)
+    scores = pair_scores(found, relevance)
+    is_best = np.argsort(np.argsort(-scores, axis=0, kind="stable"), axis=0) < BEST_OF_WIDE
+    listed |= (is_best | is_best.T | (len(scores) <= WIDE)) & ~np.eye(len(scores), dtype=bool)
+    of_listed = pair_rows(findings.case.table, listed, score=scores)["score"]
+    return _with_confidence(findings, listed).assign(score=of_listed)
 
 
 def _with_confidence(findings: Findings, listed: np.ndarray, **facts: np.ndarray) -> pd.DataFrame:

@@ -152,7 +152,9 @@ def _data(findings: Findings) -> Iterator[str]:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
     if ties := [TIES[warning.kind] for warning in findings.warnings if warning.kind in TIES]:
-        yield f"Observations appeared {listed(ties)}, and the evidence was discounted accordingly."
+        yield f"Observations appeared {listed(ties)}, and each link's variance was widened for that."
+    if findings.case.row_filter:
+        yield "Links were judged after filtering the rows, as in generalised least squares."
 
 
 def _graph(findings: Findings) -> Iterator[str]:
@@ -182,7 +184,7 @@ def _graph(findings: Findings) -> Iterator[str]:
     )
     if posterior.doubt.trust < 1:
         yield (
-            "The table showed signs of misfit, so directions were moved toward even odds (the "
+            "The table did not show a fit to the model, so directions were moved toward even odds (the "
             f"model kept a weight of {posterior.doubt.trust:.2f}), and links that a hidden or "
             "misread variable could explain were discounted."
         )

@@ -17,7 +17,7 @@ from blanketbench.report.links import SURE, Link, leading_links
 from blanketbench.report.record import record_line
 
 MOST_LINKS = 6
-OF_THE_FIT = ("misfit", "tempered")  # warnings that no flag removes
+NO_ACTION = ("misfit", "tempered", "serial", "grouped")  # no flag removes them, or none is needed
 NOTHING_FOUND = (
     "No learner predicts held-out rows clearly better than a graph with no edges. The columns may "
     "be independent, or the rows too few to tell. Do not act on any edge here."
@@ -147,7 +147,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     question, scores = findings.answers.question, findings.advice.scores
-    if any(warning.kind not in OF_THE_FIT for warning in findings.warnings):
+    if any(warning.kind not in NO_ACTION for warning in findings.warnings):
         yield "Act on the warnings, and run it again."
     if open_links := [link for link in links if is_open(link, lead)]:
         undirected = f"The direction of {counted(len(open_links), 'link')} is open"
@@ -170,7 +170,7 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
         tied = scores.loc[scores["tied"], "learner"].tolist()
         level = f" It cannot be told from {listed(tied)}." if tied else ""
         yield (
-            f"This graph is the consensus of the learners. If you need a single one, use "
+            f"This graph is a Bayesian average of many. If you need a single learner, use "
             f"{entry.name}: {describe(entry).words}.{level}"
         )
     if len(rankers := findings.rankings.comparison) and links:

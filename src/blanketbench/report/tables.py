@@ -9,6 +9,7 @@ from blanketbench.checks.warning import warning_table
 from blanketbench.report import bif_export, exports
 from blanketbench.report.file_names import OF_AN_EXPOSURE
 from blanketbench.report.findings import Findings
+from blanketbench.report.graph_plan import graph_plan
 
 
 def table_makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
@@ -25,6 +26,7 @@ def table_makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
         ready |= {f"{name}.tsv": getattr(answers.named, name) for name in OF_AN_EXPOSURE}
         ready["subgroups.tsv"] = answers.named.subgroups if answers.question.by else None
     makers = {name: frame.copy for name, frame in ready.items() if frame is not None}
+    makers.setdefault("plan.tsv", partial(graph_plan, findings))
     makers |= {
         "pairs.tsv": partial(exports.pair_table, findings),
         "warnings.tsv": partial(warning_table, findings.warnings),

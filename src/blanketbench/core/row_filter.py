@@ -1,0 +1,30 @@
+"""Rows that depend on each other, made as good as independent by generalised least squares.
+
+Every column goes through the same filter, so a straight relation among them keeps its slopes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.fft import dct, idct
+
+from blanketbench.core.centring import less_group_means
+
+
+class RowFilter(NamedTuple):
+    groups: np.ndarray | None = None  # of each row
+    ratio: float = 0.0  # of the variance between groups to that within them
+    order: np.ndarray | None = None  # the rows of a series, first to last
+    gains: np.ndarray | None = None  # for each frequency of its cosine transform
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        """`values[series, row]`, each less what its group and its neighbours say of it."""
+        values = values - values.mean(axis=1, keepdims=True)
+        if self.groups is not None:
+            within = less_group_means(values, self.groups)
+            kept = 1 / np.sqrt(1 + self.ratio * np.bincount(self.groups))
+            values = within + (values - within) * kept[self.groups]
+        if self.order is not None:
+            waves = dct(values[:, self.order], norm="ortho") * self.gains
+            values[:, self.order] = idct(waves, norm="ortho")
+        return values - values.mean(axis=1, keepdims=True)
