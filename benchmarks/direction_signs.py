@@ -11,7 +11,7 @@ from scipy.stats import entropy, skew
 
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.pipeline.settings import Real
-from blanketbench.studies.real import WITH_GRAPH
+from blanketbench.scenarios.scenario import WITH_GRAPH
 from blanketbench.studies.real.cases import known_order
 
 

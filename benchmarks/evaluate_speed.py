@@ -24,12 +24,12 @@ from tables import acic_table, draw
 
 import blanketbench as bb
 from blanketbench.core.graph import skeleton
-from blanketbench.core.locations import STUDIES
 from blanketbench.learners.flop import flop
 from blanketbench.learners.method import View
 from blanketbench.learners.views import frame_of
 from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
+from blanketbench.scenarios.real_tables import real_table
 
 ROUNDS = 3
 
@@ -78,7 +78,7 @@ def release():
 
 def real():
     compile_kernels(ROOT, columns=50)
-    tables = {"rhc": pd.read_csv(STUDIES / "rhc.csv.gz"), "ACIC": acic_table(1)[0]}
+    tables = {"rhc": real_table("rhc").frame, "ACIC": acic_table(1)[0]}
     for name, table in tables.items():
         frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
         started = time.process_time()

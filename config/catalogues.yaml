@@ -45,4 +45,5 @@ scenarios: # such as mine: {table: data.csv, truth: edges.csv}
   hidden: {graph: erdos-renyi, hidden: 5}
   intervened: {graph: erdos-renyi, variables: 12, intervened: 4}
   context: {graph: erdos-renyi, variables: 12, context: 4}
+  sachs-cells: {real: sachs} # `sachs` itself is the network that was fitted to them
   messy: {graph: erdos-renyi, variables: 12, mechanism: mixed, factors: 2, weak: 0.08, uneven: 0.25, reliability: 0.8}

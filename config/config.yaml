@@ -57,9 +57,10 @@ validation:
 
 # Learners and measures on real tables.
 real:
-  tables: [rhc, nhefs, nsw_cps, gbsg2, abalone, auto_mpg, algerian, sachs, syntren1, syntren2] # Those of `resources/studies/` whose order is known
+  tables: [rhc, nhefs, nsw_cps, gbsg2, abalone, auto_mpg, algerian, sachs, syntren1, syntren2, syntren3, syntren4, syntren5, dream4_1, dream4_2, petshop_low] # Those whose order or graph is known
   rows: 5000 # The learners get a sample of so many
-  learners: [orders, flop, bnlearn-tabu, gaussian-pc, direct-lingam, hc-bic, k2ga-small, empty] # The learners to run
+  learners: [orders, flop, bnlearn-tabu, gaussian-pc, direct-lingam, hc-bic, k2ga-small, guided-quick, empty] # The learners to run
+  peers: [genie3, partial-correlation, andrey-boss] # Further learners, run once on each table whose graph is known
   folds: 3 # Folds for the held-out measures
   probes: 8 # Probes for each learner
   twins: 2 # Tables drawn from plausible graphs, for `twin_f1`

@@ -33,7 +33,8 @@ validation:
   twins: 2
 
 real:
-  tables: [auto_mpg, syntren1]
+  tables: [gbsg2, nhefs]
+  peers: [partial-correlation]
   rows: 150
   learners: [k2ga-small, hc-bic]
   folds: 2

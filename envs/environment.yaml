@@ -10,6 +10,7 @@ dependencies:
       - anyio==4.16.0
       - certifi==2026.10.19.post1
       - chardet==7.7.0
+      - charset-normalizer==3.5.3
       - clevercsv==0.8.5
       - click==8.5.1
       - cloudpickle==3.1.3
@@ -50,6 +51,7 @@ dependencies:
       - pgmpy==1.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - pooch==1.9.0
       - psutil==7.2.2
       - pyagrum==3.3.1
       - pyarrow==27.0.0
@@ -66,6 +68,7 @@ dependencies:
       - pyyaml==6.0.5
       - rdata==1.1.0
       - regex==2026.12.23
+      - requests==2.34.2
       - scikit-base==1.2.1
       - scikit-learn==1.9.1
       - scipy==1.17.1
@@ -79,5 +82,6 @@ dependencies:
       - typing-inspection==0.4.5
       - tzdata==2026.6
       - ucimlrepo==0.0.7
+      - urllib3==2.8.1
       - wrapt==2.5.2
       - xarray==2026.9.0

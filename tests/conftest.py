@@ -23,6 +23,13 @@ def one_thread():
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch, tmp_path_factory):
+    """A test that wants a download starts a server of its own."""
+    monkeypatch.setenv("BLANKETBENCH_MIRROR", "file://nowhere")
+    monkeypatch.setenv("BLANKETBENCH_DATA", str(tmp_path_factory.getbasetemp() / "downloads"))
+
+
 @pytest.fixture
 def zoo():
     return pd.read_csv(ROOT / "resources/uci/zoo.tsv", sep="\t")

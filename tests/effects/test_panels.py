@@ -66,7 +66,8 @@ def test_two_waves_get_a_graph_and_a_report(tmp_path):
     study = bb.evaluate(slow_exposure(2), budget="quick", cores=1, learners=["hc-bic"], **ASKED)
     study.save(tmp_path)
     assert "too few for lags" in (tmp_path / "report.html").read_text()
-    assert bb.load(tmp_path).ask(outcome="y", exposure="z").effects["rows"][0] == 120
+    asked = bb.load(tmp_path).ask(outcome="y", exposure="z", adjust_all=True)
+    assert asked.effects["rows"][0] == 120
 
 
 def test_one_of_many_lags_does_not_make_a_headline_by_chance():

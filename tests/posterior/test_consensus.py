@@ -84,7 +84,7 @@ def test_a_pair_that_no_learner_joined_gets_its_due(rng):
     frame = pd.DataFrame({"a": a, "b": b, "c": np.where(rng.random(2000) < 0.1, flips, a | b)})
     found = consensus_of(frame.assign(d=d), [graph_of(4, (2, 0), (3, 1)), graph_of(4, (0, 3))])
     assert (found.graph == graph_of(4, (0, 2), (1, 2))).all()
-    assert 0.95 < found.direction[1, 2] < 1 and found.confidence[0, 3] < 0.2
+    assert 0.95 < found.model_direction[1, 2] < 1 and found.confidence[0, 3] < 0.2
     assert found.direction + found.direction.T == pytest.approx(found.confidence)
 
 

@@ -19,6 +19,7 @@ from blanketbench.pipeline.environment import prepare_for_jobs
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.records import key_file
 from blanketbench.report.file_names import result_names
+from blanketbench.scenarios.scenario import WITH_GRAPH
 from blanketbench.studies.benchmark import scenario_of, variants
 from blanketbench.studies.config import checked_config, config_of
 from blanketbench.studies.evaluate import table_settings
@@ -114,9 +115,10 @@ def entries(study):
     return [LEARNERS[name].settings for name in learners(study)]
 
 
-def batches(pattern, study, sources_as=None, **wildcards):
+def batches(pattern, study, sources_as=None, sources=None, **wildcards):
     """`pattern` for each batch of a study's cases, or of those that another study would take."""
     every = STUDIES[sources_as or study.partition("/")[0]].batches(config[study])
+    every = [one for one in every if sources is None or one["source"] in sources]
     return [path for one in every for path in expand(pattern, study=study, **one, **wildcards)]
 
 

@@ -20,16 +20,46 @@ rule read_real_table:
         STEP
 
 
+rule run_peer:
+    input:
+        cases=CASES,
+        key=key("run_peer"),
+    output:
+        runs="results/{study}/peers/{source}/{learner}/{first}-{last}.npz",
+    log:
+        "logs/{study}/peers/{source}/{learner}/{first}-{last}.log",
+    benchmark:
+        "logs/{study}/peers/{source}/{learner}/{first}-{last}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=doubling(2000),
+        runtime=doubling(minutes_for_cases),
+    params:
+        step="real.peers:learn",
+        entry=entry,
+        timeout=config["timeout"],
+    script:
+        STEP
+
+
 rule real:
     """Learners and measures on real tables."""
     input:
         advice=batches(rules.advise.output.advice, "real"),
+        peers=batches(
+            rules.run_peer.output.runs,
+            "real",
+            sources=[name for name in config["real"]["tables"] if name in WITH_GRAPH],
+            learner=LEARNERS.names(config["real"]["peers"]),
+        ),
         swept=swept("real", lambda study: batches(rules.advise.output.measures, study)),
         provenance="results/real/provenance.json",
         key=key("real"),
     output:
         accuracy=shown("results/real/accuracy.tsv", "real"),
         measures=shown("results/real/measures.tsv", "real"),
+        areas=shown("results/real/areas.tsv", "real"),
         arrows_figure=figure("results/real/figures/arrows", "real"),
         measures_figure=figure("results/real/figures/measures", "real"),
         sweep=sweep_outputs("real"),
@@ -40,6 +70,7 @@ rule real:
         ENVIRONMENT
     params:
         step="real.tables:tabulate",
+        asked=config["real"]["tables"],
         controls=controls("real"),
         sweep=SWEEPS["real"],
     script:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 import numpy as np
 from scipy.fft import dct
+from scipy.special import ndtri
+from scipy.stats import rankdata
 
 from blanketbench.checks.sorting import Sorting, find_sorting, has_ties
 from blanketbench.checks.warning import (
@@ -19,8 +21,8 @@ from blanketbench.checks.warning import (
     rank_scores,
     some_of,
 )
-from blanketbench.core.centring import less_group_means
-from blanketbench.core.row_filter import RowFilter
+from blanketbench.core.centring import less_group_means, standardise
+from blanketbench.core.row_filter import RowFilter, bridged
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.models.regression import residuals
 
@@ -31,23 +33,28 @@ def find_series(
     table: Table, times: Mapping[str, np.ndarray], groups: np.ndarray | None
 ) -> Ties | None:
     """`times` are the date columns. Differences between `groups` are no sign of a series."""
-    scores = rank_scores(table.columns)
     groups = np.zeros(table.rows, int) if groups is None else groups
-    within = less_group_means(scores, groups)
     for name, moments in times.items():
         order = np.lexsort([moments, groups])
         # Rows of one date keep the file's order, which may be a sorting.
-        if np.mean(np.diff(moments[order]) != 0) > 0.5 and _persist(within[:, order]):
-            return _ties(table, within[:, order], [], order, name)
+        if np.mean(np.diff(moments[order]) != 0) > 1 / 2:
+            series = less_group_means(_scores(ordered := table.take(order)), groups[order])
+            if _persist(series):
+                return _ties(ordered, series, [], order, name)
     order = np.argsort(groups, kind="stable")
-    if not _persist(within[:, order]):
+    scores = _scores(ordered := table.take(order))
+    if not _persist(series := less_group_means(scores, groups[order])):
         return None
-    columns = table.take(order).columns
-    sorting = find_sorting(columns, scores[:, order], groups[order])
+    sorting = find_sorting(ordered.columns, scores, groups[order])
     if not _persist(np.delete(sorting.left, sorting.keys, axis=0)):
         return None
-    series = _less_blocks(within[:, order], columns, sorting)
-    return _ties(table, series, sorting.keys, order, next(iter(times), None))
+    series = _less_blocks(series, ordered.columns, sorting)
+    return _ties(ordered, series, sorting.keys, order, next(iter(times), None))
+
+
+def _scores(table: Table) -> np.ndarray:
+    pairs = zip(rank_scores(table.columns), table.columns, strict=True)
+    return np.array([bridged(own, column.gaps) for own, column in pairs])
 
 
 def _bands(rows: int) -> np.ndarray:
@@ -98,13 +105,34 @@ def _ties(
     if _inflation(typical[None], rows).item() > HARMLESS:
         inflation = _inflation(spectra / typical, rows)
         row_filter = RowFilter(order=order, gains=_gains(typical, rows))
+        inflation += _for_trends(
+            ndtri(rankdata(series, axis=1) / (rows + 1)), row_filter._replace(order=np.arange(rows))
+        )
         done = "Links are judged on what is new in each row, with errors that allow for the rest."
+    inflation = np.maximum(inflation, _for_few_turns(_scores(table)))
     cure = flag("time", time) if time else WITHOUT_TIMES
     message = (
         f"Each row resembles the one before it in {some_of(names)}. {done} A cause that acts "
         f"with a delay can be missed or misplaced: {cure} models that."
     )
     return Ties(TableWarning("serial", names, message), inflation, np.argsort(order), row_filter)
+
+
+def _for_trends(series: np.ndarray, row_filter: RowFilter) -> np.ndarray:
+    """What the filter leaves of a trend is a single observation, however many rows it spans."""
+    rows = series.shape[1]
+    ramp = ndtri((np.arange(rows) + 1 / 2) / rows)  # a rising series' normal scores
+    left = standardise(row_filter.apply(np.vstack([ramp, ramp**2, series])).T)
+    shares = np.sum((left[:, :2].T @ left[:, 2:] / rows) ** 2, axis=0)
+    return rows * np.outer(shares, shares)
+
+
+def _for_few_turns(series: np.ndarray) -> np.ndarray:
+    """While two series both rise, their ranks move as one. So they are worth only their turns."""
+    moves = np.sign(np.diff(series))
+    steady = np.maximum(np.sum(moves[:, 1:] * moves[:, :-1], axis=1) / series.shape[1], 0)
+    both = np.outer(steady, steady)
+    return (1 + both) / (1 - both)
 
 
 def _gains(spectrum: np.ndarray, rows: int) -> np.ndarray:

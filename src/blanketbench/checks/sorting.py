@@ -7,8 +7,8 @@ import numpy as np
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Column, Scale
 
-IN_ORDER = 0.9  # a column's correlation with its sorted self; a few rows may have been added
-STRETCHES = 10  # along each of these, a sorted measurement's effect is taken as straight
+IN_ORDER = 0.98  # a column's correlation with its sorted self; a few rows may have been added
+FEW_LEVELS = 1 / 5  # of the rows
 
 
 class Sorting(NamedTuple):
@@ -34,7 +34,7 @@ def find_sorting(columns: list[Column], scores: np.ndarray, cells: np.ndarray) -
 
 def has_ties(column: Column) -> bool:
     """Whether it makes blocks of rows, as a year of manufacture does, and a running total not."""
-    return column.is_category or STRETCHES * len(column.levels) < 2 * len(column.values)
+    return column.is_category or len(column.levels) < FEW_LEVELS * len(column.values)
 
 
 def _orderliness(column: Column, cells: np.ndarray) -> float:
@@ -52,10 +52,11 @@ def _orderliness(column: Column, cells: np.ndarray) -> float:
 
 
 def _less_lines(scores: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    rows = np.argsort(np.argsort(cells, kind="stable"))
-    sizes = np.bincount(cells)
-    stretches = (rows - (sizes.cumsum() - sizes)[cells]) * STRETCHES // sizes[cells]
-    pieces = cells * STRETCHES + stretches
+    """A key's effect is straight along each stretch. Both they and their number grow with rows."""
+    rows, sizes = np.argsort(np.argsort(cells, kind="stable")), np.bincount(cells)
+    counts = np.maximum(np.sqrt(FEW_LEVELS**2 * sizes), 1).astype(int)
+    stretches = (rows - (sizes.cumsum() - sizes)[cells]) * counts[cells] // sizes[cells]
+    pieces = cells * counts.max() + stretches
     along, left = less_group_means(rows[None], pieces)[0], less_group_means(scores, pieces)
     squares = np.bincount(pieces, along**2) + 1e-9
     return np.array([y - along * (np.bincount(pieces, y * along) / squares)[pieces] for y in left])

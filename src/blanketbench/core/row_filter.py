@@ -10,6 +10,8 @@ from scipy.fft import dct, idct
 
 from blanketbench.core.centring import less_group_means
 
+CLOSELY = 0.8  # a correlation with the row before; other columns seldom predict a gap as well
+
 
 class RowFilter(NamedTuple):
     groups: np.ndarray | None = None  # of each row
@@ -28,3 +30,15 @@ class RowFilter(NamedTuple):
             waves = dct(values[:, self.order], norm="ortho") * self.gains
             values[:, self.order] = idct(waves, norm="ortho")
         return values - values.mean(axis=1, keepdims=True)
+
+
+def bridged(series: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """A series that follows its own past closely has its gaps filled from their neighbours.
+
+    Any other filling would be a jump, which the filter would take for news.
+    """
+    known, filled = np.flatnonzero(~gaps), series.astype(float)
+    seen = filled[known] - filled[known].mean()
+    if seen[1:] @ seen[:-1] > CLOSELY * (seen @ seen):
+        filled[gaps] = np.interp(np.flatnonzero(gaps), known, filled[known])
+    return filled

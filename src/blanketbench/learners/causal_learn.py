@@ -10,6 +10,7 @@ from causallearn.search.PermutationBased import BOSS, GRaSP
 
 from blanketbench.core.graph import without_cycles
 from blanketbench.core.table import Scale, Table
+from blanketbench.learners.failure import LearnerError
 from blanketbench.learners.interface import Edges, to_edges
 from blanketbench.learners.library import independent_numbers, on_plain_codes
 from blanketbench.learners.method import View
@@ -33,6 +34,8 @@ def direct_lingam(frame: pd.DataFrame, seed: int) -> Edges:
     numbers = independent_numbers(frame)
     if numbers.shape[1] < 2:
         return []
+    if frame.shape[1] >= len(frame):
+        raise LearnerError("not-applicable", "DirectLiNGAM needs more rows than columns")
     weights = DirectLiNGAM(random_state=seed).fit(numbers.to_numpy()).adjacency_matrix_
     return to_edges(np.abs(weights.T) > LEAST_WEIGHT, list(numbers))
 

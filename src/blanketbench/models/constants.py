@@ -11,6 +11,7 @@ UNORDERED_GAIN = 15.0  # for a numbered category's odd levels; chance reaches ab
 UNORDERED_SHARE = 0.25  # of its straight gain, which a merely bent rating stays under
 FEW_TIES = 0.02  # the chance that two rows tie, under which a column has a density
 ROWS_A_LEVEL = 5  # a table with fewer rows for each level pools the rarest
+ROWS_A_CURVE = 15  # independent ones; the usual rule for a term of a regression
 WAVES = 7  # cosines among a number's curves; more fit only noise in a few thousand rows
 
 # Likelihood

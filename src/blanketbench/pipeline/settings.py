@@ -122,17 +122,21 @@ class Validation:
 class Real:
     """Learners and measures on real tables."""
 
-    tables: Annotated[list[str], names("Those of `resources/studies/` whose order is known")] = [
+    tables: Annotated[list[str], names("Those whose order or graph is known")] = [
         *("rhc", "nhefs", "nsw_cps", "gbsg2", "abalone", "auto_mpg", "algerian"),
-        *("sachs", "syntren1", "syntren2"),
+        *("sachs", "syntren1", "syntren2", "syntren3", "syntren4", "syntren5"),
+        *("dream4_1", "dream4_2", "petshop_low"),
     ]
     rows: Annotated[
         int, count("The learners get a sample of so many", 20, MOST_ROWS, swept=True)
     ] = 5000
     learners: Learners = [
         *("orders", "flop", "bnlearn-tabu", "gaussian-pc", "direct-lingam", "hc-bic"),
-        *("k2ga-small", "empty"),
+        *("k2ga-small", "guided-quick", "empty"),
     ]
+    peers: Annotated[
+        Sequence[str], names("Further learners, run once on each table whose graph is known")
+    ] = ["genie3", "partial-correlation", "andrey-boss"]
     folds: Folds = 3
     probes: Probes = 8
     twins: Twins = 2

@@ -53,7 +53,7 @@ def _kept_in_a_misfit(
     if factor := common_factor(found, linked[:present, :present], model.rows):
         explained[:present, :present][factor.explains] = 1
     is_side = at_once & chained(linked, linked)
-    weak = is_side * np.exp(-((consensus.strength / BACKGROUND) ** 2) / 4)
+    weak = is_side * np.exp(-((consensus.strength / BACKGROUND) ** 2) / 2)
     return KEPT_OF_SUSPECT ** (explained + weak), factor.columns if factor else []
 
 

@@ -7,10 +7,10 @@ from scipy.special import expit
 
 from blanketbench.core.case import Case
 from blanketbench.core.graph import reachable
+from blanketbench.core.row_filter import bridged
 from blanketbench.learners.orders.completion import complete_model
 from blanketbench.learners.orders.search import OrderSearch
 from blanketbench.models.adapting import misfit_temperature, series_temperature, shape_of
-from blanketbench.models.coding import code_columns
 from blanketbench.models.constants import LINK_PENALTY, SUREST
 from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
@@ -19,7 +19,7 @@ from blanketbench.posterior.convergence import compare_chains
 from blanketbench.posterior.doubt import weigh_doubt
 from blanketbench.posterior.pooling import pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
-from blanketbench.posterior.restore import restore_model
+from blanketbench.posterior.restore import codings_of, restore_model
 from blanketbench.posterior.sampling.chains import draw_dags
 
 FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
@@ -29,11 +29,13 @@ def fit_posterior(
     case: Case, proposals: Sequence[np.ndarray], rng: np.random.Generator, threads: int = 1
 ) -> Posterior:
     """`proposals` are the learners' DAGs. They are where the chains start, and no limit to them."""
-    codings, ties = code_columns(case.table.columns), case.dependence
+    codings, ties = codings_of(case), case.dependence
     model = complete_model(codings, rng, ties.inflation, groups=ties.fixed_effects)
     model.was_set = case.table.was_set
     if case.row_filter:
-        model = restore_model(case, ModelState(model.design.codes, model.temperature, False))
+        model = restore_model(
+            case, ModelState(_bridged_codes(case, model), model.temperature, False)
+        )
     first_dag = OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0]
     if case.table.lags:  # one burst must not cool every link, as one factor for all would
         warming = series_temperature(model, case.table.origins)
@@ -62,6 +64,14 @@ def fit_posterior(
     )
 
 
+def _bridged_codes(case: Case, model: FamilyModel) -> np.ndarray:
+    codes, order = model.design.codes.copy(), case.row_filter and case.row_filter.order
+    for own, coding in zip(codes, model.codings, strict=True) if order is not None else ():
+        for imputed in own.reshape(model.imputations, -1) if not coding.is_category else ():
+            imputed[order] = bridged(imputed[order], coding.codes[order] < 0).round()
+    return codes
+
+
 def draw_and_pool(
     case: Case,
     model: FamilyModel,
@@ -87,10 +97,11 @@ def _with_hidden_links(case: Case, search: OrderSearch, dag: np.ndarray) -> np.n
     """
     model, required, reaches = search.model, search.required.copy(), reachable(dag)
     costs = model.prior_costs(search.odds + LINK_PENALTY)
-    for parent, child in (map(case.table.names.index, edge) for edge in case.knowledge.forbidden):
+    for later, first in (map(case.table.names.index, edge) for edge in case.knowledge.forbidden):
+        parent, child = (first, later) if reaches[first, later] else (later, first)
         parents = np.flatnonzero(dag[:, child]).tolist()
-        is_turnable = search.permitted[child, parent] and not reachable(required)[parent, child]
-        if is_turnable and not reaches[child, parent] and model.fits([*parents, parent]):
+        is_turnable = search.permitted[first, later] and not reachable(required)[later, first]
+        if is_turnable and parent not in parents and model.fits([*parents, parent]):
             gain = model.evidence(child, [*parents, parent]) - model.evidence(child, parents)
-            required[child, parent] |= expit(gain - costs[parent, child]) > SUREST
+            required[first, later] |= expit(gain - costs[parent, child]) > SUREST
     return required

@@ -15,9 +15,7 @@ def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
     ]
     asked = {"outcome": "effects.tsv", "dag": "check.tsv", "hidden": "graphs/pag.tsv"}
     names += [name for key, name in asked.items() if settings.get(key)]
-    names += [
-        f"{name}.tsv" for name in OF_AN_EXPOSURE if settings.get("exposure") or name == "plan"
-    ]
+    names += [f"{name}.tsv" for name in (OF_AN_EXPOSURE if settings.get("exposure") else ["plan"])]
     names += ["subgroups.tsv"] if settings.get("by") else []
     names += ["rankers.tsv", "interactions.tsv"] if settings["rankers"] else []
     return names + [f"graphs/{name}.tsv" for name in learners]

@@ -152,7 +152,7 @@ def _data(findings: Findings) -> Iterator[str]:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
     if ties := [TIES[warning.kind] for warning in findings.warnings if warning.kind in TIES]:
-        yield f"Observations appeared {listed(ties)}, and each link's variance was widened for that."
+        yield f"Observations appeared {listed(ties)}, and each link's variance allowed for that."
     if findings.case.row_filter:
         yield "Links were judged after filtering the rows, as in generalised least squares."
 
@@ -184,9 +184,9 @@ def _graph(findings: Findings) -> Iterator[str]:
     )
     if posterior.doubt.trust < 1:
         yield (
-            "The table did not show a fit to the model, so directions were moved toward even odds (the "
-            f"model kept a weight of {posterior.doubt.trust:.2f}), and links that a hidden or "
-            "misread variable could explain were discounted."
+            "The table did not show a fit to the model, so directions were shrunk toward 0.5 (the "
+            f"model kept a weight of {posterior.doubt.trust:.2f}). As far as it showed a misfit, "
+            "links that a hidden or mismeasured variable could explain were discounted."
         )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]

@@ -5,7 +5,7 @@ from typing import Any
 from blanketbench.core.errors import InputError
 from blanketbench.scenarios.scenario import Scenario
 
-SOURCES = ("graph", "network", "bif", "table")
+SOURCES = ("graph", "network", "bif", "real", "table")
 BREAKING_THE_MODEL = ("factors", "weak", "uneven")
 FOR_RANDOM_GRAPHS = Scenario._fields[
     Scenario._fields.index("variables") : Scenario._fields.index("visits")
@@ -17,7 +17,7 @@ IN_SETTINGS, NOT_IN_SETTINGS = ("intervened", "context"), ("lags", "hidden", "se
 def check_keys(name: str, given: dict[str, Any]) -> None:
     problem = None
     if sum(source in given for source in SOURCES) != 1:
-        problem = "give one of graph, network, bif and table"
+        problem = "give one of graph, network, bif, real and table"
     elif ("table" in given) != ("truth" in given):
         problem = "a table and its truth go together"
     elif "graph" not in given and (extra := [key for key in FOR_RANDOM_GRAPHS if key in given]):

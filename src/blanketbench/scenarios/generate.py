@@ -34,7 +34,7 @@ def generate(scenario: Scenario, rows: int, seed: int, source: Source | None = N
         columns = with_levels(columns, groups, rng)
     if scenario.skew:
         columns = skewed(columns, scenario.skew, rng)
-    if not scenario.table:
+    if not (scenario.table or scenario.real):
         columns = [_anonymous(column, place) for place, column in enumerate(columns)]
     if scenario.gaps:
         columns = with_gaps(columns, scenario.gaps, scenario.gap_cause, rng)

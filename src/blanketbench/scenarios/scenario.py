@@ -4,16 +4,27 @@ from typing import Annotated, Literal, NamedTuple
 
 from blanketbench.core.option import Option, count
 
+BUNDLED = ("nhefs", "nsw_cps", "gbsg2")  # the other real tables are downloaded
+WITH_ORDER = ("rhc", *BUNDLED, "abalone", "auto_mpg", "algerian")
+WITH_GRAPH = (
+    "sachs",
+    *(f"syntren{n + 1}" for n in range(10)),
+    "dream4_1",
+    "dream4_2",
+    "petshop_low",
+)
+
 
 class Scenario(NamedTuple):
-    """A source of tables with a known graph: one of `graph`, `network`, `bif` and `table`. The keys
-    from `visits` on go with any source, and those before it with a random graph."""
+    """A source of tables with a known graph: one of `graph`, `network`, `bif`, `real` and `table`.
+    The keys from `visits` on go with any source, and those before it with a random graph."""
 
     graph: Annotated[
         Literal["erdos-renyi", "scale-free"] | None, Option("A kind of random graph")
     ] = None
     network: Annotated[str | None, Option("One of pgmpy's networks")] = None
     bif: Annotated[str | None, Option("The path of a BIF file")] = None
+    real: Annotated[str | None, Option("One of the real tables whose graph is known")] = None
     table: Annotated[str | None, Option("The path of a table, which is sampled down")] = None
     truth: Annotated[str | None, Option("The path of that table's true graph")] = None
     variables: Annotated[int, Option("Nodes", least=2, most=1000)] = 20

@@ -48,7 +48,7 @@ def source_of(scenario: Scenario) -> Source:
     """Any file is read here, once for all the samples."""
     if scenario.graph:
         return partial(_from_random_graph, scenario)
-    if scenario.table:
+    if scenario.table or scenario.real:
         return partial(_from_table, _read_table(scenario))
     if gaussian := bundled_networks(".json").get(scenario.network or ""):
         return partial(from_gaussian_network, json.loads(watched(gaussian).read_bytes()))
@@ -123,11 +123,15 @@ def _read_table(scenario: Scenario) -> Sample:
     from blanketbench.reading.case import read_truth
     from blanketbench.reading.options import Reading
     from blanketbench.reading.tables import read_table
+    from blanketbench.scenarios.real_tables import real_table
 
-    read = read_table(str(watched(scenario.table or "")), Reading())
-    return Sample(
-        read.table.columns, read_truth(watched(scenario.truth or ""), read.names)[0].matrix
+    table, truth = (
+        real_table(scenario.real)
+        if scenario.real
+        else (str(watched(scenario.table or "")), watched(scenario.truth or ""))
     )
+    read = read_table(table, Reading())
+    return Sample(read.table.columns, read_truth(truth, read.names)[0].matrix)
 
 
 def _from_table(whole: Sample, rows: int, rng: np.random.Generator) -> Sample:

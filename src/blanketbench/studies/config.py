@@ -9,7 +9,7 @@ from blanketbench.core.errors import InputError, require_file, require_known
 from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import CONSENSUS, Catalogue
 from blanketbench.pipeline.config import resolve_config
-from blanketbench.pipeline.settings import Real
+from blanketbench.scenarios.scenario import WITH_GRAPH, WITH_ORDER
 from blanketbench.studies.evaluate import with_budget_spent
 from blanketbench.studies.spec import study_specs
 
@@ -37,13 +37,16 @@ def checked_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
             "rankers": [*config["rankers"]],
             "networks": [*config["networks"], *discrete],
             "gaussian_networks": [*gaussian],
-            "scenarios": [*config["scenarios"], *discrete, *gaussian],
-            "tables": Real.tables,
+            "scenarios": [*config["scenarios"], *discrete, *gaussian, *WITH_GRAPH],
+            "tables": [*WITH_ORDER, *WITH_GRAPH],
+            "peers": [*config["learners"]],
         }
         for key, names in known.items():
             for name in config[study].get(key) or ():
                 require_known(f"{study}.{key}", name, names)
-        learners.check_files(config[study].get("learners") or ())
+        learners.check_files(
+            [*(config[study].get("learners") or ()), *config[study].get("peers", ())]
+        )
         spec.check(config)
     return config | {"evaluate": with_budget_spent(config["evaluate"])}
 
@@ -63,6 +66,7 @@ def config_of(study: str, config: dict[str, Any]) -> dict[str, Any]:
     """The part of the config that a study reads, which is itself a valid config."""
     used = {key: config[key] for key in ["seed", "resamples", *study_specs()[study].uses]}
     for catalogue in used.keys() & config[study].keys():
-        selected = config[study][catalogue]
+        selected = [*config[study][catalogue]]
+        selected += config[study].get("peers", ()) if catalogue == "learners" else ()
         used[catalogue] = {n: used[catalogue][n] for n in selected if n in used[catalogue]}
     return used | {study: config[study]}

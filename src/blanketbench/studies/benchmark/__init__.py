@@ -6,12 +6,13 @@ from blanketbench.core.errors import require_file, require_known
 from blanketbench.core.locations import bundled_networks
 from blanketbench.learners.catalogue import Catalogue, sweep
 from blanketbench.scenarios.combinations import check_keys
-from blanketbench.scenarios.scenario import Scenario
+from blanketbench.scenarios.scenario import WITH_GRAPH, Scenario
 from blanketbench.studies.spec import Section, StudySpec
 
 
 def scenario_of(config: dict[str, Any], name: str) -> dict[str, Any]:
-    return config["scenarios"].get(name, {"network": name})
+    is_real = name in WITH_GRAPH and name not in bundled_networks(".bif.gz")
+    return config["scenarios"].get(name, {"real" if is_real else "network": name})
 
 
 def variants(name: str, given: dict[str, Any]) -> list[tuple[str, Scenario]]:
@@ -33,6 +34,8 @@ def _check(config: dict[str, Any]) -> None:
         for _, variant in variants(name, scenario_of(config, name)):
             for key in ("bif", "table", "truth"):
                 require_file(f"scenarios.{name}.{key}", getattr(variant, key))
+            if variant.real:
+                require_known(f"scenarios.{name}.real", variant.real, [*WITH_GRAPH])
             if variant.network:
                 require_known(f"scenarios.{name}.network", variant.network, published)
     if study["baseline"]:

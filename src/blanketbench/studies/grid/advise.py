@@ -56,6 +56,8 @@ def advise(
                 advice._replace(scores=advice.scores.round(6)),
             )
         )
+    if not found:
+        return {"advice": found, "measures": pd.DataFrame(columns=["learner"])}
     scores = pd.concat(one.scores.assign(**keys) for (*_, keys), _, one in found)
     chosen = scores[scores["recommended"]].assign(learner="recommended")
     return {"advice": found, "measures": pd.concat([scores, chosen])}

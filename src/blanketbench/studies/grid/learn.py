@@ -23,5 +23,6 @@ def learn(cases: Path, entry: dict[str, Any], timeout: float) -> dict[str, Any]:
         rows.append(row | {"seconds": run.seconds, "detail": run.detail})
         found = Graph.from_matrix(case.table.names, run.graph).named_pairs() if run.ok else []
         edges += [(*keys.values(), *edge) for edge in found]
-    graphs = pd.DataFrame(edges, columns=[*comparisons[0].keys, "source", "target"])
+    keys = comparisons[0].keys if comparisons else {}
+    graphs = pd.DataFrame(edges, columns=[*keys, "source", "target"])
     return {"runs": runs, "graphs": graphs, "scores": pd.DataFrame(rows)}

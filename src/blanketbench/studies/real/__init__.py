@@ -2,12 +2,16 @@
 
 from blanketbench.studies.spec import Section, StudySpec
 
-WITH_GRAPH = ("sachs", "syntren1", "syntren2")
+LACKING = "not-downloaded"  # the status of a table that could not be had
 FIGURES = {
     "figures/arrows.png": "How many of each learner's arrows point forwards.",
     "figures/measures.png": "How well each measure orders the learners, with 95% intervals.",
 }
-TABLES = {"measures.tsv": "Measures", "accuracy.tsv": "Each learner on each table"}
+TABLES = {
+    "areas.tsv": "Average precision of the pairs' scores",
+    "measures.tsv": "Measures",
+    "accuracy.tsv": "Each learner on each table",
+}
 
 SPEC = StudySpec(
     uses=("learners", "timeout"),
@@ -19,7 +23,7 @@ SPEC = StudySpec(
     section=Section(
         title="Real tables",
         about="No learner is told the order. An arrow is judged where time, physics or a known "
-        "graph says which way it must point. The SynTReN tables come from a simulator of genes.",
+        "graph says which way it must point. SynTReN and DREAM4 are others' simulators of genes.",
         findings="blanketbench.studies.real.answers:findings",
         figures=FIGURES,
         tables=TABLES,

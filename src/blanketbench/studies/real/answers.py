@@ -6,6 +6,7 @@ import pandas as pd
 
 from blanketbench.core.tsv import read_tsv
 from blanketbench.core.words import counted, listed
+from blanketbench.studies.real import LACKING
 from blanketbench.studies.shared.claim import Finding, signed
 
 ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose links are true"}
@@ -14,9 +15,31 @@ ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose links
 def findings(folder: Path) -> dict[str, Finding]:
     accuracy, measures = read_tsv(folder / "accuracy.tsv"), read_tsv(folder / "measures.tsv")
     answers = {"Do sure arrows point forwards?": _sure_arrows(accuracy)}
+    if lacking := accuracy.loc[accuracy["status"] == LACKING, "table"].tolist():
+        answers["Which tables are missing?"] = f"{listed(lacking)} could not be downloaded."
+    if accuracy["auprc"].notna().any():
+        answers["Who ranks the pairs best?"] = _areas(read_tsv(folder / "areas.tsv"))
+        answers["Is the recommended learner a good one?"] = _recommended(accuracy)
     for quality, part in measures.groupby("quality"):
         answers[f"Which measure finds the graph {ASKED[quality]}?"] = _best_measures(part)
     return {question: Finding(None, answer) for question, answer in answers.items()}
+
+
+def _areas(areas: pd.DataFrame) -> str:
+    means = areas.set_index("learner")["mean"].dropna().sort_values(ascending=False, kind="stable")
+    figures = [f"{name} {mean:.2f}" for name, mean in means.items()]
+    return f"Mean average precision, on the tables whose graph is known: {listed(figures)}."
+
+
+def _recommended(accuracy: pd.DataFrame) -> str:
+    compared = accuracy.dropna(subset=["skeleton_f1", "recommended"])
+    chosen = compared.loc[compared["recommended"].astype(bool), "skeleton_f1"]
+    by_table = compared.groupby("table")["skeleton_f1"]
+    return (
+        f"On {counted(by_table.ngroups, 'table')} its skeleton F1 is "
+        f"{chosen.sum() / by_table.ngroups:.2f}, against the average learner's "
+        f"{by_table.mean().mean():.2f} and the best one's {by_table.max().mean():.2f}."
+    )
 
 
 def _sure_arrows(accuracy: pd.DataFrame) -> str:

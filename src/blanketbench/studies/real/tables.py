@@ -12,53 +12,99 @@ from blanketbench.compare.advice import Advice
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
 from blanketbench.core.case import Case
+from blanketbench.core.errors import InputError
 from blanketbench.core.graph import arrows, skeleton
-from blanketbench.measures.accuracy import truth_scores
+from blanketbench.measures.accuracy import counted_truth, truth_scores
 from blanketbench.measures.catalogue import MEASURES
+from blanketbench.measures.curves import AREAS, areas
 from blanketbench.measures.regret import LOWER_IS_BETTER
+from blanketbench.posterior.posterior import pair_scores
 from blanketbench.report.style import pictures
+from blanketbench.studies.real import LACKING
 from blanketbench.studies.real.cases import known_order
 from blanketbench.studies.real.figures import arrow_figure, measure_figure
 from blanketbench.studies.shared.batches import joined
 from blanketbench.studies.shared.sweep import sweep_files
 
 SURE = 0.9
+MOSTLY_JOINED = 0.5  # of the pairs; scores that join so many are a ranking, and no graph
 QUALITIES = ("direction", "skeleton_f1")
 RULES = [*(measure.name for measure in MEASURES), "self_compatibility"]
 COUNTS = ["arrows", "forwards", "sure_arrows", "sure_forwards", "sure_links", "true_sure_links"]
 
 
 def tabulate(
-    advice: list[Path], controls: list[str], swept: list[Path], sweep: dict[str, Any]
+    advice: list[Path],
+    peers: list[Path],
+    asked: list[str],
+    controls: list[str],
+    swept: list[Path],
+    sweep: dict[str, Any],
 ) -> dict[str, Any]:
-    graphs = pd.concat(_case_table(*one) for one in joined(advice))
+    found, once = {one[0].keys["table"]: one for one in joined(advice)}, joined(peers)
+    if not found:
+        raise InputError("none of real.tables could be downloaded: see logs/real/tables/")
+    graphs = pd.concat(
+        _case_table({name: runs for own, name, runs in once if own == table}, *found[table])
+        if table in found
+        else pd.DataFrame([{"table": table, "learner": "consensus", "status": LACKING}])
+        for table in asked
+    )
     graphs = graphs[~graphs["learner"].isin(controls)]
     columns = ["table", "learner", "status", "skeleton_f1", *COUNTS, "direction", "brier", "trust"]
-    accuracy = graphs.reindex(columns=columns).astype(dict.fromkeys(COUNTS, "Int64")).round(4)
+    accuracy = graphs.reindex(columns=[*columns, *AREAS, "recommended"])
+    accuracy = accuracy.astype(dict.fromkeys(COUNTS, "Int64")).round(4)
     contenders = graphs.query("status == 'ok' and learner not in ['consensus', 'model']")
     measures = measure_table(contenders).round(4)
     return {
         "sweep": sweep_files(swept, sweep),
         "accuracy": accuracy,
+        "areas": area_table(accuracy).round(4),
         "measures": measures,
         "arrows_figure": pictures(arrow_figure(accuracy)),
         "measures_figure": pictures(measure_figure(measures)),
     }
 
 
-def _case_table(comparison: Comparison, learned: dict[str, Runs], advice: Advice) -> pd.DataFrame:
+def _case_table(
+    peers: dict[str, Runs], comparison: Comparison, learned: dict[str, Runs], advice: Advice
+) -> pd.DataFrame:
     case, table = comparison.case, comparison.keys["table"]
     order = known_order(table, case)
     found, trust, rows = advice.posterior.consensus, advice.posterior.doubt.trust, {}
     for name, direction in ("consensus", found.direction), ("model", found.model_direction):
         rows[name] = {"status": "ok"} | _confidence_scores(direction, order, case)
     rows["consensus"] |= graph_scores(found.graph, order, case) | {"trust": trust}
-    for name, runs in learned.items():
-        scores = graph_scores(runs.graph, order, case) if runs.ok else {}
-        rows[name] = {"status": runs.status} | scores
-    measured = advice.scores.set_index("learner").reindex(columns=RULES)
+    rows["model"] |= _areas(found.model_confidence, found.model_direction, case)
+    assert advice.relevance is not None
+    rows["consensus"] |= _areas(pair_scores(found, advice.relevance), found.direction, case)
+    for name, runs in (peers | learned).items():
+        rows[name] = {"status": runs.status}
+        if runs.ok:
+            ranked = runs.graph * 1.0 if runs.scores is None else runs.scores
+            rows[name] |= _areas(ranked, ranked, case)
+            if runs.scores is None or skeleton(runs.graph).mean() < MOSTLY_JOINED:
+                rows[name] |= graph_scores(runs.graph, order, case)
+    measured = advice.scores.set_index("learner").reindex(columns=[*RULES, "recommended"])
     by_learner = pd.DataFrame.from_dict(rows, orient="index").join(measured)
     return by_learner.reset_index(names="learner").assign(table=table)
+
+
+def _areas(of_pairs: np.ndarray, of_arrows: np.ndarray, case: Case) -> dict[str, float]:
+    """A graph without scores ranks its links first, and the other pairs level."""
+    if not case.truth:
+        return {}
+    directed = areas(of_arrows, *counted_truth(case))["arrow_auprc"]
+    return areas(of_pairs, *counted_truth(case)) | {"arrow_auprc": directed}
+
+
+def area_table(accuracy: pd.DataFrame) -> pd.DataFrame:
+    """A column for each family of tables, and the mean of the tables if the learner ran on all."""
+    known = accuracy.dropna(subset="auprc")
+    families = known["table"].str.replace(r"_?\d+$", "", regex=True)
+    means = known.pivot_table("auprc", "learner", families, sort=False).rename_axis(columns=None)
+    by_table = known.pivot_table("auprc", "learner", "table", sort=False)
+    return means.assign(mean=by_table.mean(axis=1, skipna=False)).reset_index(names="learner")
 
 
 def graph_scores(graph: np.ndarray, order: np.ndarray, case: Case) -> dict[str, Any]:
