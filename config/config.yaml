@@ -102,7 +102,7 @@ evaluate:
   event_value: null # The value in that column which means the event
   intervened: null # A column that lists what was set in each row, or flags with their targets
   context: [] # Sites or conditions, whose targets are not known
-  outcome: null # Estimate each other column's effect on this one
+  outcome: null # What predicts this column, and what affects it
   exposure: null # Estimate this column's effect, on all rows
   dag: null # Your own graph, to check
   hidden: false # Allow for causes that the table lacks
@@ -112,6 +112,7 @@ evaluate:
   by: null # Also give the effect in each subgroup of this column
   horizon: null # Compare risks by this time, if not chosen from the data
   instrument: null # This column affects the outcome only through the exposure
+  set: {} # Simulate every column with this one so set
   learners: null # The learners to compare
   rankers: null # The rankers, for a continuous table
   rows: null # The learners get a sample of so many

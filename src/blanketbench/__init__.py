@@ -9,19 +9,32 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from blanketbench.analysis.effect import effect
     from blanketbench.analysis.evaluate import evaluate
+    from blanketbench.analysis.learn import learn
     from blanketbench.analysis.load import load
     from blanketbench.analysis.mbr import mbr
     from blanketbench.analysis.study import Study
     from blanketbench.learners.k2ga.estimator import K2GA
     from blanketbench.measures.ranking import gini, ndcg, spearman
 
-__all__ = ["K2GA", "Study", "effect", "evaluate", "gini", "load", "mbr", "ndcg", "spearman"]
+__all__ = [
+    "K2GA",
+    "Study",
+    "effect",
+    "evaluate",
+    "gini",
+    "learn",
+    "load",
+    "mbr",
+    "ndcg",
+    "spearman",
+]
 
 _HOMES = {
     "K2GA": "learners.k2ga.estimator",
     "Study": "analysis.study",
     "evaluate": "analysis.evaluate",
     "effect": "analysis.effect",
+    "learn": "analysis.learn",
     "load": "analysis.load",
     "mbr": "analysis.mbr",
     **dict.fromkeys(["gini", "ndcg", "spearman"], "measures.ranking"),

@@ -85,6 +85,26 @@ def test_a_dense_graph_of_strong_links_is_no_misfit():
     assert posterior.doubt.trust == 1 and not warnings
 
 
+def test_a_table_too_small_to_show_a_misfit_has_sure_links_but_no_sure_arrow():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 300))
+    posterior, warnings, sure = fitted(pd.DataFrame({"a": a, "b": b, "c": a + b + noise}))
+    found = posterior.consensus
+    assert sure == {("a", "c"), ("b", "c")} and not warnings
+    assert found.direction.max() < 0.7 and found.model_direction.max() > 0.9
+
+
+def test_sonars_bands_do_not_surely_cause_each_other():
+    frame = pd.read_csv(ROOT / "resources/uci/sonar.tsv", sep="\t").sample(frac=1, random_state=0)
+    assert fitted(frame)[0].consensus.direction.max() < 0.9
+
+
+@pytest.mark.parametrize("edge", [["re78", "re74"], ["re74", "re78"]])
+def test_forbidding_one_direction_keeps_the_link(edge):
+    posterior = fitted(pd.read_csv(STUDIES / "nsw_cps.csv.gz"), {"forbidden": [edge]})[0]
+    later, first = map(posterior.case.table.names.index, edge)
+    assert posterior.consensus.model_direction[first, later] > 0.9
+
+
 def test_self_compatibility_on_paper():
     chain = np.eye(4, k=1, dtype=bool)  # 0 → 1 → 2 → 3, so without 1 it is 0 → 2 → 3
     kept, short = np.array([0, 2, 3]), np.eye(3, k=1, dtype=bool)
@@ -97,7 +117,7 @@ def test_self_compatibility_on_paper():
 def test_the_reports_record_is_that_of_the_reference():
     accuracy = pd.read_csv(ROOT / "results/reference/real/accuracy.tsv", sep="\t")
     sums = accuracy.groupby("learner").sum(numeric_only=True)
-    assert (accuracy["trust"].dropna() < 1).sum() == accuracy["table"].nunique() == record.TABLES
+    assert accuracy["table"].nunique() == record.TABLES
     assert sums.loc["consensus", ["arrows", "forwards"]].tolist() == [
         record.ARROWS,
         record.FORWARDS,

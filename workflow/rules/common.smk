@@ -184,6 +184,13 @@ def verified_files(wildcards):
     ]
 
 
+def name_missing_tables():
+    """A job's own words go to its log, where nobody would look."""
+    for log in sorted(Path("logs/real/tables").glob("*/*.log")):
+        if log.stat().st_mtime >= STARTED and "goes on without" in log.read_text():
+            print(f"{log.parent.name} could not be downloaded: see {log}", file=sys.stderr)
+
+
 def refresh_page():
     """The other studies are no inputs of `all`, or it would rerun them under its own config."""
     page, files = Path(PAGE), [Path(path) for path in shown_files(STUDIES) if Path(path).exists()]

@@ -4,6 +4,7 @@ from itertools import product
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from blanketbench.core.case import AllRows, Case
 from blanketbench.core.seeds import derive_rng
@@ -12,9 +13,16 @@ from blanketbench.effects.hidden import doubt_about
 from blanketbench.effects.results import Caveat, result_table
 from blanketbench.planning.exposure import answer_exposure
 from blanketbench.planning.order import implied_knowledge
+from blanketbench.planning.settled import estimate_settled
 from blanketbench.posterior.conditioning import given
 from blanketbench.posterior.posterior import Posterior
 from blanketbench.posterior.users_graph import omitted_columns, users_network
+from blanketbench.queries.associations import CURVE_COLUMNS, curve_table, ranking_table
+from blanketbench.queries.blanket import blanket_table
+from blanketbench.queries.designs import designs_of
+from blanketbench.queries.fitted import Fitted
+from blanketbench.queries.simulate import OpenDirectionError
+from blanketbench.queries.what_if import COLUMNS, what_if
 from blanketbench.report.findings import Answers
 
 FIGURES = ("effect", "low", "high", "unadjusted", "dag_effect")  # columns that begin so
@@ -38,20 +46,26 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
 
         check, omitted = check_graph(posterior, users), omitted_columns(posterior, users)
         answers = answers._replace(check=check, omitted=omitted)
+    if question.set:
+        answers = _with_what_if(Fitted(posterior), answers, seed)
     if not question.outcome:
         return answers
 
     assert rows
+    if not question.exposure:
+        answers = _with_associations(Fitted(posterior), answers, rows, seed)
     causes = AllCauses(posterior, _for_all_causes(rows, case), question, seed)
+    dags = [nx.relabel_nodes(dag, dict(enumerate(causes.names))) for dag in causes.dags]
     effects = causes.tabulate(question.exposure, users).to_dict("records")
     for row, doubt in product(effects, asked.withheld):
         if row["cause"] in doubt.columns:
             row |= {key: np.nan for key in row if key.startswith(FIGURES)}
             row |= {"note": doubt.message, "caveat": Caveat.DESIGN}
+    if not case.table.lags:
+        sample = rows if case.dependence.groups is not None else _for_all_causes(rows, case)
+        estimate_settled(effects, sample, question, seed, dags)
     if question.exposure:
-        names, is_drawn = dict(enumerate(causes.names)), question.exposure in causes.names
-        dags = [nx.relabel_nodes(dag, names) for dag in causes.dags if is_drawn]
-        named = answer_exposure(rows, question, seed, dags)
+        named = answer_exposure(rows, question, seed, dags * (question.exposure in causes.names))
         exposures = named.effects.to_dict("records")
         effects[:0] = [row | causes.chances(row["cause"], row["lag"]) for row in exposures]
         answers = answers._replace(named=named)
@@ -60,6 +74,33 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
         if answers.pag and (doubt := doubt_about(answers.pag, place, causes.outcome)):
             row |= {"note": f"{doubt} {row['note']}".strip(), "caveat": Caveat.HIDDEN}
     return answers._replace(effects=result_table("effects", effects))
+
+
+def _with_associations(fitted: Fitted, answers: Answers, rows: AllRows, seed: int) -> Answers:
+    """A design that they cannot allow for leaves these tables empty."""
+    designs = designs_of(fitted.posterior.case, rows.design.times is not None)
+    target, rng = fitted.names.index(answers.question.outcome or ""), derive_rng(seed, "ranking")
+    blanket = blanket_table(fitted.posterior, target)
+    if designs:
+        ranking = pd.DataFrame(columns=["column", "relevance", "rank"]).astype({"relevance": float})
+        curves, blanket = (
+            pd.DataFrame(columns=CURVE_COLUMNS),
+            blanket[: 0 if "time" in designs else None],
+        )
+    else:
+        ranking, curves = ranking_table(fitted, target, rng), curve_table(fitted, target, rng)
+    return answers._replace(blanket=blanket, ranking=ranking, associations=curves)
+
+
+def _with_what_if(fitted: Fitted, answers: Answers, seed: int) -> Answers:
+    question, rng = answers.question, derive_rng(seed, "what if")
+    settings = {fitted.names.index(name): value for name, value in question.set.items()}
+    outcome = fitted.names.index(question.outcome) if question.outcome else None
+    try:
+        means, outcomes = what_if(fitted, settings, outcome, rng)
+    except OpenDirectionError as error:
+        return answers._replace(what_if=pd.DataFrame(columns=COLUMNS), open_question=str(error))
+    return answers._replace(what_if=means, outcomes=outcomes)
 
 
 def _for_all_causes(rows: AllRows, case: Case) -> AllRows:

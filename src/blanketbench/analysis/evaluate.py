@@ -14,7 +14,7 @@ from blanketbench.analysis.keywords import OfEvaluate, place_of, settings_of, ta
 from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
-from blanketbench.analysis.study import Study, question_settings
+from blanketbench.analysis.study import Study, spelt_settings
 from blanketbench.compare.budget import BUDGETS, Effort, spend
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
@@ -36,7 +36,7 @@ log = logging.getLogger("blanketbench")
 
 @taking(OfEvaluate)
 def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
-    """Run several structure learners on a table, pool their graphs, and recommend one.
+    """Learn a table's graph by Bayesian model averaging, and say which learner suits it.
 
     The table is a data frame, a path or a UCI id. A graph is a list of edges, a networkx graph or
     a path. A learner of your own is a function of `(frame, seed)` that returns edges. It raises
@@ -67,11 +67,7 @@ def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
     prepared = prepare_case(read, settings, seed)
     asked = read_question(part_of(Question, settings), *prepared)
     names = list(dict.fromkeys([*settings["learners"], *choice.users, "empty"]))
-    known = prepared.case.knowledge._asdict()
-    # As the table spells them, and with what was chosen from the data.
-    settings |= question_settings(asked.question, settings.get("dag")) | files
-    settings |= {key: column for key, column in read.keys._asdict().items() if column}
-    settings["knowledge"] = {kind: stated for kind, stated in known.items() if stated}
+    settings = spelt_settings(settings, read.keys, prepared.case.knowledge, asked.question)
     settings["learners"] = [name for name in names if name not in choice.in_memory]
     timeout = BUDGETS[settings["budget"]].timeout
     given = {"seed": seed, "timeout": timeout, "learners": choice.in_files, "evaluate": settings}

@@ -1,7 +1,7 @@
 """Open a saved study again."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 from zipfile import BadZipFile
 
 import numpy as np
@@ -37,7 +37,7 @@ def load(folder: PathLike) -> Study:
     """
     folder = Path(folder)
     if not (folder / STATE).is_file():
-        if not (folder / "scores.tsv").is_file():
+        if not (folder / "graphs/consensus.tsv").is_file():
             raise InputError(f"{folder} holds no study: name a folder that one was saved in")
         return _TablesOnly(folder)
     try:
@@ -70,7 +70,8 @@ class _TablesOnly(Study):
         table = read_tsv(self._folder / file, TEXT)
         return table.fillna(dict.fromkeys(TEXT, ""))
 
-    def ask(self, **question: Any) -> NoReturn:
+    @property
+    def _findings(self) -> NoReturn:  # type: ignore[override]
         raise InputError(
             f"{self._folder} has its tables, but not the fitted model that a new question needs: "
             "run it again with `evaluate`"

@@ -12,6 +12,8 @@ from blanketbench.effects.sample import scale_in_words
 from blanketbench.effects.survival import choose_horizon, strata_of
 from blanketbench.planning.all_causes import withheld_causes
 from blanketbench.planning.order import place_columns
+from blanketbench.queries.cells import values_of
+from blanketbench.queries.designs import refuse_designs
 from blanketbench.reading.description import Description
 from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
@@ -35,11 +37,24 @@ def read_question(
         used = rows.table.present.names if rows and key != "outcome" else names.used
         if rows and key == "adjust":
             used = used + [one.name for one in rows.aside if one.kind in ADJUSTABLE]
-        return None if given is None else _used(given, key, names._replace(used=used), description)
+        return (
+            None
+            if given is None
+            else used_column(given, f"--{key}", names._replace(used=used), description)
+        )
 
     named = {key: column(key, getattr(asked, key)) for key in COLUMNS}
     adjust = tuple(dict.fromkeys(column("adjust", name) for name in asked.adjust))
-    question = asked._replace(**named, adjust=adjust, dag=None)
+    settings = {used_column(name, "--set", names, description): v for name, v in asked.set.items()}
+    if settings and case is None:
+        raise InputError("--set needs a graph: use `learn` in the place of `effect`")
+    if len(settings) < len(asked.set):
+        raise InputError("--set names a column twice")
+    question = asked._replace(**named, adjust=adjust, dag=None, set=settings)
+    if case and settings:
+        refuse_designs("--set", case, description)
+        for name, value in settings.items():
+            values_of(table.column(name), [value], "--set")
     _check_effect(question, rows)
     if rows and question.outcome:
         question = question._replace(horizon=_horizon(question, rows, description))
@@ -122,8 +137,8 @@ def _refuse_roles(
             raise InputError(f"{flag}: {getattr(question, role)!r} is the {role}: leave it out")
 
 
-def _used(given: Any, key: str, names: Names, description: Description) -> str:
-    name = column_named(str(given), names.columns, f"--{key}")
+def used_column(given: Any, where: str, names: Names, description: Description) -> str:
+    name = column_named(str(given), names.columns, where)
     if name not in names.used:
         note = description.columns["note"][names.columns.index(name)]
         cures = [
@@ -131,5 +146,5 @@ def _used(given: Any, key: str, names: Names, description: Description) -> str:
             for warning in description.warnings
             if warning.kind == "between" and name in warning.columns
         ]
-        raise InputError(" ".join([f"--{key}: {name!r} is not in use ({note}).", *cures]))
+        raise InputError(" ".join([f"{where}: {name!r} is not in use ({note}).", *cures]))
     return name

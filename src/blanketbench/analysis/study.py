@@ -10,10 +10,13 @@ from threadpoolctl import threadpool_limits
 from blanketbench.analysis.keywords import PathLike, place_of, settings_of, taking
 from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.question import read_question
+from blanketbench.analysis.uses import Uses
 from blanketbench.compare.tasks import USERS_CASE, case_seed
+from blanketbench.core.knowledge import Knowledge
 from blanketbench.core.option import part_of
 from blanketbench.effects.question import Question
 from blanketbench.pipeline.plain import plain_bytes
+from blanketbench.reading.options import Keys
 from blanketbench.report import exports
 from blanketbench.report.findings import Findings
 from blanketbench.report.page.render import render_summary
@@ -31,8 +34,8 @@ def _attribute(file: str, holds: str) -> Any:
     return attribute
 
 
-class Study:
-    """What `evaluate` found. Printed, it gives its verdict; a notebook also draws its graph.
+class Study(Uses):
+    """What `learn` or `evaluate` found. Printed, it gives its verdict, and a notebook its graph.
 
     Its tables are data frames. One that answers a question is None unless that was asked.
 
@@ -60,6 +63,9 @@ class Study:
     check = _attribute("check.tsv", "What to change in your `dag`, gravest first")
     pag = _attribute("graphs/pag.tsv", "The graph that allows for `hidden` causes")
 
+    associations = _attribute("associations.tsv", "The `outcome` along each member of its blanket")
+    what_if = _attribute("what-if.tsv", "Each column's mean, before and after what you `set`")
+
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
 
@@ -68,9 +74,12 @@ class Study:
         return maker() if maker else None
 
     @property
-    def recommended(self) -> str:
-        """The learner to trust on this table, or "empty" if none beats the empty graph."""
-        return self.scores.loc[self.scores["recommended"], "learner"].item()
+    def recommended(self) -> str | None:
+        """The learner to trust on this table, or "empty" if none beats the empty graph.
+
+        It is None after `learn`, which compares none.
+        """
+        return next(iter(self.scores["learner"][self.scores["recommended"].astype(bool)]), None)
 
     @cached_property
     def graphs(self) -> dict[str, list[tuple[str, str]]]:
@@ -131,6 +140,16 @@ class Study:
 
     def _repr_html_(self) -> str | None:
         return render_summary(self._findings)
+
+
+def spelt_settings(
+    settings: dict[str, Any], keys: Keys, knowledge: Knowledge, question: Question
+) -> dict[str, Any]:
+    """As the table spells them, and with what was chosen from the data."""
+    files = {key: place_of(settings[key]) for key in ("table", "truth", "dag") if key in settings}
+    spelt = settings | question_settings(question, settings.get("dag")) | files
+    spelt |= {key: column for key, column in keys._asdict().items() if column}
+    return spelt | {"knowledge": {kind: own for kind, own in knowledge._asdict().items() if own}}
 
 
 def question_settings(question: Question, dag: Any) -> dict[str, Any]:

@@ -5,20 +5,24 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
-from blanketbench.analysis.keywords import OfEffect, OfEvaluate, flag_of
+from blanketbench.analysis.keywords import OfEffect, OfEvaluate, Saving, flag_of
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import Declared, declared
+from blanketbench.effects.question import Question
 from blanketbench.reading.options import Reading
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 COMMANDS = {
     "effect": "estimate one column's effect on another, in seconds and with no graph",
-    "evaluate": "compare learners on your table, and write a report",
+    "learn": "learn your table's graph, and write a report",
+    "ask": "put a question to a saved study, with no refit",
+    "evaluate": "as `learn`, and also compare learners on your table",
     "inspect": "show how a table is read",
     "run": "run the workflow in this folder; all arguments go to Snakemake",
     "clean": "remove the cached results that a folder's present tables do not rest on",
     "example": "copy an example into this folder: heart is invented, and nhefs is a real study",
 }
+FOLDER = "a saved study; its report gets the answer, unless you give an --out"
 TABLE = "a text, Excel, Parquet, SPSS, Stata, SAS, R or ARFF file, or a UCI id"
 
 
@@ -40,8 +44,10 @@ def build_parser() -> Parser:
     of["clean"].add_argument("folder", nargs="?", default=".", help="of a workflow, or an --out")
     of["clean"].add_argument("--dry-run", action="store_true", help="only list the files")
     taken = {"effect": OfEffect.includes, "evaluate": OfEvaluate.includes, "inspect": [Reading]}
+    taken |= {"learn": OfEvaluate.includes, "ask": [Saving, Question]}
     for command, records in taken.items():
-        of[command].add_argument("table", help=TABLE)
+        name, what = ("folder", FOLDER) if command == "ask" else ("table", TABLE)
+        of[command].add_argument(name, help=what)
         for record in records:
             group = of[command].add_argument_group(str(record.__doc__).lower().rstrip("."))
             for name, about in declared(record).items():
@@ -83,4 +89,10 @@ def keywords_of(options: argparse.Namespace) -> dict[str, Any]:
         if len(words) > 1 and not all("=" in word for word in words):
             raise InputError("--intervened takes one column, or any number of FLAG=TARGET")
         given["intervened"] = flags or words[0]
+    if words := [word for group in given.get("set", ()) for word in group]:
+        if not all("=" in word for word in words):
+            raise InputError("--set takes COLUMN=VALUE")
+        given["set"] = dict(word.split("=", 1) for word in words)
+        if len(given["set"]) < len(words):
+            raise InputError("--set names a column twice")
     return given

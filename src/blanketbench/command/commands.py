@@ -17,6 +17,20 @@ def effect(table: str, outcome: Any = None, exposure: Any = None, **keywords: An
         print(f"\nReport: {Path(keywords['out'], 'report.html')}")
 
 
+def learn(table: str, **keywords: Any) -> None:
+    print(blanketbench.learn(table, **keywords))
+    if "out" in keywords:
+        print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+
+
+def ask(folder: str, out: str | None = None, **keywords: Any) -> None:
+    if not any(keywords.values()):
+        raise InputError("there is no question: give --outcome, --set, --dag or --hidden")
+    study = blanketbench.load(folder).ask(**keywords)
+    study.save(out or folder)
+    print(f"{study}\n\nReport: {Path(out or folder, 'report.html')}")
+
+
 def evaluate(table: str, **keywords: Any) -> None:
     if "out" not in keywords:
         raise InputError("--out is required: name a folder for the results")

@@ -35,16 +35,20 @@ class Knowledge(NamedTuple):
     ] = ()
     first: Annotated[Sequence[str], Option("No other column causes these")] = ()
     last: Annotated[Sequence[str], Option("These cause no other column")] = ()
+    inputs: Annotated[
+        Sequence[str],
+        Option("Set from outside: nothing causes them, not even each other"),
+    ] = ()
     given: Sequence[Given] = ()  # the table's own; what is known of a column holds for its past
 
     @property
     def names(self) -> list[str]:
-        groups = [*self.required, *self.forbidden, *self.tiers, self.first, self.last]
+        groups = [*self.required, *self.forbidden, *self.tiers, self.first, self.last, self.inputs]
         return [name for group in groups for name in group]
 
     @property
     def earliest(self) -> list[str]:
-        return [*self.first, *(self.tiers[0] if self.tiers else ())]
+        return [*self.inputs, *self.first, *(self.tiers[0] if self.tiers else ())]
 
     def matrices(self, names: Sequence[Hashable]) -> tuple[np.ndarray, np.ndarray]:
         """The permitted and the required edges, as `[parent, child]`."""
@@ -62,9 +66,10 @@ class Knowledge(NamedTuple):
             permitted[np.ix_(among(tier), earlier)] = False
             earlier |= among(tier)
         if len(self.tiers) == 1:  # it could say nothing else than that it precedes the rest
-            permitted[np.ix_(~earlier & ~among(self.first), earlier)] = False
-        permitted[np.ix_(~among(self.first), among(self.first))] = False
+            permitted[np.ix_(~earlier & ~among([*self.first, *self.inputs]), earlier)] = False
+        permitted[np.ix_(~among([*self.first, *self.inputs]), among(self.first))] = False
         permitted[np.ix_(among(self.last), ~among(self.last))] = False
+        permitted[:, among(self.inputs)] = False
         for name, origin, _, target in self.given:
             permitted[index[name]] = permitted[index[origin]] | among([origin]) if origin else True
             if target:

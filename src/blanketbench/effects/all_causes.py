@@ -1,32 +1,33 @@
-"""Each column's total effect on an outcome, over the posterior's graphs.
+"""Which columns' total effects on an outcome the posterior's graphs settle.
 
-Each graph says whether a path leads to the outcome, and what to adjust for. The interval is that of
-the mixture, so it holds the doubt about the graph (after Pensar et al., 2020). A graph without the
-path does not show that the effect is 0, so the interval also holds what the rows would allow.
+Each graph says whether a path leads to the outcome, and what to adjust for. Where they disagree on
+the path or on the answer, there is no figure, and a question instead. A graph without the path does
+not show that the effect is 0, so the interval then holds what the rows would allow.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from blanketbench.checks.warning import flag
 from blanketbench.core.case import AllRows
 from blanketbench.core.seeds import derive_rng
 from blanketbench.core.table import Origin
+from blanketbench.core.words import listed
 from blanketbench.effects import roles
 from blanketbench.effects.confounded import under_graph
 from blanketbench.effects.fit import Fit, Target
 from blanketbench.effects.intervals import Estimate, spanning
 from blanketbench.effects.question import Question
-from blanketbench.effects.results import Caveat, result_table
+from blanketbench.effects.results import BY_GRAPHS, NO_PATH, Caveat, result_table
 from blanketbench.effects.sample import Sample, contrasts_of
 from blanketbench.models.coding import unordered_columns
+from blanketbench.models.conditional import determining
 from blanketbench.models.constants import SUREST
 from blanketbench.posterior.conditioning import plausible_dags
 from blanketbench.posterior.posterior import Posterior
@@ -34,7 +35,7 @@ from blanketbench.posterior.posterior import Posterior
 MOST_SETS = 12  # the commonest adjustment sets stand for the rest
 IMPUTATIONS = 3  # for each of the many regressions
 OPEN = 0.1, 0.9  # between these, a note says what the answer hangs on
-NORMAL_POINTS = ndtri((np.arange(1000) + 0.5) / 1000)
+JUDGED_ROWS = 2000  # for whether some columns determine another
 APART = 2.5  # standard errors between two answers
 CONSULTED = 10  # graphs without a path, for what a bound adjusts for
 CONFOUNDED = "By your graph, a hidden cause confounds this figure."
@@ -48,6 +49,13 @@ class Cause(NamedTuple):
     place: int  # in the table, which has a column for each lag
 
 
+class Verdict(NamedTuple):
+    estimate: Estimate = Estimate(np.nan, np.nan, np.nan)
+    note: str = ""
+    caveat: Caveat = Caveat.NONE
+    method: str = ""
+
+
 class AllCauses:
     def __init__(self, posterior: Posterior, rows: AllRows, question: Question, seed: int) -> None:
         """`rows` have the posterior's columns."""
@@ -58,6 +66,8 @@ class AllCauses:
         self.sample = Sample(rows, [self.outcome], seed, question.horizon)
         self.places = {origin: place for place, origin in enumerate(self.table.origins)}
         self.above_outcome = [self._above_outcome(dag) for dag in self.dags]
+        self.inputs = {self.names.index(name) for name in posterior.case.knowledge.inputs}
+        self.inputs -= {self.outcome} if self.permitted[:, self.outcome].any() else self.inputs
         self.unordered = unordered_columns(self.table.columns)
         self.fit = cache(self._fit)
         self.causes = [
@@ -108,7 +118,9 @@ class AllCauses:
     def _adjustments(self, cause: Cause) -> Iterator[Adjustment | None]:
         """For each draw; None where no path leads to the outcome."""
         for dag, above in zip(self.dags, self.above_outcome, strict=True):
-            if cause.place not in above:
+            if cause.place in self.inputs:
+                yield tuple(sorted({*self.inputs, *dag.pred[cause.place]} - {cause.place}))
+            elif cause.place not in above:
                 yield None
             elif cause.lag:  # the outcome's other causes may lie after it, or beyond the last lag
                 yield tuple(sorted(dag.pred[cause.column]))
@@ -126,45 +138,23 @@ class AllCauses:
 
     def _rows(self, cause: Cause, users: nx.DiGraph | None) -> Iterator[dict[str, Any]]:
         self.fit.cache_clear()  # each fit holds its own copy of the rows
-        sets = list(self._adjustments(cause))
-        counts = Counter(adjusted for adjusted in sets if adjusted is not None)
-        share, common = counts.total() / len(sets), dict(counts.most_common(MOST_SETS))
-        weights = np.array(list(common.values())) / max(sum(common.values()), 1)
-        pathless = [dag for dag, adjusted in zip(self.dags, sets, strict=True) if adjusted is None]
-        consulted = pathless[:: len(pathless) // CONSULTED + 1]
-        is_bounded = share < OPEN[1] and self.permitted[cause.place, self.outcome]
-        bounding = self._bounding_set(cause, consulted) if is_bounded else ()
-        typical = self.fit(cause, next(iter(common), bounding))
-        follows = share < OPEN[0] and is_bounded and self._follows(cause, consulted)
+        adjusted, verdicts = self._judge(cause)
+        typical = self.fit(cause, adjusted)
         under = users and under_graph(users, self.sample, typical.target, partial(self.fit, cause))
         for index, contrast in enumerate(typical.target.contrasts.words):
-            parts = {adjusted: self.fit(cause, adjusted).estimates[index] for adjusted in common}
-            estimate = _mixture(list(parts.values()), share * weights)
-            notes, caveat = [self._why_either(cause, sets, parts)], Caveat.NONE
-            if is_bounded:
-                bound = self.fit(cause, bounding).estimates[index]
-                estimate = spanning([estimate, bound])
-            if OPEN[0] <= share < OPEN[1]:
-                size = "an effect" if notes[0] else str(typical.estimates[index])
-                notes.insert(0, f"No effect, or {size} if {self._why_a_path(cause, pathless)}.")
-            if any(notes):
-                caveat = Caveat.CASES
-            elif follows and bound.low * bound.high > 0:
-                notes, caveat = [self._follows_note(bound)], Caveat.FOLLOWS
-            notes.append(typical.turning_note() if share >= OPEN[0] else "")
-            if_cause = weights @ [part.effect for part in parts.values()] if common else np.nan
+            estimate, note, caveat, method = verdicts(index)
             row = {
                 "cause": self.names[cause.column],
                 "contrast": contrast,
                 "lag": cause.lag,
                 **self.chances(self.names[cause.column], cause.lag),
                 **estimate._asdict(),
-                "adjust_for": typical.adjusted_names,
-                "effect_if_cause": if_cause,
+                "adjust_for": typical.adjusted_names if method else "",
+                "effect_if_cause": estimate.effect if method == BY_GRAPHS else np.nan,
                 **self.fit(cause, ()).estimates[index].as_columns("unadjusted"),
-                "note": " ".join(filter(None, notes)),
+                "note": note,
                 "estimand": "ate" if len(typical.target.contrasts.levels) else "slope",
-                "method": f"{typical.method}, over graphs",
+                "method": method,
                 "rows": int(typical.rows.sum()),
                 "caveat": caveat,
             }
@@ -174,37 +164,85 @@ class AllCauses:
                 row |= {"caveat": Caveat.HIDDEN, "note": f"{CONFOUNDED} {row['note']}".strip()}
             yield row
 
+    def _judge(self, cause: Cause) -> tuple[Adjustment, Callable[[int], Verdict]]:
+        """The usual adjustment set, and the verdict on each contrast."""
+        sets = list(self._adjustments(cause))
+        counts = Counter(adjusted for adjusted in sets if adjusted is not None)
+        share, common = (
+            counts.total() / len(sets),
+            [one for one, _ in counts.most_common(MOST_SETS)],
+        )
+        pathless = [dag for dag, adjusted in zip(self.dags, sets, strict=True) if adjusted is None]
+        if share < OPEN[0]:
+            return self._without_path(cause, pathless[:: len(pathless) // CONSULTED + 1])
+        if share < OPEN[1]:
+            question = self._ask_about_the_path(cause, pathless)
+            return common[0], lambda _: Verdict(note=question, caveat=Caveat.CASES)
+        if sources := self._determining(cause, common[0]):
+            note = f"It follows from {listed(sources)}, so it has no effect apart from theirs."
+            return common[0], lambda _: Verdict(note=note, caveat=Caveat.OVERLAP)
+
+        def verdict(index: int) -> Verdict:
+            parts = {adjusted: self.fit(cause, adjusted).estimates[index] for adjusted in common}
+            if question := self._ask_about_the_sets(cause, sets, parts):
+                return Verdict(note=question, caveat=Caveat.CASES)
+            return Verdict(
+                parts[common[0]], self.fit(cause, common[0]).turning_note(), method=BY_GRAPHS
+            )
+
+        return common[0], verdict
+
+    def _without_path(
+        self, cause: Cause, dags: Sequence[nx.DiGraph]
+    ) -> tuple[Adjustment, Callable[[int], Verdict]]:
+        if not self.permitted[cause.place, self.outcome]:
+            return (), lambda _: Verdict(Estimate(0, 0, 0), method=NO_PATH)
+        bounding, outcome = self._bounding_set(cause, dags), self.names[self.outcome]
+
+        def verdict(index: int) -> Verdict:
+            bound = self.fit(cause, bounding).estimates[index]
+            if bound.low * bound.high > 0 and self._follows(cause, dags):
+                note = f"The graphs draw it as an effect of {outcome}. If it came first, give "
+                return Verdict(note=f"{note}{flag('last', outcome)}.", caveat=Caveat.FOLLOWS)
+            return Verdict(spanning([Estimate(0, 0, 0), bound]), method=NO_PATH)
+
+        return bounding, verdict
+
+    def _determining(self, cause: Cause, adjusted: Adjustment) -> list[str]:
+        if self.table.lags:  # a smooth series all but follows from its past
+            return []
+        values, columns = (
+            self.table.take(np.arange(self.table.rows)[:JUDGED_ROWS]).numbers(),
+            self.table.columns,
+        )
+        return [self.names[n] for n in determining(columns, values, cause.place, adjusted)]
+
     def _follows(self, cause: Cause, dags: Sequence[nx.DiGraph]) -> bool:
         return 2 * sum(dag.has_edge(self.outcome, cause.place) for dag in dags) > len(dags)
 
-    def _follows_note(self, bound: Estimate) -> str:
-        outcome = self.names[self.outcome]
-        return (
-            f"The graphs draw it as an effect of {outcome}. If it came first, its effect is "
-            f"{bound}; {flag('last', outcome)} says so."
-        )
-
-    def _why_a_path(self, cause: Cause, pathless: Sequence[nx.DiGraph]) -> str:
+    def _ask_about_the_path(self, cause: Cause, pathless: Sequence[nx.DiGraph]) -> str:
         on_paths = [
             list(above.edges(nx.descendants(above, cause.place) | {cause.place}))
             for above in self.above_outcome
             if cause.place in above
         ]
-        return self._telling_order(on_paths, pathless) or "its weak path to the outcome is real"
+        question = self._telling_order(on_paths, pathless)
+        named = flag("exposure", self.names[cause.column])
+        return question or f"Its path to the outcome is in doubt. If it came first, give {named}."
 
-    def _why_either(
+    def _ask_about_the_sets(
         self, cause: Cause, sets: list[Adjustment | None], parts: dict[Adjustment, Estimate]
     ) -> str:
         """Nothing, unless a fair share of the draws give another answer than the commonest set."""
-        usual = next(iter(parts.values()), Estimate())
+        usual = next(iter(parts.values()))
         apart = [
             adjusted
             for adjusted, part in parts.items()
-            if abs(part.effect - usual.effect) > APART * max(part.error, usual.error)
+            if abs(part.effect - usual.effect) > APART * min(part.error, usual.error)
         ]
         draws = list(zip(self.dags, sets, strict=True))
         others = [dag for dag, adjusted in draws if adjusted in apart]
-        if len(others) < OPEN[0] * len(sets):
+        if len(others) < OPEN[0] * sum(adjusted in parts for adjusted in sets):
             return ""
         near = {cause.place, self.outcome}.union(*parts)
         chosen = [
@@ -212,8 +250,9 @@ class AllCauses:
             for dag, adjusted in draws
             if adjusted in parts and adjusted not in apart
         ]
-        condition = self._telling_order(chosen, others) or "the commonest graph holds"
-        return f"The graphs disagree: {usual} if {condition}. Otherwise {parts[apart[0]]}."
+        named = flag("exposure", self.names[cause.column])
+        question = self._telling_order(chosen, others)
+        return question or f"It depends on which columns came before it: give {named} --adjust ..."
 
     def _telling_order(self, chosen: Sequence[list[Edge]], others: Sequence[nx.DiGraph]) -> str:
         """The order of two columns that best tells the chosen draws from the others, if any does.
@@ -230,20 +269,9 @@ class AllCauses:
         if edge is None or 2 * among_others[edge[::-1]] < len(others) - among_others[edge]:
             return ""
         source, target = (self.names[end] for end in edge)
-        if target in self.posterior.case.knowledge.earliest:
+        if self.table.origins[edge[0]].lag or not self.permitted[edge[::-1]]:
             return ""
-        return f"{source} comes before {target}; {flag('forbid', target, source)} says so"
-
-
-def _mixture(parts: list[Estimate], weights: np.ndarray) -> Estimate:
-    """Normal `parts`, and no effect with the weight that is left."""
-    spreads = ((part.high - part.low) / (2 * 1.96) * NORMAL_POINTS for part in parts)
-    points = np.concatenate(
-        [[0], *(p.effect + spread for p, spread in zip(parts, spreads, strict=True))]
-    )
-    masses = np.r_[
-        max(1 - weights.sum(), 0), np.repeat(weights / len(NORMAL_POINTS), len(NORMAL_POINTS))
-    ]
-    low, high = np.quantile(points, [0.025, 0.975], weights=masses, method="inverted_cdf")
-    mean = float(masses @ points)
-    return Estimate(mean, min(low, mean), max(high, mean))
+        return (
+            f"Did {source} come before {target}? If so, give {flag('forbid', target, source)}; if "
+            f"after, {flag('forbid', source, target)}."
+        )

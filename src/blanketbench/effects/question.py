@@ -1,6 +1,6 @@
 """What a user can ask of a table. This module stays quick to import."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from blanketbench.core.drawn import Drawn
@@ -10,7 +10,7 @@ from blanketbench.core.option import Option
 class Question(NamedTuple):
     """What you ask."""
 
-    outcome: Annotated[str | None, Option("Estimate each other column's effect on this one")] = None
+    outcome: Annotated[str | None, Option("What predicts this column, and what affects it")] = None
     exposure: Annotated[str | None, Option("Estimate this column's effect, on all rows")] = None
     dag: Annotated[
         Drawn | None, Option("Your own graph, to check", "FILE", given_as=str | None)
@@ -31,3 +31,7 @@ class Question(NamedTuple):
     instrument: Annotated[
         str | None, Option("This column affects the outcome only through the exposure")
     ] = None
+    set: Annotated[
+        Mapping[str, str | float],
+        Option("Simulate every column with this one so set", "COLUMN=VALUE", nargs="+"),
+    ] = {}

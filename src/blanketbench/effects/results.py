@@ -17,6 +17,7 @@ ESTIMANDS = {
     "within": "averaged within the fixed effects, most where the exposure varies most",
     "late": "averaged over the rows that the instrument moves",
 }
+BY_GRAPHS, NO_PATH = "regression, where the graphs agree", "no path in the graphs"  # methods
 SINCE = "periods since"  # the `level` of a curve that follows an exposure from its start
 COLUMNS = {
     "effects": [

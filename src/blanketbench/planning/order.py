@@ -31,20 +31,23 @@ def place_columns(table: Table, knowledge: Knowledge, question: Question) -> Pla
     in_order = knowledge._replace(forbidden=()).matrices(names)[0]
     leads_to = reachable(required)
     precedes = (in_order & ~in_order.T) | leads_to
+    if question.outcome in knowledge.inputs:
+        raise InputError(f"--outcome: {question.outcome!r} is an input, which nothing can affect")
     if precedes[outcome, cause]:
         raise InputError(
             f"--exposure: your knowledge puts the outcome {question.outcome!r} before "
             f"{question.exposure!r}, which then cannot affect it: change one of them"
         )
     # An exposure in --first has no cause, as in a trial, and columns may yet have come before it.
-    by_tier = knowledge._replace(forbidden=(), first=()).matrices(names)[0]
+    by_tier = knowledge._replace(forbidden=(), first=(), inputs=()).matrices(names)[0]
     is_later = (by_tier & ~by_tier.T)[cause] | leads_to[cause] | leads_to[outcome]
     is_named = np.isin(names, [*question.adjust, question.by or ""])
     for place in np.flatnonzero(is_named & is_later):
         flag = "--by" if names[place] == question.by else "--adjust"
         raise InputError(f"{flag}: your knowledge puts {names[place]!r} after the exposure")
 
-    is_before = is_named | precedes[:, cause]
+    # An input's effect holds the other inputs fixed.
+    is_before = is_named | precedes[:, cause] | (np.isin(names, knowledge.inputs) & ~is_later)
     if question.adjust_all:
         is_before |= ~is_later & (permitted[:, cause] | ~in_order[:, cause])
     is_after = ~is_before & (is_later | ~permitted[:, cause])

@@ -8,7 +8,13 @@ from blanketbench.core.equivalence import to_cpdag
 from blanketbench.core.graph import arrows, chained, skeleton
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.learners.orders.search import OrderSearch
-from blanketbench.models.constants import BACKGROUND, KEPT_OF_SUSPECT, ODD_SHARE, PRIOR_FIT
+from blanketbench.models.constants import (
+    BACKGROUND,
+    BEARABLE_MISFIT,
+    KEPT_OF_SUSPECT,
+    ODD_SHARE,
+    PRIOR_FIT,
+)
 from blanketbench.models.family import FamilyModel
 from blanketbench.posterior.latent import associations, common_factor, explained_by_third
 from blanketbench.posterior.misfit import evidence_of_fit
@@ -18,11 +24,13 @@ AUDIT_RESTARTS = 10
 
 
 def weigh_doubt(
-    case: Case, model: FamilyModel, consensus: Consensus, rng: np.random.Generator
+    case: Case, model: FamilyModel, consensus: Consensus, warming: float, rng: np.random.Generator
 ) -> Doubt:
+    """`warming` is the temperature from a typical family's uneven noise, in any of its terms."""
     (permitted, required), in_whole = case.constraints, _in_one_whole(case)
     is_open = skeleton(permitted) & ~skeleton(required) & ~in_whole
     evidence, audit = evidence_of_fit(model, consensus, is_open), _audit(case, model, rng)
+    evidence["uneven"] -= (warming - 1) * BEARABLE_MISFIT
     # Were the model right, few of these would go backwards; and otherwise, half.
     evidence["order"] = float(np.log([2 * (1 - ODD_SHARE), 2 * ODD_SHARE]) @ audit)
     # An arrow must earn its trust. A link fades only as far as the evidence is for a misfit.

@@ -52,7 +52,9 @@ def fit_posterior(
         )
         model, proposals = restore_model(case, state), [*proposals, first_dag]
     draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
-    doubt = weigh_doubt(case, model, consensus, rng)
+    doubt = weigh_doubt(
+        case, model, consensus, 1 if case.table.lags else state.misfit_temperature, rng
+    )
     consensus = doubted(consensus, doubt, case)
     return Posterior(
         case._replace(truth=None, further=None),

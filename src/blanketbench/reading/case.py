@@ -13,7 +13,7 @@ from blanketbench.reading.graphs.binding import read_graph
 from blanketbench.reading.names import Names, column_named
 
 FLAGS = {"required": "--require", "forbidden": "--forbid", "tiers": "--tier"}
-LISTS = ("first", "last")  # of columns; the other kinds are lists of lists
+LISTS = ("first", "last", "inputs")  # of columns; the other kinds are lists of lists
 
 
 def read_truth(source: Any, names: Names) -> tuple[Graph, list[str]]:
@@ -64,6 +64,8 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
         raise InputError(f"{twice[0]!r} is in two tiers: keep it in one")
     if both := [name for name in knowledge.first if name in knowledge.last]:
         raise InputError(f"{both[0]!r} is both first and last: keep it in one")
+    if both := [name for name in knowledge.inputs if name in knowledge.last]:
+        raise InputError(f"{both[0]!r} is both an input and last: keep it in one")
     for earlier, later in combinations(knowledge.tiers, 2):
         for one, other in product(earlier, later):
             is_early = other in knowledge.first and one not in knowledge.first
@@ -79,5 +81,5 @@ def check_knowledge(knowledge: Knowledge, names: list[str]) -> None:
         parent, child = np.argwhere(required & ~permitted)[0]
         raise InputError(
             f"the edge {names[parent]!r} to {names[child]!r} is required, but is also forbidden "
-            "or points into an earlier tier, into --first or out of --last"
+            "or points into an earlier tier, into --first or --inputs, or out of --last"
         )

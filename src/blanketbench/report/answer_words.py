@@ -6,11 +6,11 @@ import pandas as pd
 
 from blanketbench.checks.warning import flag
 from blanketbench.core.words import counted, listed, some
-from blanketbench.effects.results import Caveat
+from blanketbench.effects.results import NO_PATH, Caveat
 from blanketbench.report.exposure_words import size
 from blanketbench.report.findings import Answers
 
-LIKELY_CAUSE, POSSIBLE_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 0.1, 7, 8
+LIKELY_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 7, 8
 BESIDE_EXPOSURE = 3
 EDITS = {
     "forbidden": "Settle {source} → {target}: it goes against the order or the bans that you gave",
@@ -33,22 +33,30 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
     """`undirected` are the outcome's open links. Beside an exposure, there are fewer lines."""
     assert answers.effects is not None
     effects, exposure = answers.effects, answers.question.exposure
-    is_shown = (effects["is_cause"] >= POSSIBLE_CAUSE) | (effects["caveat"] == Caveat.FOLLOWS)
-    is_other, is_withheld = effects["cause"] != exposure, effects["caveat"] == Caveat.DESIGN
-    shown, withheld = effects[is_shown & is_other & ~is_withheld], effects[is_other & is_withheld]
+    others = effects[effects["cause"] != exposure]
+    has_figure, is_withheld = others["effect"].notna(), others["caveat"] == Caveat.DESIGN
+    shown = others[has_figure & (others["method"] != NO_PATH)]
+    shown = shown[(shown["is_cause"] > 1 - LIKELY_CAUSE) | (shown["low"] * shown["high"] > 0)]
     largest = shown["effect"].abs().groupby([shown["cause"], shown["lag"]], sort=False).idxmax()
-    rows = shown.loc[largest]
-    follows = rows[rows["caveat"] == Caveat.FOLLOWS]
-    causes = rows.drop(follows.index).head(BESIDE_EXPOSURE if exposure else MOST_DRIVERS)
+    rows, follows = shown.loc[largest], others[others["caveat"] == Caveat.FOLLOWS]
+    causes = rows.head(BESIDE_EXPOSURE if exposure else MOST_DRIVERS)
     lines = [_effect(row) for row in causes.itertuples()]
     if linked := list(dict.fromkeys([*undirected, *follows["cause"]])):
         last = flag("last", answers.question.outcome or "")
         hint = f"Linked, with the direction open: {some(linked)}."
         hint += f" If they came first, say so with {last}."
         lines.insert(0, hint)
-    if more := len(rows) - len(causes) - len(follows):
+    if more := len(rows) - len(causes):
         lines.append(f"effects.tsv has {more} more.")
-    for note, causes in withheld.groupby("note", sort=False)["cause"]:
+    unsettled = others[~has_figure & ~is_withheld].drop(follows.index, errors="ignore")
+    if len(unsettled):
+        names, first = unsettled["cause"].unique().tolist(), unsettled.iloc[0]
+        is_asked = first["cause"] in linked
+        question = (
+            "" if is_asked else f" For {first['cause']}:" * (len(names) > 1) + f" {first['note']}"
+        )
+        lines.append(f"No figure for {some(names)}.{question}")
+    for note, causes in others[is_withheld].groupby("note", sort=False)["cause"]:
         lines.append(f"No figure for {some(causes.unique().tolist())}. {note}")
     return lines or ["No other column has a likely path to it."]
 
@@ -92,8 +100,6 @@ def _effect(row: Any) -> str:
     when = f", {counted(row.lag, 'step')} earlier" if row.lag else ""
     chance = f"{row.is_cause:.0%} likely a cause"
     chance += " if nothing is hidden" if row.caveat == Caveat.HIDDEN else ""
-    if row.caveat == Caveat.CASES:  # a mean would be true of no graph
-        return f"{row.cause} ({row.contrast}{when}), {chance}. {row.note}"
     return f"{row.cause} ({row.contrast}{when}): {size(row)}, {chance}. {row.note}".strip()
 
 

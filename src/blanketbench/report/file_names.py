@@ -5,17 +5,20 @@ from typing import Any
 
 PICTURES = ("svg", "pdf", "png")
 OF_AN_EXPOSURE = ("plan", "cases", "levels", "balance", "curve")
+OF_AN_OUTCOME = ["blanket.tsv", "ranking.tsv", "associations.tsv"]
 
 
 def result_names(learners: list[str], settings: Mapping[str, Any]) -> list[str]:
-    names = ["report.html", "config.yaml", "scores.tsv", "pairs.tsv", "warnings.tsv", "methods.md"]
-    names += ["network.bif", "network-names.tsv"]
+    names = ["report.html", "config.yaml", "pairs.tsv", "warnings.tsv", "methods.md"]
+    names += ["network.bif", "network-names.tsv", *["scores.tsv"] * bool(learners)]
     names += [
         f"graphs/consensus.{kind}" for kind in ("tsv", "graphml", "dot", "dagitty", *PICTURES)
     ]
     asked = {"outcome": "effects.tsv", "dag": "check.tsv", "hidden": "graphs/pag.tsv"}
     names += [name for key, name in asked.items() if settings.get(key)]
     names += [f"{name}.tsv" for name in (OF_AN_EXPOSURE if settings.get("exposure") else ["plan"])]
+    names += OF_AN_OUTCOME if settings.get("outcome") and not settings.get("exposure") else []
+    names += ["what-if.tsv"] if settings.get("set") else []
     names += ["subgroups.tsv"] if settings.get("by") else []
     names += ["rankers.tsv", "interactions.tsv"] if settings["rankers"] else []
     return names + [f"graphs/{name}.tsv" for name in learners]

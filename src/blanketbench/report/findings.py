@@ -30,6 +30,12 @@ class Answers(NamedTuple):
     omitted: Mapping[str, list[str]] = {}  # from the user's graph, with what each may drive
     pag: Graph | None = None
     withheld: Sequence[TableWarning] = ()  # the `columns` of each get no figure as causes
+    blanket: pd.DataFrame | None = None  # of an outcome with no exposure, as are the next two
+    ranking: pd.DataFrame | None = None
+    associations: pd.DataFrame | None = None
+    what_if: pd.DataFrame | None = None  # empty if it hangs on the `open_question`
+    outcomes: pd.DataFrame | None = None  # the outcome's histogram, before and after
+    open_question: str = ""
 
     @property
     def left_out(self) -> list[str]:

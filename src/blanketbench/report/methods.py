@@ -165,7 +165,7 @@ def _graph(findings: Findings) -> Iterator[str]:
         f"With Blanketbench {versions['blanketbench']} (Python {versions['python']}, seed "
         f"{findings.config['seed']}), we drew {posterior.draws.size} directed acyclic graphs by "
         "Markov chain Monte Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016), "
-        f"starting from the graphs of {listed(['a search over orders', *seeded])}. The {CHAINS} "
+        f"starting from the graphs of {listed(['our own search', *seeded])}. The {CHAINS} "
         f"chains agreed on {posterior.convergence.agreement:.0%} of the links."
     )
     if unseeded:
@@ -197,6 +197,8 @@ def _graph(findings: Findings) -> Iterator[str]:
         assumed.append(f"variables come in the order {', then '.join(tiers)}")
     if known.first:
         assumed.append(f"no other variable causes {listed(known.first)}")
+    if known.inputs:
+        assumed.append(f"{listed(known.inputs)} were set from outside")
     if known.last:
         assumed.append(f"no other variable is caused by {listed(known.last)}")
     if assumed:
@@ -212,20 +214,21 @@ def _answers(findings: Findings) -> Iterator[str]:
         )
     if answers.named:
         yield from _exposure(answers.named, answers.question, answers.scale)
-    if answers.effects is not None:
-        model = (
-            "logistic"
-            if table.column(answers.question.outcome or "").scale == Scale.BINARY
-            else "linear"
+    if answers.blanket is not None and not answers.blanket.empty:
+        yield (
+            f"The Markov blanket of {answers.question.outcome} was read from the drawn graphs. "
+            "Relevances and curves are associations, from a penalised regression with curves and "
+            "pairwise interactions."
         )
-        model = model if findings.case.dependence.groups is None else "fixed-effects linear"
+    if answers.effects is not None:
+        how = "regression" if table.lags else "the estimator of a named exposure"
         yield (
             f"{'Other total' if answers.named else 'Total'} effects on {answers.scale} were "
-            f"estimated in each drawn graph by {model} regression on its adjustment set (Henckel "
-            "et al., 2022), with curves and interactions where they were evident, standardised "
-            "over the sample. Their 95% intervals are those of the mixture over graphs, widened "
-            "for a doubtful cause to what its regression allows."
+            f"estimated by {how}, and only where nine in ten drawn graphs agreed on the path, and "
+            "their adjustment sets (Henckel et al., 2022) on the answer."
         )
+    if answers.what_if is not None and not answers.what_if.empty:
+        yield "The settings were simulated through each drawn graph, with redrawn parameters."
     if answers.check is not None:
         yield (
             "The independences that our prior graph implies were tested by the covariance of "

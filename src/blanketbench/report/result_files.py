@@ -21,16 +21,19 @@ REPEATABLE = """\
 # That writes to results/evaluate/. To update the files beside this one, run `evaluate` again.
 """
 FROM_MEMORY = "# To repeat this study, save its data frame, and name that file as the `table`.\n"
+OF_LEARN = "# The settings that `blanketbench learn` was given.\n"
 # These get six digits and not six decimals: an effect of one dollar can be far smaller than that.
 ON_ANY_SCALE = [f"{name}.tsv" for name in ("effects", *OF_AN_EXPOSURE, "subgroups", "check")]
+ON_ANY_SCALE += ["associations.tsv", "what-if.tsv"]
 IN_THE_PAGE = (
     *("graphs/consensus.svg", "graphs/consensus.tsv", "pairs.tsv", *ON_ANY_SCALE),
-    *("graphs/pag.tsv", "scores.tsv", "methods.md"),
+    *("graphs/pag.tsv", "scores.tsv", "blanket.tsv", "ranking.tsv", "methods.md"),
 )
 
 
 def config_text(config: dict[str, Any]) -> str:
     heading = REPEATABLE if config["evaluate"]["table"] else FROM_MEMORY
+    heading = heading if config["evaluate"]["learners"] else OF_LEARN
     return heading + yaml.safe_dump(config, sort_keys=False)
 
 
@@ -54,6 +57,8 @@ class ResultFiles:
             "graphs/consensus.dagitty": partial(exports.to_dagitty, findings),
             **{f"graphs/consensus.{kind}": partial(picture.render, kind) for kind in PICTURES},
         }
+
+        self.names = [name for name in self.names if name in self.writers]  # format 3 has fewer
 
     def __getitem__(self, name: str) -> bytes:
         if name not in self.made:

@@ -10,7 +10,7 @@ from blanketbench.core.words import counted, listed, some
 from blanketbench.learners.words import describe
 from blanketbench.posterior.diagnostics import discount
 from blanketbench.posterior.posterior import Ground
-from blanketbench.report import answer_words, exposure_words
+from blanketbench.report import answer_words, exposure_words, use_words
 from blanketbench.report.findings import Answers, Findings
 from blanketbench.report.link_words import is_open, link_line, order_questions
 from blanketbench.report.links import SURE, Link, leading_links
@@ -69,12 +69,21 @@ def summarise(findings: Findings) -> Summary:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
             sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
+        elif answers.blanket is not None and len(answers.blanket):
+            headline, lines = (
+                use_words.blanket_headline(answers),
+                [*use_words.blanket_lines(answers)],
+            )
+            sections.append(Section("Associations, each with the others held fixed", lines))
         sections.append(Section(title + effect, answer_words.driver_lines(answers, undirected)))
     if answers.check is not None:
         title = (
             "What to change" if answers.effects is None else answer_words.check_headline(answers)
         )
         sections.append(Section(title.removesuffix("."), answer_words.check_lines(answers)))
+    if answers.what_if is not None:
+        headline = use_words.what_if_headline(answers)
+        sections.insert(0, Section("What would follow", use_words.what_if_lines(answers)))
     if not sections and between and findings.advice.beats_empty:
         lines = [link_line(findings, link, lead) for link in between[:MOST_LINKS]]
         sections.append(Section("The surest links", lines))
@@ -112,7 +121,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
         )
     if answers.named and answers.named.allows_for_a_hidden_cause:
         yield "The exposure's effect allows for a hidden cause; the others and the graph do not."
-    elif answers.effects is not None:
+    elif answers.effects is not None or answers.what_if is not None:
         yield "The effects assume that no cause of two columns is missing from the table."
     elif not answers.pag and links:
         yield "A link is a dependence, not proof of a cause: the table may lack what drives both."
@@ -165,7 +174,7 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
             else "gather more rows"
         )
         yield f"Check how the table was read, with `blanketbench inspect`, or {more}."
-    else:
+    elif findings.entries:
         entry = next(entry for entry in findings.entries if entry.name == findings.recommended)
         tied = scores.loc[scores["tied"], "learner"].tolist()
         level = f" It cannot be told from {listed(tied)}." if tied else ""

@@ -21,6 +21,10 @@ def table_makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
         "interactions.tsv": findings.rankings.interactions,
         "effects.tsv": answers.effects,
         "check.tsv": answers.check,
+        "blanket.tsv": answers.blanket,
+        "ranking.tsv": answers.ranking,
+        "associations.tsv": answers.associations,
+        "what-if.tsv": answers.what_if,
     }
     if answers.named:
         ready |= {f"{name}.tsv": getattr(answers.named, name) for name in OF_AN_EXPOSURE}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blanketbench.core.table import Scale
 from blanketbench.report.findings import Findings
 
 TICKS = 4
@@ -47,3 +48,16 @@ def forest_rows(findings: Findings) -> list[dict[str, Any]]:
     scales = np.where(effects["contrast"] == "one unit", effects["cause"].map(spreads), 1)
     bars = (effects[["low", "effect", "high"]].to_numpy() * scales[:, None]).tolist()
     return [row | {"bar": bar} for row, bar in zip(effects.to_dict("records"), bars, strict=True)]
+
+
+def association_curves(findings: Findings) -> list[tuple[str, list[dict], Axis | None]]:
+    """Each member's name, its points, and its axis unless it has levels."""
+    table, curves = findings.answers.associations, []
+    for name, own in (
+        [] if table is None else table.dropna(subset="mean").groupby("column", sort=False)
+    ):
+        column = findings.case.table.column(name)
+        is_number = not column.labels and len(column.levels) > 2 and column.scale != Scale.NOMINAL
+        axis = Axis.holding(own["at"].astype(float), 60, 400) if is_number else None
+        curves.append((name, own.to_dict("records"), axis))
+    return curves

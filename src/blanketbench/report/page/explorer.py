@@ -144,6 +144,7 @@ def _tags(findings: Findings) -> dict[str, str]:
     known, question = findings.case.knowledge, findings.answers.question
     tags = {name: f"tier {n}" for n, tier in enumerate(known.tiers, 1) for name in tier}
     tags |= dict.fromkeys(known.first, "first") | dict.fromkeys(known.last, "last")
+    tags |= dict.fromkeys(known.inputs, "input")
     asked = {question.outcome: "outcome", question.exposure: "exposure"}
     return tags | {name: role for name, role in asked.items() if name}
 

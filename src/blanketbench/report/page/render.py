@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from blanketbench.compare.rankers import RANKED_ROWS
-from blanketbench.core.graph import Graph, arrows, blankets, skeleton
 from blanketbench.core.versions import installed_versions
 from blanketbench.learners.words import describe, rerun_flag
 from blanketbench.measures.accuracy import truth_scores
 from blanketbench.measures.catalogue import MEASURES
+from blanketbench.posterior.posterior import Posterior
+from blanketbench.queries.blanket import blanket_table
 from blanketbench.rankers.words import RANKER_WORDS
 from blanketbench.report import answer_words
 from blanketbench.report.bif_export import fitted_dag
@@ -20,10 +21,11 @@ from blanketbench.report.findings import Findings
 from blanketbench.report.links import MOST_LINKS
 from blanketbench.report.methods import methods_paragraph, references
 from blanketbench.report.page import explorer
-from blanketbench.report.page.charts import forest_rows
+from blanketbench.report.page.charts import association_curves, forest_rows
 from blanketbench.report.page.detection import detection_curves
 from blanketbench.report.page.templates import template
 from blanketbench.report.summary import summarise
+from blanketbench.report.use_words import members
 
 MEDIA = {".svg": "image/svg+xml", ".tsv": "text/tab-separated-values", ".md": "text/markdown"}
 
@@ -59,8 +61,13 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         consensus_accuracy=truth_scores(findings.posterior.consensus.graph, findings.case),
         learners=_learner_rows(findings),
         measures=[measure for measure in MEASURES if measure.name in advice.scores],
-        detection=detection_curves(advice.records[advice.records["learner"].isin(findings.voters)]),
-        blankets=_blanket_rows(findings.consensus)[: len(table.present.columns)],
+        detection=findings.entries
+        and detection_curves(advice.records[advice.records["learner"].isin(findings.voters)]),
+        members=[]
+        if findings.answers.blanket is None
+        else members(findings.answers).to_dict("records"),
+        curves=association_curves(findings),
+        blankets=_blanket_rows(findings.posterior),
         rankers=rankers,
         ranker_words=RANKER_WORDS,
         ranked_rows=RANKED_ROWS,
@@ -81,6 +88,8 @@ def _address(name: str, content: bytes) -> str:
 
 
 def _learner_rows(findings: Findings) -> list[dict[str, Any]]:
+    if not findings.entries:
+        return []
     entries = {entry.name: entry for entry in findings.entries}
     best_first = findings.advice.scores.sort_values(
         ["recommended", "expected_f1"], ascending=False, kind="stable"
@@ -93,16 +102,9 @@ def _learner_rows(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
-def _blanket_rows(graph: Graph) -> list[dict[str, Any]]:
-    matrix, names = graph.matrix, graph.names
-    roles = {
-        "parents": arrows(matrix).T,
-        "children": arrows(matrix),
-        "neighbours": matrix & matrix.T,
-        "spouses": blankets(matrix) & ~skeleton(matrix),
-    }
-    return [
-        {"name": name}
-        | {role: [names[n] for n in np.flatnonzero(of[node])] for role, of in roles.items()}
-        for node, name in enumerate(names)
-    ]
+def _blanket_rows(posterior: Posterior) -> list[dict[str, Any]]:
+    rows = []
+    for target, name in enumerate(posterior.case.table.present.names):
+        likely = blanket_table(posterior, target).query("probability > 0.5")
+        rows.append({"name": name, "roles": likely.groupby("role")["column"].agg(list).to_dict()})
+    return rows

@@ -1,0 +1,73 @@
+"""The graph of a table, with no comparison of learners. The `learn` command is this function."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from blanketbench.analysis.answer import answer
+from blanketbench.analysis.keywords import OfEvaluate, PathLike, settings_of, taking
+from blanketbench.analysis.out_folder import OutFolder
+from blanketbench.analysis.prepare import prepare_case, read_as_told
+from blanketbench.analysis.question import read_question
+from blanketbench.analysis.study import Study, spelt_settings
+from blanketbench.compare.advice import Advice
+from blanketbench.compare.budget import Effort, most_rows
+from blanketbench.compare.rankers import Rankings
+from blanketbench.compare.tasks import USERS_CASE, case_seed
+from blanketbench.core.errors import InputError
+from blanketbench.core.option import part_of
+from blanketbench.core.seeds import derive_rng
+from blanketbench.core.threads import useful_threads
+from blanketbench.effects.question import Question
+from blanketbench.posterior.fit import fit_posterior
+from blanketbench.posterior.relevance import relevances
+from blanketbench.posterior.restore import restore_model
+from blanketbench.report.file_names import result_names
+from blanketbench.report.findings import Findings
+
+
+@taking(OfEvaluate)
+def learn(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
+    """Learn a table's graph by Bayesian model averaging, and keep the model for questions.
+
+    The keywords are `evaluate`'s, but for `learners` and `profile`.
+
+    Examples
+    --------
+    >>> study = bb.learn(frame, inputs=["air", "feed"])
+    >>> study.blanket("yield"), study.predict(new_rows, "yield")
+    >>> study.simulate({"feed": 5})
+    """
+    settings = settings_of(keywords, OfEvaluate)
+    settings |= {"table": table, "budget": settings.get("budget", Effort.budget)}
+    if settings.pop("learners", None) or settings.pop("profile", None):
+        raise InputError("`learn` runs no learners: for --learner or --profile, use `evaluate`")
+    out, cores, seed = (settings.pop(key, None) for key in ("out", "cores", "random_state"))
+    with threadpool_limits(1):  # as in a worker, since threads change the rounding
+        read = read_as_told(settings)
+        settings |= {"rows": most_rows(settings["budget"], len(read.table.columns))}
+        case, description, rows = prepared = prepare_case(read, settings, seed := seed or 0)
+        asked = read_question(part_of(Question, settings), *prepared)
+        settings = spelt_settings(settings, read.keys, case.knowledge, asked.question)
+        settings |= {"learners": [], "rankers": [], "notes": []}
+        if out is not None:
+            OutFolder(Path(out)).check_free(
+                result_names([], settings | {"dag": asked.question.dag})
+            )
+        own_seed, threads = case_seed(seed, USERS_CASE), useful_threads(cores or 1, case.table.rows)
+        posterior = fit_posterior(case, [], derive_rng(own_seed, "consensus"), threads)
+        model = restore_model(posterior.case, posterior.state)
+        relevance = relevances(case, model, derive_rng(own_seed, "relevance"))
+        answers = answer(posterior, rows, asked, own_seed)
+    scores = pd.DataFrame(columns=["learner", "status", "recommended", "tied"])
+    advice = Advice(scores, pd.DataFrame(), posterior, True, relevance)
+    rankings, config = (
+        Rankings(pd.DataFrame(), pd.DataFrame()),
+        {"seed": seed, "evaluate": settings},
+    )
+    study = Study(Findings(case, description, [], {}, advice, rankings, answers, config, rows))
+    if out is not None:
+        study.save(out)
+    return study

@@ -1,0 +1,1 @@
+"""Questions to a fitted study: blankets, rankings, predictions and what-ifs."""
