@@ -27,7 +27,7 @@ from blanketbench.scenarios.sources import MIXTURE
 from blanketbench.scenarios.systems import generate_system
 from blanketbench.scenarios.variables import draw_variable
 
-ROWS, SET_ROWS, VARIABLES, SYSTEMS, NOISE, SPLITS = 1000, 2000, 10, 12, 0.1, 3
+ROWS, SET_ROWS, VARIABLES, SYSTEMS, NOISE, SPLITS = 1000, 2000, 10, 8, 0.1, 3
 PEERS = ("pgmpy-hc", "bnlearn-tabu")
 
 

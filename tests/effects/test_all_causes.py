@@ -32,9 +32,9 @@ def test_a_categorys_effect_is_the_standardised_difference(family):
     ).effects
     theirs = getattr(smf, family)("y ~ dose + z", frame).fit(disp=False)
     low, high = (theirs.predict(frame.assign(dose=level)).mean() for level in ("low", "high"))
-    assert effects.set_index("contrast")["effect"]["high against low"] == pytest.approx(
-        high - low, 1e-2
-    )
+    row = effects.set_index("contrast").loc["high against low"]
+    assert row["low"] < high - low < row["high"] and row["method"] == "AIPW"
+    assert row["reference"] == pytest.approx(high - low, 2e-2)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -53,8 +53,8 @@ def test_adjustment_sets_block_every_back_door_by_pgmpy(seed):
 def test_an_open_direction_is_said_and_so_is_what_settles_it():
     frame = linear([("a", "y")])
     row = ask(frame, outcome="y").answers.effects.iloc[0]
-    assert row["low"] == 0 and row["high"] > 0.7 and 0.3 < row["is_cause"] < 0.7
-    assert row["note"].startswith("No effect, or +0.") and "--forbid y a" in row["note"]
+    assert row[["effect", "low", "high"]].isna().all() and 0.3 < row["is_cause"] < 0.7
+    assert row["note"].startswith("Did a come before y? If so, give --forbid y a")
     assert ask(frame, {"forbidden": [("y", "a")]}, outcome="y").answers.effects["low"][0] > 0.6
 
 
@@ -133,7 +133,7 @@ def test_no_note_advises_a_link_or_an_edge_into_what_comes_first():
     age, noise, more = rng.normal(size=(3, 300))
     frame = pd.DataFrame({"age": age, "town": age + noise, "y": 0.17 * age + more})
     notes = ask(frame, {"first": ["age", "town"]}, outcome="y").answers.effects["note"]
-    assert notes.any() and not notes.str.contains("--").any()
+    assert notes.any() and not notes.str.contains("--require|--forbid").any()
 
 
 def test_a_column_drawn_after_the_outcome_is_not_passed_over():

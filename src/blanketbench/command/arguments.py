@@ -20,7 +20,7 @@ COMMANDS = {
     "inspect": "show how a table is read",
     "run": "run the workflow in this folder; all arguments go to Snakemake",
     "clean": "remove the cached results that a folder's present tables do not rest on",
-    "example": "copy an example into this folder: heart is invented, and nhefs is a real study",
+    "example": "copy an example into this folder: heart is invented; nhefs and plant are real",
 }
 FOLDER = "a saved study; its report gets the answer, unless you give an --out"
 TABLE = "a text, Excel, Parquet, SPSS, Stata, SAS, R or ARFF file, or a UCI id"
@@ -40,7 +40,9 @@ def build_parser() -> Parser:
         name: commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         for name, purpose in COMMANDS.items()
     }
-    of["example"].add_argument("name", nargs="?", choices=["heart", "nhefs"], default="heart")
+    of["example"].add_argument(
+        "name", nargs="?", choices=["heart", "nhefs", "plant"], default="heart"
+    )
     of["clean"].add_argument("folder", nargs="?", default=".", help="of a workflow, or an --out")
     of["clean"].add_argument("--dry-run", action="store_true", help="only list the files")
     taken = {"effect": OfEffect.includes, "evaluate": OfEvaluate.includes, "inspect": [Reading]}

@@ -12,6 +12,7 @@ from blanketbench.scenarios.cohort import GUESS, cohort
 COMMANDS = {
     "heart": "evaluate heart.csv --out study --budget quick \\\n"
     "  --outcome disease --first age sex --last disease --dag heart.dagitty",
+    "plant": "learn plant.csv --out study --outcome power",
     "nhefs": "effect nhefs.csv --out study --outcome wt82_71 --exposure qsmk --adjust-all",
 }
 
@@ -20,7 +21,8 @@ def write_example(example: str) -> None:
     if example == "heart":
         files = {"heart.csv": cohort().to_csv(index=False), "heart.dagitty": GUESS}
     else:
-        files = {"nhefs.csv": pd.read_csv(STUDIES / "nhefs.csv.gz", dtype=str).to_csv(index=False)}
+        frame = pd.read_csv(STUDIES / f"{example}.csv.gz", dtype=str)
+        files = {f"{example}.csv": frame.to_csv(index=False)}
     for name, text in files.items():
         if Path(name).exists() and Path(name).read_bytes() != text.encode():
             raise InputError(f"{name} is already here: move it, or use another folder")

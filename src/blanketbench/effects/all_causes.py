@@ -269,7 +269,7 @@ class AllCauses:
         if edge is None or 2 * among_others[edge[::-1]] < len(others) - among_others[edge]:
             return ""
         source, target = (self.names[end] for end in edge)
-        if self.table.origins[edge[0]].lag or not self.permitted[edge[::-1]]:
+        if target in self.posterior.case.knowledge.earliest or not self.permitted[edge[::-1]]:
             return ""
         return (
             f"Did {source} come before {target}? If so, give {flag('forbid', target, source)}; if "

@@ -1,6 +1,6 @@
 """A column given some others, fitted so that it can be asked about rows that it has not seen.
 
-The terms are the family model's: straight lines, cosine curves, and products of two columns' terms.
+The terms are the family model's straight lines, curves and products, and among few inputs, bumps.
 A search keeps only the terms that plainly pay. A prediction gains from all of them, so each group
 of terms is shrunk instead, as far as its evidence says (MacKay, 1992).
 Values are `[column, row]`, of all the table's columns, with no gap among the inputs.
@@ -9,11 +9,13 @@ Values are `[column, row]`, of all the table's columns, with no gap among the in
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
+from scipy.spatial.distance import cdist
 from scipy.special import ndtr, ndtri
 
 from blanketbench.core.table import Column, Scale
@@ -24,6 +26,8 @@ from blanketbench.models.regression import residuals
 from blanketbench.models.smooth import PAIRED_WAVES, WAVES
 
 MOST_PAIRED = 10  # inputs; those after them have no products
+MOST_JOINED = 6  # among more inputs, no two rows are near enough for a bump to span them
+BUMPS = {1.5: 400, 6.0: 100}  # a narrow kind and a wide one: the squared width, and how many
 STEPS = 12  # of the search for the groups' variances, which hardly move after that
 LIKE_ITS_KIND = 0.25  # the terms that a group is imagined to have of the usual size
 MARGIN = 0.5  # deviations past the values seen, up to which a straight line goes on
@@ -61,6 +65,26 @@ class Terms:
         return [part - mean for part, mean in zip(parts, self.means, strict=True)]
 
 
+class Bumps(NamedTuple):
+    """A Gaussian process of all the inputs at once, by Nyström's approximation."""
+
+    centres: np.ndarray
+    width: float
+    mixing: np.ndarray
+
+    @classmethod
+    def over(cls, points: np.ndarray) -> list[Self]:
+        found = []
+        for width, most in BUMPS.items():
+            centres = points[:most]  # the rows are in random order
+            sizes, axes = np.linalg.eigh(np.exp(-cdist(centres, centres, "sqeuclidean") / width))
+            found.append(cls(centres, width, (axes / np.sqrt(sizes.clip(1e-3)))[:, sizes > 1e-3]))
+        return found
+
+    def of(self, points: np.ndarray) -> np.ndarray:
+        return np.exp(-cdist(points, self.centres, "sqeuclidean") / self.width) @ self.mixing
+
+
 class NumberGiven:
     """It is fitted on its plain values, or on their normal scores."""
 
@@ -75,11 +99,13 @@ class NumberGiven:
         """`inputs` are in order of promise."""
         self.target, self.own = target, Terms(columns[target], values[target])
         self.terms = {place: Terms(columns[place], values[place]) for place in inputs}
+        self.bumps = Bumps.over(self._numbers(values)) if 1 < len(inputs) <= MOST_JOINED else []
         self.is_plain, blocks = is_plain, self._blocks(values)
         scaled, design = self._to_scale(values[target]), np.hstack(blocks)
         self.level, self.centre = scaled.mean(), design.mean(axis=0)
         design -= self.centre
-        kinds = [0, *[1, 2] * len(inputs), *[3] * (len(blocks) - 2 * len(inputs) - 1)]
+        kinds = [0, *[1, 2] * len(inputs), *[2] * len(self.bumps)]
+        kinds += [3] * (len(blocks) - len(kinds))
         widths = [block.shape[1] for block in blocks]
         self.slopes, self.shape, self.variance = _shrunk(
             design, scaled - self.level, np.array(widths), np.array(kinds)
@@ -105,9 +131,13 @@ class NumberGiven:
 
     def redrawn(self, rng: np.random.Generator) -> Self:
         """With other slopes, as plausible as these."""
-        other, root = copy(self), np.linalg.cholesky(self.shape + 1e-12 * np.eye(len(self.shape)))
-        other.slopes = self.slopes + root @ rng.normal(0, np.sqrt(self.variance), len(root))
+        noise, other = self._root @ rng.standard_normal(len(self.slopes)), copy(self)
+        other.slopes = self.slopes + noise
         return other
+
+    @cached_property
+    def _root(self) -> np.ndarray:
+        return np.linalg.cholesky(self.variance * (self.shape + 1e-12 * np.eye(len(self.shape))))
 
     def _blocks(self, values: np.ndarray) -> list[np.ndarray]:
         parts = [terms.of(values[place]) for place, terms in self.terms.items()]
@@ -115,7 +145,12 @@ class NumberGiven:
         products = [
             (a[:, :, None] * b[:, None]).reshape(len(a), -1) for a, b in combinations(leading, 2)
         ]
-        return [np.zeros((values.shape[1], 1)), *(part for own in parts for part in own), *products]
+        bumps = [own.of(self._numbers(values)) for own in self.bumps]
+        singles = [part for own in parts for part in own]
+        return [np.zeros((values.shape[1], 1)), *singles, *bumps, *products]
+
+    def _numbers(self, values: np.ndarray) -> np.ndarray:
+        return np.hstack([terms.of(values[place])[0] for place, terms in self.terms.items()])
 
     def _line(self, values: np.ndarray) -> np.ndarray:
         return self.level + (np.hstack(self._blocks(values)) - self.centre) @ self.slopes

@@ -14,6 +14,7 @@ from blanketbench.models.constants import (
     LINK_SPREAD,
     NEARLY_EXACT,
     ODD_SHARE,
+    PRIOR_FIT,
 )
 from blanketbench.models.family import FamilyModel
 from blanketbench.models.regression import residuals
@@ -33,12 +34,23 @@ def evidence_of_fit(
     is_tested = is_open & (places[:, None] < places) & np.outer(is_free, is_free)
     is_near, is_weak_side = chained(linked, linked), weakest_sides(linked, consensus.strength)
     has_density = dag & model.design.has_density & ~np.isin(range(len(dag)), list(model.was_set))
-    return {
-        "triangles": _log_factor(consensus.strength, rows, is_tested & is_weak_side),
-        "near": _log_factor(left, rows, is_tested & ~linked & is_near),
-        "distant": _log_factor(left, rows, is_tested & ~linked & ~is_near) * DISTANT_WEIGHT,
-        "uneven": _log_factor(uneven, rows, has_density & is_free),
+    signs = {
+        "triangles": (consensus.strength, is_tested & is_weak_side, 1.0),
+        "near": (left, is_tested & ~linked & is_near, 1.0),
+        "distant": (left, is_tested & ~linked & ~is_near, DISTANT_WEIGHT),
+        "uneven": (uneven, has_density & is_free, 1.0),
     }
+
+    def against(spread: float) -> dict[str, float]:
+        return {
+            name: weight * _log_factor(found[chosen], rows[chosen], spread)
+            for name, (found, chosen, weight) in signs.items()
+        }
+
+    # Many rows direct arrows by correlations far under the usual background. So one of two standard
+    # errors counts too, once it is clearly shown: its prior odds are the reverse.
+    fine = against(min(BACKGROUND, 2 / np.sqrt(model.rows))) | {"odds": -2 * PRIOR_FIT}
+    return min(against(BACKGROUND), fine, key=lambda evidence: sum(evidence.values()))
 
 
 def weakest_sides(linked: np.ndarray, strength: np.ndarray) -> np.ndarray:
@@ -68,11 +80,10 @@ def _correlations_left(model: FamilyModel, dag: np.ndarray) -> tuple[np.ndarray,
     return left, uneven
 
 
-def _log_factor(correlations: np.ndarray, rows: np.ndarray, chosen: np.ndarray) -> float:
-    """On either account, a few are links like any other."""
-    found, chance = correlations[chosen], 1 / rows[chosen]
-    odd = ODD_SHARE / (1 - ODD_SHARE) * _density(found, chance + LINK_SPREAD**2)
-    fitting, misfitting = _density(found, chance), _density(found, chance + BACKGROUND**2)
+def _log_factor(found: np.ndarray, rows: np.ndarray, spread: float) -> float:
+    """On either account, a few correlations are links like any other."""
+    odd = ODD_SHARE / (1 - ODD_SHARE) * _density(found, 1 / rows + LINK_SPREAD**2)
+    fitting, misfitting = _density(found, 1 / rows), _density(found, 1 / rows + spread**2)
     return float(np.log((fitting + odd) / (misfitting + odd)).sum())
 
 

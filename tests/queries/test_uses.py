@@ -1,0 +1,151 @@
+"""Blankets, rankings, predictions and what-ifs, on systems whose answers are known."""
+
+import re
+import shlex
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pgmpy.base import DAG
+from running import ROOT
+from scipy.special import expit
+
+import blanketbench as bb
+from blanketbench.command import arguments, commands
+
+ROWS = 1200
+
+
+@pytest.fixture(scope="module")
+def frame():
+    """air and feed → heat → yield ← shift; yield → grade; noise is alone."""
+    rng = np.random.default_rng(0)
+    air, other, noise, *errors = rng.normal(size=(5, ROWS))
+    feed, shift = 5 + 0.6 * air + 0.8 * other, rng.choice(["day", "night"], ROWS)
+    heat = air + feed + 0.5 * errors[0]
+    made = 2 * heat + 2 * (shift == "day") + errors[1]
+    grade = np.where(rng.random(ROWS) < expit(made - 11), "good", "poor")
+    columns = {"air": air, "feed": feed, "shift": shift, "heat": heat, "yield": made}
+    return pd.DataFrame(columns | {"grade": grade, "noise": noise}).round(3)
+
+
+@pytest.fixture(scope="module")
+def study(frame):
+    order = [["heat"], ["yield"], ["grade"]]
+    return bb.learn(frame, inputs=["air", "feed", "shift"], tiers=order)
+
+
+def test_a_blanket_is_pgmpys_and_has_its_roles(study):
+    dag, blanket = study.to_dag(), study.blanket("heat").query("probability > 0.5")
+    assert nx.is_directed_acyclic_graph(dag) and not dag.has_edge("air", "feed")
+    assert set(blanket["column"]) == set(DAG(dag.edges).get_markov_blanket("heat"))
+    roles = {"air": "parent", "feed": "parent", "yield": "child", "shift": "spouse"}
+    assert dict(zip(blanket["column"], blanket["role"], strict=True)) == roles
+
+
+def test_an_open_direction_gives_no_role_no_effect_and_no_what_if(frame):
+    study = bb.learn(frame[["heat", "yield"]], outcome="yield", set={"heat": 6})
+    assert study.blanket("yield").to_numpy().tolist() == [["heat", 0.99, ""]]
+    assert study.effects["effect"].isna().all() and study.what_if.empty
+    assert "no figure" in str(study) and study.recommended is None
+    with pytest.raises(ValueError, match="before or after 'yield'.*--inputs heat"):
+        study.simulate({"heat": 6})
+
+
+def test_a_ranking_of_mixed_columns(study):
+    ranked = study.ranking("yield").set_index("column")
+    assert ranked.index[:2].tolist() == ["heat", "shift"] and ranked["rank"].is_monotonic_increasing
+    assert ranked["relevance"]["noise"] < 0.001 and study.ranking("grade")["column"][0] == "yield"
+
+
+def test_a_prediction_is_that_of_least_squares_on_the_columns_that_a_row_has(study, frame):
+    rows = pd.DataFrame({" AIR": [0.5, 0.5, None], "feed": ["5", None, None]}, index=[7, 8, 9])
+    found, seen = study.predict(rows, "heat"), pd.DataFrame({"air": [0.5], "feed": [5]})
+    for label, formula in {7: "heat ~ air + feed", 8: "heat ~ air", 9: "heat ~ 1"}.items():
+        theirs = smf.ols(formula, frame).fit().get_prediction(seen)
+        expected = [theirs.predicted_mean[0], *theirs.conf_int(obs=True)[0]]
+        assert found.loc[label].tolist() == pytest.approx(expected, abs=0.25)
+    assert study.predict(frame[:5], "heat").equals(study.predict(frame[:5].assign(heat=0), "heat"))
+
+
+def test_a_categorys_chances(study):
+    found = study.predict(pd.DataFrame({"yield": [9.0, 11, 13]}), "grade")
+    assert found["good"].tolist() == pytest.approx(expit([-2, 0, 2]), abs=0.06)
+    assert found.sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+
+
+def test_setting_is_not_seeing(study, frame):
+    drawn = study.simulate({"feed": 6, "shift": "Night"}, rows=6000)
+    assert list(drawn) == list(frame) and len(drawn) == 6000
+    assert set(drawn["shift"]) == {"night"} and set(drawn["grade"]) == {"good", "poor"}
+    # To see a feed of 6 would say that the air is 0.6, and so the heat 6.6.
+    assert drawn[["air", "heat", "yield"]].mean().tolist() == pytest.approx([0, 6, 12], abs=0.15)
+    assert drawn["heat"].std() == pytest.approx(np.hypot(1, 0.5), abs=0.1)
+    assert drawn.equals(study.simulate({"feed": 6, "shift": "Night"}, rows=6000))
+
+
+def test_each_inputs_effect_holds_the_others_fixed(study):
+    asked = study.ask(outcome="heat")
+    effects = asked.effects.set_index("cause")
+    assert effects["effect"][["air", "feed"]].tolist() == pytest.approx([1, 1], abs=0.06)
+    assert (
+        effects["effect"]["air"] == study.ask(outcome="heat", exposure="air").effects["effect"][0]
+    )
+    curve = asked.associations.query("column == 'air'")
+    assert np.polyfit(curve["at"].astype(float), curve["mean"], 1)[0] == pytest.approx(
+        0.5, abs=0.08
+    )
+
+
+def test_columns_that_determine_each_other_get_no_slopes_and_cannot_be_set_apart(frame):
+    tied = frame[["air", "feed", "heat"]].assign(total=frame["air"] + frame["feed"])
+    study = bb.learn(tied, inputs=["air", "feed", "total"], outcome="heat")
+    assert study.effects["effect"].isna().all()
+    with pytest.raises(ValueError, match="'total' never varied so far apart"):
+        study.simulate({"total": 7})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"fed": 5}, "no column 'fed'; did you mean 'feed'"),
+        ({"shift": "noon"}, "has the levels 'day' and 'night'"),
+        ({"feed": "five"}, "takes a finite number"),
+        ({"feed": None}, "needs a value"),
+        ({"feed": 12}, r"no row comes near feed = 12\. The nearest has feed = 8"),
+        ({"air": -2.4, "feed": 7.5}, "no row comes near air = -2.4 and feed = 7.5"),
+    ],
+)
+def test_settings_that_are_refused(study, settings, message):
+    with pytest.raises(ValueError, match=message):
+        study.simulate(settings)
+
+
+@pytest.mark.parametrize("design", ["time", "group"])
+def test_a_design_is_refused_by_name(frame, design, tmp_path):
+    keyed = frame[["air", "heat"]][:200].assign(
+        key=np.arange(200) // (1 if design == "time" else 5)
+    )
+    study = bb.learn(keyed, **{design: "key"}, outcome="heat", out=tmp_path)
+    for question in (lambda: study.predict(keyed, "heat"), lambda: study.simulate({"air": 0})):
+        with pytest.raises(ValueError, match=f"not supported in a study with --{design}"):
+            question()
+
+
+def test_the_tutorial(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/tutorial.md").read_text()
+    for line in re.findall(r"^blanketbench (.+)$", page, re.MULTILINE):
+        keywords = arguments.keywords_of(arguments.build_parser().parse_args(shlex.split(line)))
+        getattr(commands, keywords.pop("command"))(**keywords)
+    said = capsys.readouterr().out
+    assert "What predicts power: temperature, vacuum" in said and "No figure for" in said
+    assert re.search(r"power goes from 454\.\d to 47[78]", said)
+    assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", said)
+    assert 'id="before-after"' in (tmp_path / "study/report.html").read_text()
+    exec(re.search(r"```python\n(.+?)```", page, re.DOTALL)[1], {})
+    assert re.fullmatch(r"temperature \[480.0, 470.0, 490.0\] 47[78]\n", capsys.readouterr().out)
+    with pytest.raises(ValueError, match="The nearest has"):
+        bb.load("study").simulate({"temperature": 10, "vacuum": 78})
