@@ -50,7 +50,7 @@ def test_an_open_direction_gives_no_role_no_effect_and_no_what_if(frame):
     assert study.blanket("yield").to_numpy().tolist() == [["heat", 0.99, ""]]
     assert study.effects["effect"].isna().all() and study.what_if.empty
     assert "no figure" in str(study) and study.recommended is None
-    with pytest.raises(ValueError, match="before or after 'yield'.*--inputs heat"):
+    with pytest.raises(ValueError, match=r"before or after 'yield'.*--inputs heat"):
         study.simulate({"heat": 6})
 
 
@@ -132,6 +132,50 @@ def test_a_design_is_refused_by_name(frame, design, tmp_path):
     for question in (lambda: study.predict(keyed, "heat"), lambda: study.simulate({"air": 0})):
         with pytest.raises(ValueError, match=f"not supported in a study with --{design}"):
             question()
+
+
+def test_dummies_booleans_and_codes_in_new_rows(frame):
+    region, frame = np.arange(300) % 3, frame[:300]
+    table = pd.get_dummies(pd.DataFrame({"region": np.array(list("enw"))[region]}))
+    table = table.assign(x=frame["air"], y=5 * region + frame["air"] + frame["noise"])
+    table = table.assign(ok=table["y"] + frame["feed"] > 10).sample(frac=1, random_state=0)
+    study, rows = bb.learn(table, tiers=[["x"], ["y"], ["ok"]]), table.drop(columns="ok")[:20]
+    expected = 5 * region[rows.index] + rows["x"]
+    assert (study.predict(rows, "y")["mean"] - expected).abs().max() < 0.6
+    with pytest.warns(UserWarning, match="'x' is -999"):
+        coded = study.predict(rows.assign(x=-999), "y")
+    assert coded.equals(study.predict(rows.drop(columns="x"), "y"))
+    assert study.simulate({})["ok"].mean() == pytest.approx(table["ok"].mean(), abs=0.03)
+
+
+def test_a_counts_interval_follows_its_mean_and_widens_past_the_rows():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 3, 1000)
+    study = bb.learn(pd.DataFrame({"x": x, "k": rng.poisson(np.exp(x))}))
+    ends = study.predict(pd.DataFrame({"x": [0.2, 2.6, 3.3]}), "k")[["low", "high"]].to_numpy()
+    assert ends[:2] == pytest.approx(np.array([[0, 3.5], [7, 21]]), abs=1.5)
+    assert ends[2, 0] < np.exp(3.3) < ends[2, 1]
+
+
+def test_noise_has_no_relevance():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 7)), columns=list("abcdefg"))
+    assert bb.learn(frame).ranking("a")["relevance"].max() < 0.03
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_inputs_that_act_only_together(seed):
+    rng = np.random.default_rng(seed)
+    (x, f), (noise, u) = rng.uniform(-5, 5, (2, 500)), rng.normal(size=(2, 500))
+    study = bb.learn(pd.DataFrame({"x": x, "f": f, "y": x * f + noise, "u": u}), inputs=["x", "f"])
+    assert study.simulate({"x": 4, "f": 4})["y"].mean() == pytest.approx(16, abs=0.7)
+
+
+def test_an_experiment_settles_a_small_tables_direction():
+    a, b, forced = np.random.default_rng(0).normal(size=(3, 600))
+    is_set = np.arange(600) % 3 == 0
+    frame = pd.DataFrame({"a": a, "b": np.where(is_set, forced, a + b), "did": is_set * 1})
+    study = bb.learn(frame, intervened={"did": "b"})
+    assert study.simulate({"a": 1})["b"].mean() == pytest.approx(1, abs=0.25)
 
 
 def test_the_tutorial(tmp_path, monkeypatch, capsys):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from blanketbench.checks.warning import flag, some_of
 from blanketbench.core.table import Bins, Column, Scale, Table
+from blanketbench.reading.description import LEVEL_OF
 from blanketbench.reading.tables import ReadTable
 
 PREFIX = re.compile(r"(.+?)\s?[_.:=\[].+")  # as pandas, Stata and patsy name them
@@ -76,7 +77,7 @@ def _joined(read: ReadTable, dummies: list[Column]) -> ReadTable:
     category = _category(dummies, described["column"].tolist())
     described.loc[described["column"].isin(names), ["kind", "note"]] = (
         "dummy",
-        f"set aside: it is a level of {category.name!r}",
+        LEVEL_OF.format(category.name),
     )
     facts = "categorical", len(category.levels), category.gaps.sum(), "", category.scale.value
     row = pd.DataFrame([[category.name, *facts]], columns=described.columns)

@@ -54,8 +54,8 @@ class Uses:
         if not isinstance(rows, pd.DataFrame):
             raise InputError(f"predict: the rows must be a DataFrame, not {type(rows).__name__}")
         with self._using("predict"):
-            known = self._findings.description.columns["column"].tolist()
-            return predict(self._fitted, rows, self._place(column, "predict"), known)
+            described = self._findings.description.columns
+            return predict(self._fitted, rows, self._place(column, "predict"), described)
 
     def simulate(self, settings: Mapping[str, Any], rows: int = 1000) -> pd.DataFrame:
         """Rows of every column, were these columns set from outside to these values.
@@ -66,8 +66,10 @@ class Uses:
         from blanketbench.queries.simulate import simulate
 
         require_whole("rows", rows, 1)
-        if rows > MOST_ROWS or not isinstance(settings, Mapping):
-            raise InputError(f"simulate takes {{column: value}}, and at most {MOST_ROWS:,} rows")
+        if rows > MOST_ROWS:
+            raise InputError(f"simulate: rows must be at most {MOST_ROWS:,}")
+        if not isinstance(settings, Mapping | pd.Series):
+            raise InputError("simulate: give the settings as {column: value}")
         with self._using("simulate") as rng:
             places = {self._place(name, "simulate"): value for name, value in settings.items()}
             if len(places) < len(settings):

@@ -40,7 +40,8 @@ def find_series(
         if np.mean(np.diff(moments[order]) != 0) > 1 / 2:
             series = less_group_means(_scores(ordered := table.take(order)), groups[order])
             if _persist(series):
-                return _ties(ordered, series, [], order, name)
+                repeats = len(np.unique(np.c_[moments, groups], axis=0)) < table.rows
+                return _ties(ordered, series, [], order, None if repeats else name)
     order = np.argsort(groups, kind="stable")
     scores = _scores(ordered := table.take(order))
     if not _persist(series := less_group_means(scores, groups[order])):
@@ -48,8 +49,9 @@ def find_series(
     sorting = find_sorting(ordered.columns, scores, groups[order])
     if not _persist(np.delete(sorting.left, sorting.keys, axis=0)):
         return None
+    unique = (name for name, moments in times.items() if len(np.unique(moments)) == table.rows)
     series = _less_blocks(series, ordered.columns, sorting)
-    return _ties(ordered, series, sorting.keys, order, next(iter(times), None))
+    return _ties(ordered, series, sorting.keys, order, next(unique, None))
 
 
 def _scores(table: Table) -> np.ndarray:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -50,6 +50,10 @@ class Terms:
         self.centre, self.spread = seen.mean(), seen.std() or 1.0
         self.means = [0.0, 0.0]
         self.means = [part.mean(axis=0) for part in self.of(seen)]
+
+    def beyond(self, values: np.ndarray) -> np.ndarray:
+        """How far each lies outside those that were seen, in their standard deviations."""
+        return np.abs(values - values.clip(*self.levels[[0, -1]])) / self.spread
 
     def of(self, values: np.ndarray) -> list[np.ndarray]:
         """The straight terms and the curves, each `[row, term]` and centred."""
@@ -112,6 +116,13 @@ class NumberGiven:
         )
         leverages = np.sum(design @ self.shape * design, axis=1) + 1 / len(design)
         self.left_out = (scaled - self.level - design @ self.slopes) / (1 - leverages + 1e-9)
+        # The residuals' size by the prediction, as in a count. Stretches overlap, to be steady.
+        line = self.level + design @ self.slopes
+        parts = np.array_split(np.argsort(line, kind="stable"), max(int(len(line) ** (1 / 3)), 2))
+        pairs = [np.r_[one, other] for one, other in pairwise(parts)]
+        self.sizes = np.array([(line[at].mean(), np.abs(self.left_out[at]).mean()) for at in pairs])
+        self.evened = self.left_out / self._noise_at(line)
+        self.ties = {n: abs(np.mean(self.terms[n].of(values[n])[0][:, 0] * scaled)) for n in inputs}
         self.error = np.mean((values[target] - self._mean_at(scaled - self.left_out)) ** 2)
 
     def predict(self, values: np.ndarray) -> np.ndarray:
@@ -121,13 +132,18 @@ class NumberGiven:
     def interval(self, values: np.ndarray) -> np.ndarray:
         """`[end, row]`: where 95% of such rows lie, by the residuals of rows that were left out."""
         tail = max(0.025 - 1 / len(self.left_out), 0)  # a new row may be beyond all that were seen
-        ends = np.quantile(self.left_out, [tail, 1 - tail])
-        return self._from_scale(self._line(values) + ends[:, None])
+        line, ends = self._line(values), np.quantile(self.evened, [tail, 1 - tail])
+        inside = self._from_scale(line + ends[:, None] * self._noise_at(line))
+        # Past the values seen, an input's line may go on, or stop.
+        beyond = sum(self.ties[n] * terms.beyond(values[n]) for n, terms in self.terms.items())
+        widened = inside + np.array([[-1], [1]]) * self.own.spread * beyond
+        return widened.clip(0) if self.own.levels[0] >= 0 else widened
 
     def moved(self, before: np.ndarray, after: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Each row's value under other inputs. It keeps its own residual."""
-        change = self._line(after) - self._line(before)
-        return self._from_scale(self._to_scale(before[self.target]) + change)
+        """Each row's value under other inputs. It keeps its own residual, in the local spread."""
+        old, new = self._line(before), self._line(after)
+        left = (self._to_scale(before[self.target]) - old) / self._noise_at(old)
+        return self._from_scale(new + left * self._noise_at(new))
 
     def redrawn(self, rng: np.random.Generator) -> Self:
         """With other slopes, as plausible as these."""
@@ -151,6 +167,9 @@ class NumberGiven:
 
     def _numbers(self, values: np.ndarray) -> np.ndarray:
         return np.hstack([terms.of(values[place])[0] for place, terms in self.terms.items()])
+
+    def _noise_at(self, line: np.ndarray) -> np.ndarray:
+        return np.interp(line, *self.sizes.T) + 1e-9
 
     def _line(self, values: np.ndarray) -> np.ndarray:
         return self.level + (np.hstack(self._blocks(values)) - self.centre) @ self.slopes

@@ -5,10 +5,10 @@ import numpy as np
 from blanketbench.core.graph import topological_order
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.posterior.consensus import consensus_of, doubted
-from blanketbench.posterior.posterior import Draws, Posterior
+from blanketbench.posterior.posterior import Draws, Ground, Posterior
 
 LEAST_KEPT = 0.2  # of the draws; with fewer, the chains run again on the same family model
-DOUBTED_DRAWS = 100
+DOUBTED_DRAWS, SHOWN = 100, 0.9
 Constraints = tuple[np.ndarray, np.ndarray]
 
 
@@ -39,6 +39,9 @@ def given(posterior: Posterior, knowledge: Knowledge, rng: np.random.Generator) 
 def plausible_dags(posterior: Posterior, rng: np.random.Generator) -> Draws:
     """The draws, of which those that are not trusted keep only their links, in a random order."""
     draws, trust, constraints = posterior.draws, posterior.doubt.trust, posterior.case.constraints
+    found = posterior.consensus
+    is_shown = (found.rests_on == Ground.EXPERIMENT) & (found.direction > SHOWN)
+    constraints = constraints[0] & ~is_shown.T, constraints[1]
     dags = [
         edges if rng.random() < trust else _sorted(edges, constraints, rng.random(draws.nodes))
         for edges in draws.lists()[:: 1 if trust == 1 else -(-draws.size // DOUBTED_DRAWS)]

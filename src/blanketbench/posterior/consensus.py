@@ -42,7 +42,10 @@ def doubted(consensus: Consensus, doubt: Doubt, case: Case) -> Consensus:
     if doubt.trust == 1 and not case.wholes:
         return consensus
     (permitted, required), of_model = case.constraints, consensus.model_direction
-    mixed = doubt.trust * of_model + (1 - doubt.trust) * consensus.model_confidence / 2
+    trust = np.where(
+        skeleton(consensus.rests_on == Ground.EXPERIMENT), doubt.of_experiments, doubt.trust
+    )
+    mixed = trust * of_model + (1 - trust) * consensus.model_confidence / 2
     is_open = permitted & permitted.T & ~skeleton(required)
     direction = np.where(is_open, mixed, of_model) * np.where(required, 1, doubt.kept)
     confidence = direction + direction.T

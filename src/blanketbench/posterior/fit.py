@@ -17,6 +17,7 @@ from blanketbench.models.signs import signs_and_strengths
 from blanketbench.posterior.consensus import consensus_of, doubted
 from blanketbench.posterior.convergence import compare_chains
 from blanketbench.posterior.doubt import weigh_doubt
+from blanketbench.posterior.interactions import with_pure_interactions
 from blanketbench.posterior.pooling import pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
 from blanketbench.posterior.restore import codings_of, restore_model
@@ -51,6 +52,7 @@ def fit_posterior(
             pooled=pool(model, first_dag, case.further, state.misfit_temperature, rng)
         )
         model, proposals = restore_model(case, state), [*proposals, first_dag]
+    proposals = [*proposals, *with_pure_interactions(model, first_dag, case.constraints[0])]
     draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
     doubt = weigh_doubt(
         case, model, consensus, 1 if case.table.lags else state.misfit_temperature, rng

@@ -5,8 +5,10 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
+from scipy.special import expit
 
 from blanketbench.core.case import Case
+from blanketbench.models.constants import PRIOR_FIT
 
 if TYPE_CHECKING:
     import networkx
@@ -96,6 +98,13 @@ class Doubt(NamedTuple):
     factor_columns: Sequence[int] = ()  # that one hidden factor lies behind
     audit: Audit = Audit()
     evidence: Mapping[str, float] = {}  # that the model fits, in nats, from each kind of sign
+
+    @property
+    def of_experiments(self) -> float:
+        """An arrow that an experiment directs is trusted until a misfit is shown."""
+        return (
+            float(expit(sum(self.evidence.values()) - PRIOR_FIT)) if self.evidence else self.trust
+        )
 
     @property
     def shows_misfit(self) -> bool:

@@ -5,26 +5,41 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from blanketbench.models.conditional import Given, determining, has_chances
+from blanketbench.models.conditional import Given, determining, fit_given, has_chances
 from blanketbench.queries.blanket import blanket_chances
 from blanketbench.queries.fitted import Fitted
 
 ROWS = 1000  # over which a relevance or a curve is averaged
-STRETCHES, DRAWS, MOST_CURVES = 8, 20, 12
+FOLDS, STRETCHES, DRAWS, MOST_CURVES = 4, 8, 20, 12
 CURVE_COLUMNS = ["column", "at", "mean", "low", "high", "note"]
 
 
 def ranking_table(fitted: Fitted, target: int, rng: np.random.Generator) -> pd.DataFrame:
     """Kronberger et al.'s impact: the R² that a regression loses when an input is shuffled."""
     others = [place for place in range(len(fitted.columns)) if place != target]
-    model, values = fitted.given(target, others), fitted.rows_of(target)[:, :ROWS]
-    column, relevance = fitted.columns[target], dict.fromkeys(others, 0.0)
-    truth = values[target] == column.levels[:, None] if has_chances(column) else values[[target]]
-    whole = _explained(model.predict(values), truth)
-    for place in fitted.by_promise(target, others):
-        shuffled = values.copy()
-        shuffled[place] = rng.permutation(values[place])
-        relevance[place] = max(round(whole - _explained(model.predict(shuffled), truth), 6), 0.0)
+    inputs, values, column = (
+        fitted.by_promise(target, others),
+        fitted.rows_of(target),
+        fitted.columns[target],
+    )
+    # Each row is predicted by a fit that has not seen it, or noise would look relevant.
+    predictions: list[list[np.ndarray]] = [[] for _ in range(len(inputs) + 1)]
+    folds = np.array_split(np.arange(values.shape[1]), FOLDS)
+    folds = [fold[:ROWS] for fold in folds if fold[:1].sum() < ROWS and len(fold)]
+    for fold in folds:
+        model = fit_given(fitted.columns, np.delete(values, fold, axis=1), target, inputs)
+        predictions[-1].append(model.predict(values[:, fold]))
+        for place, own in zip(inputs, predictions, strict=False):
+            shuffled = values[:, fold]
+            shuffled[place] = rng.permutation(shuffled[place])
+            own.append(model.predict(shuffled))
+    seen = values[target, np.concatenate(folds)]
+    truth = seen == column.levels[:, None] if has_chances(column) else seen[None]
+    *without, whole = (_explained(np.hstack(own), truth) for own in predictions)
+    relevance = dict.fromkeys(others, 0.0)
+    relevance |= {
+        n: max(round(whole - left, 6), 0.0) for n, left in zip(inputs, without, strict=True)
+    }
     ranked = sorted(others, key=lambda place: -relevance[place])
     names, sizes = [fitted.names[n] for n in ranked], [relevance[n] for n in ranked]
     return pd.DataFrame({"column": names, "relevance": sizes, "rank": range(1, len(names) + 1)})
@@ -33,7 +48,7 @@ def ranking_table(fitted: Fitted, target: int, rng: np.random.Generator) -> pd.D
 def _explained(predicted: np.ndarray, truth: np.ndarray) -> float:
     """The squared correlation; for a category, over all its levels at once."""
     one, other = (part - part.mean(axis=1, keepdims=True) for part in (predicted, truth * 1.0))
-    return float(np.sum(one * other) ** 2 / (np.sum(one**2) * np.sum(other**2) + 1e-300))
+    return float(max(np.sum(one * other), 0) ** 2 / (np.sum(one**2) * np.sum(other**2) + 1e-300))
 
 
 def curve_table(fitted: Fitted, target: int, rng: np.random.Generator) -> pd.DataFrame:

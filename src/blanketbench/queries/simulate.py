@@ -52,12 +52,13 @@ def worlds(
     settings = {n: values_of(fitted.columns[n], [cell], "--set")[0] for n, cell in given.items()}
     for place in (place for place, value in settings.items() if np.isnan(value)):
         raise InputError(f"--set: {fitted.names[place]!r} needs a value")
-    refuse_far_settings(fitted, settings)
+    refuse_far_settings(fitted, settings, [])
     dags = _graphs(fitted.posterior, list(settings))
-    follows = reachable(np.mean(dags, axis=0) > 1 / 2)[list(settings)].any(axis=0)
-    refuse_untied_settings(
-        fitted, settings, [n for n in np.flatnonzero(~follows).tolist() if n not in given]
-    )
+    likely = dags.mean(axis=0) > 1 / 2
+    follows = reachable(likely)[list(settings)].sum(axis=0) > 0
+    refuse_far_settings(fitted, settings, np.flatnonzero(follows).tolist())
+    held = [place for place in np.flatnonzero(~follows).tolist() if place not in settings]
+    refuse_untied_settings(fitted, settings, held, likely[:, follows].sum(axis=1) > 0)
     turns = np.resize(rng.permutation(fitted.table.rows), (WORLDS, rows))
     for dag, chosen in zip(np.resize(dags, (WORLDS, *dags.shape[1:])), turns, strict=True):
         before = fitted.values[:, chosen]

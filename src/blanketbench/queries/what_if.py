@@ -28,7 +28,9 @@ def what_if(
             changes = (ends[:, 1] - ends[:, 0]).mean(axis=1) * (place not in settings)
             variance = changes.var() * WORLDS / (WORLDS - 1) + ends[:, 1].var() / fitted.table.rows
             margin, words = 1.96 * np.sqrt(variance), "" if level is None else column.label(level)
-            rows.append((column.name, words, before, after, after - margin, after + margin))
+            bounds = np.array([after - margin, after + margin])
+            bounds = bounds if level is None else bounds.clip(0, 1)
+            rows.append((column.name, words, before, after, *bounds))
     return pd.DataFrame(rows, columns=COLUMNS), _histogram(fitted, found, outcome)
 
 

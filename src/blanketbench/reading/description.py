@@ -6,6 +6,8 @@ import pandas as pd
 
 from blanketbench.checks.warning import TableWarning
 
+LEVEL_OF = "set aside: it is a level of {!r}"  # the note of a dummy
+
 
 class Description(NamedTuple):
     title: str

@@ -41,11 +41,12 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
     rows, follows = shown.loc[largest], others[others["caveat"] == Caveat.FOLLOWS]
     causes = rows.head(BESIDE_EXPOSURE if exposure else MOST_DRIVERS)
     lines = [_effect(row) for row in causes.itertuples()]
-    if linked := list(dict.fromkeys([*undirected, *follows["cause"]])):
-        last = flag("last", answers.question.outcome or "")
-        hint = f"Linked, with the direction open: {some(linked)}."
-        hint += f" If they came first, say so with {last}."
-        lines.insert(0, hint)
+    linked = list(dict.fromkeys([*undirected, *follows["cause"]]))
+    last = f"If they came first, say so with {flag('last', answers.question.outcome or '')}."
+    if undirected:
+        lines.insert(0, f"Linked, with the direction open: {some(linked)}. {last}")
+    elif linked:
+        lines.insert(0, f"The graphs draw these as its effects: {some(linked)}. {last}")
     if more := len(rows) - len(causes):
         lines.append(f"effects.tsv has {more} more.")
     unsettled = others[~has_figure & ~is_withheld].drop(follows.index, errors="ignore")

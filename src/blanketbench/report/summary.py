@@ -69,7 +69,7 @@ def summarise(findings: Findings) -> Summary:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
             sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
-        elif answers.blanket is not None and len(answers.blanket):
+        elif answers.blanket is not None and len(use_words.members(answers)):
             headline, lines = (
                 use_words.blanket_headline(answers),
                 [*use_words.blanket_lines(answers)],
@@ -92,6 +92,7 @@ def summarise(findings: Findings) -> Summary:
         Section("What to do next", list(_next_steps(findings, lead, between))),
     ]
     sections = [section for section in sections if section.lines]
+    advice = [section for section in advice if section.lines]
     return Summary([warning.message for warning in findings.warnings], headline, sections, advice)
 
 

@@ -20,8 +20,6 @@ def members(answers: Answers) -> pd.DataFrame:
 
 def blanket_headline(answers: Answers) -> str:
     outcome, names = answers.question.outcome, members(answers)["column"].tolist()
-    if not names:
-        return f"No column is likely to say anything about {outcome}."
     return f"What predicts {outcome}: {some(names)}."
 
 
@@ -62,10 +60,13 @@ def what_if_lines(answers: Answers) -> list[str]:
     if answers.what_if.empty:
         return [answers.open_question]
     others = answers.what_if[~answers.what_if["column"].isin(answers.question.set)]
-    lines = [_change(row) for _, row in others[others["before"] != others["after"]].iterrows()]
+    lines = [
+        _change(row)
+        for _, row in others[~others["before"].between(others["low"], others["high"])].iterrows()
+    ]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"what-if.tsv has {len(lines) - MOST_LINES} more."]
-    return lines or ["By the graph, no other column follows from it."]
+    return lines or ["No other column's mean would change clearly."]
 
 
 def _change(row: pd.Series) -> str:

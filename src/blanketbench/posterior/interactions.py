@@ -1,0 +1,28 @@
+"""Pairs of parents that act only together, which no search that adds one at a time can find."""
+
+import numpy as np
+
+from blanketbench.core.graph import reachable, skeleton
+from blanketbench.models.family import FamilyModel
+
+ROWS, MOST_COLUMNS = 1000, 100  # the work is the rows times the cube of the columns
+PLAIN = 36.0  # a χ² that the best of a million products reaches in one table of 500
+
+
+def with_pure_interactions(
+    model: FamilyModel, dag: np.ndarray, permitted: np.ndarray
+) -> list[np.ndarray]:
+    """The DAG with such pairs added, as one more start for the chains; or nothing."""
+    if len(dag) > MOST_COLUMNS:
+        return []
+    first = np.minimum(model.design.first[:-1], len(model.design.terms) - 1)
+    terms, added = model.design.terms[first, :ROWS], dag.copy()
+    for child, is_parent in enumerate(dag.T):
+        noise = model.noise(child, np.flatnonzero(is_parent).tolist())[0, :ROWS].astype(np.float32)
+        # By the products' own spread, so that uneven noise is not taken for an interaction.
+        scores = (terms * noise @ terms.T) ** 2 / ((terms * noise) ** 2 @ terms.T**2 + 1e-9)
+        is_new = permitted[:, child] & ~skeleton(added)[child]
+        if (scores := np.triu(scores, 1) * np.outer(is_new, is_new)).max() > PLAIN:
+            pair = list(np.unravel_index(scores.argmax(), scores.shape))
+            added[pair, child] = not reachable(added)[child, pair].any()
+    return [added] * int((added != dag).any())
