@@ -73,7 +73,7 @@ def effects(seed: int, is_mixed: bool) -> pd.DataFrame:
     frame = pd.DataFrame(system.run(ROWS, seed + 1)[:, order := rng.permutation(COLUMNS)])
     frame.columns, outcome = [f"x{node}" for node in order], f"x{system.outcome}"
     counts = [f"x{node}" for node in np.flatnonzero(system.kinds == "count")]
-    found = bb.evaluate(frame, budget="quick", cores=1, outcome=outcome, continuous=counts).effects
+    found = bb.learn(frame, outcome=outcome, continuous=counts).effects
     others = frame[found["cause"]].assign(constant=1)
     return found.assign(
         table="mixed, binary outcome" if is_mixed else "linear",
@@ -108,6 +108,8 @@ def checks(seed: int, mechanism: str) -> dict[str, object]:
 
 def systems(first: int) -> pd.DataFrame:
     runs = pd.concat(effects(first + n, mixed) for mixed in (False, True) for n in range(SYSTEMS))
+    given = runs["effect"].notna().groupby([runs["table"], runs["true"].abs() > 1e-9]).mean()
+    runs = runs.dropna(subset="effect")
     runs = runs.assign(
         covered=(runs["low"] <= runs["true"] + 1e-9) & (runs["true"] - 1e-9 <= runs["high"]),
         error=(runs["effect"] - runs["true"]).abs(),
@@ -117,7 +119,7 @@ def systems(first: int) -> pd.DataFrame:
     means = runs.groupby("table")[
         ["covered", "covered if not 0", "error", "regressions_error"]
     ].mean()
-    return means.assign(ratio=means["error"] / means["regressions_error"])
+    return means.assign(ratio=means["error"] / means["regressions_error"], given=given[:, True])
 
 
 def graphs(first: int) -> pd.DataFrame:

@@ -122,5 +122,5 @@ def test_the_reports_record_is_that_of_the_reference():
         record.ARROWS,
         record.FORWARDS,
     ]
-    of_model = sums.loc["model", ["sure_arrows", "sure_forwards"]].tolist()
-    assert of_model == [record.SURE_ARROWS, record.SURE_FORWARDS]
+    of_sure = sums.loc["consensus", ["sure_arrows", "sure_forwards"]].tolist()
+    assert of_sure == [record.SURE_ARROWS, record.SURE_FORWARDS]

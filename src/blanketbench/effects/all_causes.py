@@ -201,10 +201,12 @@ class AllCauses:
 
         def verdict(index: int) -> Verdict:
             bound = self.fit(cause, bounding).estimates[index]
-            if bound.low * bound.high > 0 and self._follows(cause, dags):
+            if not bound.low * bound.high > 0:
+                return Verdict(spanning([Estimate(0, 0, 0), bound]), method=NO_PATH)
+            if 2 * sum(nx.has_path(dag, self.outcome, cause.place) for dag in dags) > len(dags):
                 note = f"The graphs draw it as an effect of {outcome}. If it came first, give "
                 return Verdict(note=f"{note}{flag('last', outcome)}.", caveat=Caveat.FOLLOWS)
-            return Verdict(spanning([Estimate(0, 0, 0), bound]), method=NO_PATH)
+            return Verdict(note=self._in_doubt(cause), caveat=Caveat.CASES)
 
         return bounding, verdict
 
@@ -217,8 +219,9 @@ class AllCauses:
         )
         return [self.names[n] for n in determining(columns, values, cause.place, adjusted)]
 
-    def _follows(self, cause: Cause, dags: Sequence[nx.DiGraph]) -> bool:
-        return 2 * sum(dag.has_edge(self.outcome, cause.place) for dag in dags) > len(dags)
+    def _in_doubt(self, cause: Cause) -> str:
+        named = flag("exposure", self.names[cause.column])
+        return f"Its path to the outcome is in doubt. If it came first, give {named}."
 
     def _ask_about_the_path(self, cause: Cause, pathless: Sequence[nx.DiGraph]) -> str:
         on_paths = [
@@ -226,9 +229,7 @@ class AllCauses:
             for above in self.above_outcome
             if cause.place in above
         ]
-        question = self._telling_order(on_paths, pathless)
-        named = flag("exposure", self.names[cause.column])
-        return question or f"Its path to the outcome is in doubt. If it came first, give {named}."
+        return self._telling_order(on_paths, pathless) or self._in_doubt(cause)
 
     def _ask_about_the_sets(
         self, cause: Cause, sets: list[Adjustment | None], parts: dict[Adjustment, Estimate]
