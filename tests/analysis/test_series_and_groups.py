@@ -101,7 +101,10 @@ def test_groups_own_levels_make_no_link_and_fixed_columns_are_explained(rng):
     frame = pd.DataFrame({"a": a + level, "b": b - level, "c": a + b + c + level, "d": d + level})
     frame["high"] = np.where(a + b + c + rng.normal(size=1000) > 0, "yes", "no")
     found = ask(
-        frame.assign(who=person, sex=person % 2), {"first": ["sex"]}, group="who", outcome="c"
+        frame.assign(who=person, sex=person % 2),
+        {"first": ["sex", "a", "b", "d"]},
+        group="who",
+        outcome="c",
     )
     assert found.edges == {("a", "c", 0), ("b", "c", 0), ("c", "high", 0)}
     assert found.warnings["between"].columns == ["sex"]

@@ -14,6 +14,7 @@ from blanketbench.measures.compatibility import compatibility
 from blanketbench.posterior.diagnostics import discount, fit_warnings
 from blanketbench.posterior.fit import fit_posterior
 from blanketbench.report import record
+from blanketbench.scenarios.scenario import WITH_ORDER
 
 
 def fitted(frame, knowledge=None, **keys):
@@ -116,11 +117,9 @@ def test_self_compatibility_on_paper():
 
 def test_the_reports_record_is_that_of_the_reference():
     accuracy = pd.read_csv(ROOT / "results/reference/real/accuracy.tsv", sep="\t")
-    sums = accuracy.groupby("learner").sum(numeric_only=True)
-    assert accuracy["table"].nunique() == record.TABLES
-    assert sums.loc["consensus", ["arrows", "forwards"]].tolist() == [
-        record.ARROWS,
-        record.FORWARDS,
-    ]
-    of_sure = sums.loc["consensus", ["sure_arrows", "sure_forwards"]].tolist()
-    assert of_sure == [record.SURE_ARROWS, record.SURE_FORWARDS]
+    ours = accuracy.query("learner == 'consensus'")
+    measured = ours[ours["table"].isin(WITH_ORDER)]
+    assert len(measured) == (measured["trust"] < 0.5).sum() == record.TABLES
+    assert measured[["arrows", "forwards"]].sum().tolist() == [record.ARROWS, record.FORWARDS]
+    sure = ours[["sure_arrows", "sure_forwards"]].sum().tolist()
+    assert sure == [record.SURE_ARROWS, record.SURE_FORWARDS]

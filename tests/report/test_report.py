@@ -64,7 +64,9 @@ def test_figures_are_those_of_the_tables(page, saved):
         return [float(own.get_attribute("data-value")) for own in page.locator(selector).all()]
 
     effects, scores = table(saved, "effects.tsv"), table(saved, "scores.tsv")
-    assert values("#forest td:nth-child(3)") == pytest.approx(effects["effect"].tolist(), 1e-5)
+    assert values("#forest td:nth-child(3)") == pytest.approx(
+        effects["effect"].tolist(), 1e-5, nan_ok=True
+    )
     assert values("#forest td:nth-child(4)") == pytest.approx(effects["is_cause"].tolist(), 1e-5)
     assert sorted(values("#comparison td:nth-child(4)")) == pytest.approx(
         sorted(scores["expected_f1"]), abs=1e-6

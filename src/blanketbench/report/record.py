@@ -1,15 +1,15 @@
 """How our arrows fared on real tables. A test holds it to results/reference/real/accuracy.tsv."""
 
-TABLES = 16
-ARROWS, FORWARDS = 140, 95  # all that the consensus drew, where the true direction is known
-SURE_ARROWS, SURE_FORWARDS = 14, 14  # those that it was over 90% sure of
+TABLES = 7  # of measurements whose order is known; none shows a fit
+ARROWS, FORWARDS = 73, 38  # all that the consensus drew there
+SURE_ARROWS, SURE_FORWARDS = 14, 14  # those that it was over 90% sure of, on any table
 
 
 def record_line(trust: float) -> str:
     if trust < 1:
         right = f"{FORWARDS} of our {ARROWS} arrows pointed the right way"
         partly = f"This table has not shown a fit, so arrows get {trust:.0%} of their weight. "
-        return f"{partly * (trust > 0)}On {TABLES} tables of other people's, {right}."
+        return f"{partly * (trust > 0)}On {TABLES} real tables with no fit, {right}."
     return (
         f"This table fits the model, which few real ones do. On other people's tables that do, "
         f"{SURE_FORWARDS} of {SURE_ARROWS} sure arrows pointed the right way."
