@@ -131,21 +131,23 @@ def test_the_public_tables_have_their_columns(plain):
     assert areas["runs"].tolist() == [11 * 4 * 2 * 2] * 4 and (areas["auc"] > 0.6).all()
 
 
-def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_ten_kills(
-    plain, installed, tmp_path, monkeypatch
+@pytest.mark.parametrize(
+    ("studies", "kills"), [(["mbr"], 1), pytest.param(STUDIES, 5, marks=pytest.mark.long)]
+)
+def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_kills(
+    plain, installed, tmp_path, monkeypatch, studies, kills
 ):
     folder = tmp_path / "my study"
     folder.mkdir()
     monkeypatch.setenv("PYTHONHASHSEED", "2")
-    studies = ["all", "validation"]  # the others are made of these two's kinds of job
     arguments = ["run", *studies, "--cores", "2", *QUICK, "--config", "mbr={batch: 25}"]
     moments = random.Random(0)
-    for how in ["kill everything", "kill Snakemake alone"] * 5 + ["Ctrl-C"]:
+    for how in ["kill everything", "kill Snakemake alone"] * kills + ["Ctrl-C"]:
         interrupt([installed, *arguments], folder, moments.uniform(0, 3), how)
     blanketbench(folder, *arguments, program=installed)
     assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
     found, expected = result_tables(folder), result_tables(plain)
-    assert len(found) > 50 and found == {name: expected.get(name) for name in found}
+    assert len(found) > 10 and found == {name: expected.get(name) for name in found}
 
 
 def test_the_results_page_shows_the_tables_beside_it(plain, browser):

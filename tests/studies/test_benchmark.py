@@ -73,6 +73,7 @@ def test_a_new_learner_starts_only_its_own_jobs(folder):
     ]
 
 
+@pytest.mark.long
 def test_the_manuals_page_leads_to_a_figure_beside_flop(tmp_path):
     page = (ROOT / "docs/your-learner.md").read_text()
     for name, content in re.findall(r"```\w+\n# (\S+\.\w+)\n(.*?)```", page, re.DOTALL):

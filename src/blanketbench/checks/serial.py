@@ -7,9 +7,9 @@ and what a link's two columns have beyond that widens its errors (Bartlett, 1935
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 from scipy.fft import dct
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from blanketbench.checks.sorting import Sorting, find_sorting, has_ties
 from blanketbench.checks.warning import (
@@ -108,7 +108,8 @@ def _ties(
         inflation = _inflation(spectra / typical, rows)
         row_filter = RowFilter(order=order, gains=_gains(typical, rows))
         inflation += _for_trends(
-            ndtri(rankdata(series, axis=1) / (rows + 1)), row_filter._replace(order=np.arange(rows))
+            ndtri(pd.DataFrame(series).rank(axis=1).to_numpy() / (rows + 1)),
+            row_filter._replace(order=np.arange(rows)),
         )
         done = "Links are judged on what is new in each row, with errors that allow for the rest."
     inflation = np.maximum(inflation, _for_few_turns(_scores(table)))

@@ -6,7 +6,6 @@ Every column goes through the same filter, so a straight relation among them kee
 from typing import NamedTuple
 
 import numpy as np
-from scipy.fft import dct, idct
 
 from blanketbench.core.centring import less_group_means
 
@@ -27,6 +26,8 @@ class RowFilter(NamedTuple):
             kept = 1 / np.sqrt(1 + self.ratio * np.bincount(self.groups))
             values = within + (values - within) * kept[self.groups]
         if self.order is not None:
+            from scipy.fft import dct, idct  # slow to import, and most tables are no series
+
             waves = dct(values[:, self.order], norm="ortho") * self.gains
             values[:, self.order] = idct(waves, norm="ortho")
         return values - values.mean(axis=1, keepdims=True)

@@ -15,7 +15,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.spatial.distance import cdist
 from scipy.special import ndtr, ndtri
 
 from blanketbench.core.table import Column, Scale
@@ -81,12 +80,17 @@ class Bumps(NamedTuple):
         found = []
         for width, most in BUMPS.items():
             centres = points[:most]  # the rows are in random order
-            sizes, axes = np.linalg.eigh(np.exp(-cdist(centres, centres, "sqeuclidean") / width))
+            sizes, axes = np.linalg.eigh(_nearness(centres, centres, width))
             found.append(cls(centres, width, (axes / np.sqrt(sizes.clip(1e-3)))[:, sizes > 1e-3]))
         return found
 
     def of(self, points: np.ndarray) -> np.ndarray:
-        return np.exp(-cdist(points, self.centres, "sqeuclidean") / self.width) @ self.mixing
+        return _nearness(points, self.centres, self.width) @ self.mixing
+
+
+def _nearness(points: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
+    sizes = np.sum(points**2, axis=1)[:, None] + np.sum(centres**2, axis=1)
+    return np.exp((2 * points @ centres.T - sizes) / width)
 
 
 class NumberGiven:

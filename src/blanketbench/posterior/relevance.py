@@ -4,8 +4,8 @@ This is the interaction network of Kronberger et al. (2018), from their two quic
 """
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
-from scipy.stats import rankdata
 from sklearn import config_context
 from sklearn.covariance import ledoit_wolf
 from sklearn.tree import ExtraTreeRegressor
@@ -21,7 +21,7 @@ MOST_INPUTS = 100  # of a forest: the columns that correlate most with its targe
 def relevances(case: Case, model: FamilyModel, rng: np.random.Generator) -> np.ndarray:
     """`[a, b]`, symmetric: the pair's mean percentile by straight lines and by a forest."""
     pairs = np.triu_indices(len(case.table.columns), 1)
-    ranks = [rankdata(found[pairs]) for found in (_by_lines(model), _by_forests(case, rng))]
+    ranks = [pd.Series(found[pairs]).rank() for found in (_by_lines(model), _by_forests(case, rng))]
     relevance = np.zeros((len(case.table.columns),) * 2)
     relevance[pairs] = np.mean(ranks, axis=0) / len(pairs[0])
     return relevance + relevance.T
@@ -43,7 +43,7 @@ def _by_lines(model: FamilyModel) -> np.ndarray:
 def _by_forests(case: Case, rng: np.random.Generator) -> np.ndarray:
     """The importances of extremely randomised trees, summed over both directions."""
     numbers = case.learners_table.numbers()[:, :ROWS].T
-    scores = standardise(ndtri(rankdata(numbers, axis=0) / (len(numbers) + 1)))
+    scores = standardise(ndtri(pd.DataFrame(numbers).rank().to_numpy() / (len(numbers) + 1)))
     closeness, present = np.abs(scores.T @ scores), len(case.table.present.columns)
     np.fill_diagonal(closeness, -1)
     importance = np.zeros(closeness.shape)
