@@ -64,6 +64,7 @@ def test_the_config_that_an_out_folder_holds_opens_whole(folder, monkeypatch):
     assert stored["evaluate"].items() <= checked_config(stored)["evaluate"].items()
 
 
+@pytest.mark.long
 def test_the_config_that_an_out_folder_holds_still_runs(folder):
     stored = folder / "out/config.yaml"
     stored.write_text(stored.read_text().replace("/srv/garden", str(folder)))

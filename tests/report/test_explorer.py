@@ -13,6 +13,7 @@ from browsing import LOOKS, NODES_IN_FRAME, SERIOUS_FINDINGS
 from tables import draw
 
 import blanketbench as bb
+from blanketbench.core.graph import reachable
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text()
 WIDTHS, SCHEMES = (390, 1280), ("light", "dark")
@@ -32,6 +33,9 @@ def folders(tmp_path_factory):
         (frame, case), made[name] = draw(400, seed, **scenario), tmp_path_factory.mktemp(name)
         ordered = [column for column in frame if frame[column].dtype.kind == "f"]
         asked = {"outcome": ordered[0]} | ({} if name == "wide" else {"exposure": ordered[1]})
+        if name == "wide":  # one with few causes, since each takes a second
+            causes = reachable(case.truth.matrix).sum(axis=0)
+            asked = {"outcome": frame.columns[(causes + 99 * (causes < 2)).argmin()]}
         known = {"truth": case.truth.named_pairs(), "learners": ["orders", "hc-bic"]}
         bb.evaluate(frame, out=made[name], **QUICK, **asked, **known)
     return made

@@ -107,10 +107,7 @@ def _ties(
     if _inflation(typical[None], rows).item() > HARMLESS:
         inflation = _inflation(spectra / typical, rows)
         row_filter = RowFilter(order=order, gains=_gains(typical, rows))
-        inflation += _for_trends(
-            ndtri(pd.DataFrame(series).rank(axis=1).to_numpy() / (rows + 1)),
-            row_filter._replace(order=np.arange(rows)),
-        )
+        inflation += _for_trends(series, row_filter._replace(order=np.arange(rows)))
         done = "Links are judged on what is new in each row, with errors that allow for the rest."
     inflation = np.maximum(inflation, _for_few_turns(_scores(table)))
     cure = flag("time", time) if time else WITHOUT_TIMES
@@ -125,7 +122,8 @@ def _for_trends(series: np.ndarray, row_filter: RowFilter) -> np.ndarray:
     """What the filter leaves of a trend is a single observation, however many rows it spans."""
     rows = series.shape[1]
     ramp = ndtri((np.arange(rows) + 1 / 2) / rows)  # a rising series' normal scores
-    left = standardise(row_filter.apply(np.vstack([ramp, ramp**2, series])).T)
+    scores = ndtri(pd.DataFrame(series).rank(axis=1).to_numpy() / (rows + 1))
+    left = standardise(row_filter.apply(np.vstack([ramp, ramp**2, scores])).T)
     shares = np.sum((left[:, :2].T @ left[:, 2:] / rows) ** 2, axis=0)
     return rows * np.outer(shares, shares)
 
