@@ -70,9 +70,11 @@ def test_a_prediction_is_that_of_least_squares_on_the_columns_that_a_row_has(stu
     assert study.predict(frame[:5], "heat").equals(study.predict(frame[:5].assign(heat=0), "heat"))
 
 
-def test_a_categorys_chances(study):
+def test_a_categorys_chances(study, frame):
     found = study.predict(pd.DataFrame({"yield": [9.0, 11, 13]}), "grade")
     assert found["good"].tolist() == pytest.approx(expit([-2, 0, 2]), abs=0.06)
+    alone = study.predict(pd.DataFrame(index=[0]), "grade")["good"][0]
+    assert alone == pytest.approx((frame["grade"] == "good").mean(), abs=0.005)
     assert found.sum(axis=1).tolist() == pytest.approx([1, 1, 1])
 
 

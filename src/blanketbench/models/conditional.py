@@ -220,13 +220,14 @@ class CategoryGiven:
     def __init__(
         self, columns: Sequence[Column], values: np.ndarray, target: int, inputs: Sequence[int]
     ) -> None:
-        self.target, self.places, self.seen = target, [target, *inputs], values
+        # A family model needs two columns, even if neither is a parent.
+        self.target, self.places, self.seen = target, [target, *(inputs or [target])], values
         own = [replace(columns[place], values=values[place]) for place in self.places]
         own[0] = replace(own[0], scale=Scale.NOMINAL)
         self.codings, self.weights = code_columns(own), np.ones(values.shape[1])
         codes = np.array([coding.codes for coding in self.codings])
         model = FamilyModel(self.codings, codes, np.ones((len(own),) * 2))
-        self.parents = model.fitting(0, list(range(1, len(own))))
+        self.parents = model.fitting(0, list(range(1, len(inputs) + 1)))
         self.levels = columns[target].levels
 
     def predict(self, values: np.ndarray) -> np.ndarray:
