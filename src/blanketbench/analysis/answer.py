@@ -46,15 +46,17 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
 
         check, omitted = check_graph(posterior, users), omitted_columns(posterior, users)
         answers = answers._replace(check=check, omitted=omitted)
+    fitted = Fitted(posterior)
     if question.set:
-        answers = _with_what_if(Fitted(posterior), answers, seed)
+        answers = _with_what_if(fitted, answers, seed)
     if not question.outcome:
         return answers
 
     assert rows
     if not question.exposure:
-        answers = _with_associations(Fitted(posterior), answers, rows, seed)
-    causes = AllCauses(posterior, _for_all_causes(rows, case), question, seed)
+        answers = _with_associations(fitted, answers, rows, seed)
+    sample = _for_all_causes(rows, case)
+    causes = AllCauses(posterior, sample, question, seed)
     dags = [nx.relabel_nodes(dag, dict(enumerate(causes.names))) for dag in causes.dags]
     effects = causes.tabulate(question.exposure, users).to_dict("records")
     for row, doubt in product(effects, asked.withheld):
@@ -62,7 +64,7 @@ def answer(posterior: Posterior, rows: AllRows | None, asked: Answers, seed: int
             row |= {key: np.nan for key in row if key.startswith(FIGURES)}
             row |= {"note": doubt.message, "caveat": Caveat.DESIGN}
     if not case.table.lags:
-        sample = rows if case.dependence.groups is not None else _for_all_causes(rows, case)
+        sample = sample if case.dependence.groups is None else rows
         estimate_settled(effects, sample, question, seed, dags)
     if question.exposure:
         named = answer_exposure(rows, question, seed, dags * (question.exposure in causes.names))

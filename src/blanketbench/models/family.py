@@ -119,8 +119,7 @@ class FamilyModel:
             self.set_codes(column, slice(None), row_codes)
         self._smooth = None
         if shape == CURVED and self.rows <= SMOOTH_UP_TO and not was_set:
-            values = self.design.terms[np.minimum(first[:-1], first[-1] - 1)]
-            self._smooth = SmoothModel(values.astype(float), self.rows)
+            self._smooth = SmoothModel(self.leading_terms().astype(float), self.rows)
 
     @cached_property
     def occam(self) -> np.ndarray:
@@ -193,6 +192,10 @@ class FamilyModel:
 
     def terms_of(self, column: int) -> np.ndarray:
         return self.design.terms[self.design.first[column] : self.design.first[column + 1]]
+
+    def leading_terms(self) -> np.ndarray:
+        """`[column, row]`: each one's first term. A constant has none, and gets a neighbour's."""
+        return self.design.terms[np.minimum(self.design.first[:-1], len(self.design.terms) - 1)]
 
     def straight_terms(self, column: int) -> np.ndarray:
         return self.terms_of(column)[: self.widths[column]]

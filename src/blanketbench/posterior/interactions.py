@@ -15,8 +15,7 @@ def with_pure_interactions(
     """The DAG with such pairs added, as one more start for the chains; or nothing."""
     if len(dag) > MOST_COLUMNS:
         return []
-    first = np.minimum(model.design.first[:-1], len(model.design.terms) - 1)
-    terms, added = model.design.terms[first, :ROWS], dag.copy()
+    terms, added = model.leading_terms()[:, :ROWS], dag.copy()
     for child, is_parent in enumerate(dag.T):
         noise = model.noise(child, np.flatnonzero(is_parent).tolist())[0, :ROWS].astype(np.float32)
         # By the products' own spread, so that uneven noise is not taken for an interaction.

@@ -65,8 +65,7 @@ def weakest_sides(linked: np.ndarray, strength: np.ndarray) -> np.ndarray:
 
 def _correlations_left(model: FamilyModel, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`[a, b]`: of a with b's residuals, given b's parents; and with those residuals' size."""
-    first = np.minimum(model.design.first[:-1], len(model.design.terms) - 1)
-    terms = model.design.terms[first].T.astype(float)
+    terms = model.leading_terms().T.astype(float)
     left, uneven, squares = np.zeros(dag.shape), np.zeros(dag.shape), np.sum(terms**2, axis=0)
     for child, is_parent in enumerate(dag.T):
         parents = model.fitting(child, np.flatnonzero(is_parent).tolist())
