@@ -28,7 +28,7 @@ IN_TIME = ("algerian", "petshop_low")  # their rows are not shuffled
 def directions(frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """As reported, and were the model right."""
     case = prepare_case(read_table(frame, Reading()), {"rows": 5000}, 0).case
-    found, names = fit_posterior(case, [], np.random.default_rng(0)).consensus, case.table.names
+    found, names = fit_posterior(case, np.random.default_rng(0)).consensus, case.table.names
     return tuple(
         pd.DataFrame(own, names, names) for own in (found.direction, found.model_direction)
     )

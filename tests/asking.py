@@ -35,6 +35,6 @@ def ask(frame, knowledge=None, **asked):
     keys = {key: asked.pop(key) for key in Keys._fields if key in asked}
     case, description, rows = prepared(frame, knowledge, asked.get("outcome"), **keys)
     question = read_question(Question(**asked), case, description, rows)
-    posterior = fit_posterior(case, [], derive_rng(0, "consensus"))
+    posterior = fit_posterior(case, derive_rng(0, "consensus"))
     warnings = {warning.kind: warning for warning in description.warnings}
     return Asked(case, warnings, posterior.consensus, answer(posterior, rows, question, 0))

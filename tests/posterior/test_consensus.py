@@ -32,7 +32,7 @@ def consensus_of(frame, proposals=(), **knowledge):
 
 def test_threads_change_no_draw():
     case = generate(Scenario("erdos-renyi", variables=8, mechanism="mixed"), 500, 0)
-    alone, shared = (fit_posterior(case, [], np.random.default_rng(0), n) for n in (1, 3))
+    alone, shared = (fit_posterior(case, np.random.default_rng(0), n) for n in (1, 3))
     np.testing.assert_array_equal(alone.draws.shares(), shared.draws.shares())
 
 

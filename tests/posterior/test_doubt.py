@@ -19,7 +19,7 @@ from blanketbench.scenarios.scenario import WITH_ORDER
 
 def fitted(frame, knowledge=None, **keys):
     case, description, _ = prepared(frame, knowledge, **keys)
-    posterior = fit_posterior(case, [], np.random.default_rng(0))
+    posterior = fit_posterior(case, np.random.default_rng(0))
     warnings = {w.kind: w.message for w in [*description.warnings, *fit_warnings(posterior)]}
     sure = np.argwhere(np.triu(posterior.consensus.confidence > 0.9))
     return posterior, warnings, {tuple(case.table.names[end] for end in pair) for pair in sure}

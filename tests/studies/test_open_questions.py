@@ -50,7 +50,7 @@ def test_a_twin_has_its_graphs_dependences_and_the_tables_values():
     values = [a, np.where(rng.random(3000) < 0.1, np.nan, a + b), 1.0 * (a + c > 0)]
     scales = [Scale.REAL, Scale.REAL, Scale.BINARY]
     table = Table.from_columns(list(map(Column, "abc", scales, values)))
-    posterior = fit_posterior(Case(table), [], rng)
+    posterior = fit_posterior(Case(table), rng)
     model = restore_model(posterior.case, posterior.state)
     twin = table.recombined(draw_donors(model, graph_of(3, (1, 0)), rng))
     found = pd.DataFrame({own.name: own.values for own in twin.columns}).corr()

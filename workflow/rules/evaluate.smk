@@ -1,5 +1,6 @@
 EVALUATE = config["evaluate"]
-PARTS = range(len(split_runs(EVALUATE["folds"], EVALUATE["probes"])))
+TASKS = split_runs(EVALUATE["folds"], EVALUATE["probes"])
+PARTS, PART = range(len(TASKS)), "results/evaluate/case/runs/{learner}/{part}.npz"
 SAVED = [*result_names(learners("evaluate"), EVALUATE), ".blanketbench/study.npz"]
 
 
@@ -24,15 +25,59 @@ rule prepare_table:
         STEP
 
 
+rule learn_graph:
+    input:
+        comparison="results/evaluate/case/comparison.npz",
+        key=key("learn_graph"),
+    output:
+        graph="results/evaluate/case/graph.npz",
+    log:
+        "logs/evaluate/case/graph.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=doubling(4000),
+        runtime=doubling(30),
+    params:
+        step="evaluate.graph:learn",
+    script:
+        STEP
+
+
+rule screen_learners:
+    """Which learners are so far behind after the folds that they need meet no probes."""
+    input:
+        comparison="results/evaluate/case/comparison.npz",
+        graph=rules.learn_graph.output.graph,
+        parts=expand(PART, learner=learners("evaluate"), part=[n for n in PARTS if not TASKS[n].probes]),
+        key=key("screen_learners"),
+    output:
+        behind="results/evaluate/case/behind.npz",
+    log:
+        "logs/evaluate/case/behind.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=doubling(4000),
+        runtime=doubling(30),
+    params:
+        step="evaluate.screen:screen",
+        entries=lambda wildcards: entries("evaluate"),
+        budget=EVALUATE["budget"],
+    script:
+        STEP
+
+
 rule run_task:
     input:
         comparison="results/evaluate/case/comparison.npz",
         # The other parts are skipped if the first, on the whole table, has failed.
         whole=lambda wildcards: [f"results/evaluate/case/runs/{wildcards.learner}/0.npz"]
         * (wildcards.part != "0"),
+        behind=lambda wildcards: [rules.screen_learners.output.behind] * bool(TASKS[int(wildcards.part)].probes),
         key=key("run_task"),
     output:
-        runs="results/evaluate/case/runs/{learner}/{part}.npz",
+        runs=PART,
     log:
         "logs/evaluate/case/runs/{learner}/{part}.log",
     benchmark:
@@ -55,7 +100,8 @@ rule evaluate:
     input:
         prepared="results/evaluate/case/prepared.npz",
         comparison="results/evaluate/case/comparison.npz",
-        parts=expand(rules.run_task.output.runs, learner=learners("evaluate"), part=PARTS),
+        graph=rules.learn_graph.output.graph,
+        parts=expand(PART, learner=learners("evaluate"), part=PARTS),
         provenance="results/evaluate/provenance.json",
         key=key("evaluate"),
     output:

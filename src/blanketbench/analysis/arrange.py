@@ -46,7 +46,8 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
         groups = read_groups(read.aside[keys.group].iloc[places], keys.group, "--group")
         arranged = _in_groups(arranged, groups, keys.group)
     if keys.time:
-        arranged = _in_time(arranged, read)
+        times = read_times(read.aside[keys.time], keys.time, read.orders.get(keys.time))
+        arranged = _in_time(arranged, read, times)
     if keys.group and is_for_graph:
         arranged = _without_fixed_columns(arranged, keys.group)
     if keys.time and arranged.dependence.steps is None:
@@ -55,7 +56,7 @@ def arrange(read: ReadTable, most_rows: int, seed: int, is_for_graph: bool = Tru
         arranged.notes.append("Two periods are too few for lags, so none were tried.")
         arranged = arranged._replace(dependence=arranged.dependence._replace(steps=None))
     elif keys.time:
-        arranged = _with_past(arranged, read, most_rows, rng, is_for_graph)
+        arranged = _with_past(arranged, keys, times, most_rows, rng, is_for_graph)
     if read.design.weights is not None and is_for_graph:
         if not (keys.group or keys.time):
             return _by_weight(arranged, read.design.weights[places], most_rows, rng)
@@ -128,14 +129,12 @@ def _by_weight(
     return _take(arranged, rows)._replace(dependence=Dependence(rows, inflation=inflation))
 
 
-def _times(arranged: Arranged, read: ReadTable) -> Times:
-    name = read.keys.time or ""
-    times = read_times(read.aside[name], name, read.orders.get(name))
+def _arranged_times(arranged: Arranged, times: Times) -> Times:
     return times._replace(values=times.values[arranged.places])
 
 
-def _in_time(arranged: Arranged, read: ReadTable) -> Arranged:
-    times, groups = _times(arranged, read), arranged.dependence.groups
+def _in_time(arranged: Arranged, read: ReadTable, times: Times) -> Arranged:
+    times, groups = _arranged_times(arranged, times), arranged.dependence.groups
     steps = steps_of(times, groups)
     periods = np.unique(times.values, return_inverse=True)[1]
     is_panel = groups is not None and len(periods) >= AMPLE_PERIOD * (periods.max() + 1)
@@ -154,7 +153,8 @@ def _has_two_waves(dependence: Dependence) -> bool:
 
 def _with_past(
     arranged: Arranged,
-    read: ReadTable,
+    keys: Keys,
+    times: Times,
     most_rows: int,
     rng: np.random.Generator,
     is_for_graph: bool,
@@ -163,8 +163,10 @@ def _with_past(
     # By time, so that the order of the file's rows changes nothing.
     recent = np.argsort(arranged.dependence.steps)[-2 * most_rows :]
     arranged = _take(arranged, recent[rng.permutation(len(recent))])
-    keys, dependence, steps = read.keys, arranged.dependence, np.array(arranged.dependence.steps)
-    calendar = calendar_columns(_times(arranged, read)) if dependence.periods is None else []
+    dependence, steps = arranged.dependence, np.array(arranged.dependence.steps)
+    calendar = (
+        calendar_columns(_arranged_times(arranged, times)) if dependence.periods is None else []
+    )
     lags = keys.lags or choose_lags(arranged.table, dependence, calendar, rng)
     kept = rows_with_past(steps, lags)
     _require_rows(kept.sum(), f"the rows that have {counted(lags, 'step')} of time before them are")

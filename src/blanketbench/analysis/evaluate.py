@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,13 @@ def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
     >>> study.edges[study.edges["confidence"] > 0.9]
     >>> study.save("study")
     """
+    return evaluate_announcing(lambda findings: None, table, keywords)
+
+
+def evaluate_announcing(
+    announce: Callable[[Findings], None], table: Any, keywords: dict[str, Any]
+) -> Study:
+    """`announce` may get the graph and the answer early, before any learner has run."""
     settings = settings_of(keywords, OfEvaluate)
     settings |= {"table": table, "budget": settings.get("budget", Effort.budget)}
     out, cores, profile = (settings.pop(key, None) for key in ("out", "cores", "profile"))
@@ -79,13 +87,13 @@ def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
     comparison = users_comparison(prepared.case, settings, seed)
     request = Request(prepared, comparison, entries, asked, config)
     if folder is None:
-        return Study(local.find(request, cores, None)._replace(config=given))
+        return Study(local.find(request, cores, None, announce)._replace(config=given))
     folder.check_free(result_names(names, settings | {"dag": asked.question.dag}))
     with claimed(folder.private):
         for line in reading_log:
             log.info(line)
         if profile is None:
-            findings = local.find(request, cores, folder.work)
+            findings = local.find(request, cores, folder.work, announce)
         else:
             findings = _through_snakemake(given, folder, cores, Path(profile))
         folder.publish((study := Study(findings._replace(config=given)))._files())

@@ -74,10 +74,10 @@ def choose_lags(
     fixed_effects = dependence.take(kept).fixed_effects
     model = complete_model(code_columns(wide.columns, CURVES), rng, inflation, 1, fixed_effects)
     search = OrderSearch(model, *Knowledge(given=wide.given).matrices(wide.names), rng)
-    dag, costs, lags = search.run(restarts=2)[0], model.prior_costs(search.odds), [1]
-    for parent, child in np.argwhere(dag).tolist():
+    dag, costs = search.run(restarts=2)[0], model.prior_costs(search.odds)
+    for parent, child in sorted(np.argwhere(dag).tolist(), key=lambda e: -wide.origins[e[0]].lag):
         others = [other for other in np.flatnonzero(dag[:, child]).tolist() if other != parent]
         gain = model.evidence(child, [*others, parent]) - model.evidence(child, others)
         if gain - costs[parent, child] > PLAIN_EDGE:
-            lags.append(wide.origins[parent].lag)
-    return max(lags)
+            return max(wide.origins[parent].lag, 1)
+    return 1

@@ -7,25 +7,19 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.answer import answer
+from blanketbench.analysis.findings import graph_findings
 from blanketbench.analysis.keywords import OfEvaluate, PathLike, settings_of, taking
 from blanketbench.analysis.out_folder import OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study, spelt_settings
-from blanketbench.compare.advice import Advice
 from blanketbench.compare.budget import Effort, most_rows
-from blanketbench.compare.rankers import Rankings
+from blanketbench.compare.graph import learn_graph
 from blanketbench.compare.tasks import USERS_CASE, case_seed
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import part_of
-from blanketbench.core.seeds import derive_rng
-from blanketbench.core.threads import useful_threads
 from blanketbench.effects.question import Question
-from blanketbench.posterior.fit import fit_posterior
-from blanketbench.posterior.relevance import relevances
-from blanketbench.posterior.restore import restore_model
 from blanketbench.report.file_names import result_names
-from blanketbench.report.findings import Findings
 
 
 @taking(OfEvaluate)
@@ -48,7 +42,7 @@ def learn(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
     with threadpool_limits(1):  # as in a worker, since threads change the rounding
         read = read_as_told(settings)
         settings |= {"rows": most_rows(settings["budget"], len(read.table.columns))}
-        case, description, rows = prepared = prepare_case(read, settings, seed := seed or 0)
+        case, _, rows = prepared = prepare_case(read, settings, seed := seed or 0)
         asked = read_question(part_of(Question, settings), *prepared)
         settings = spelt_settings(settings, read.keys, case.knowledge, asked.question)
         settings |= {"learners": [], "rankers": [], "notes": []}
@@ -56,18 +50,9 @@ def learn(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
             OutFolder(Path(out)).check_free(
                 result_names([], settings | {"dag": asked.question.dag})
             )
-        own_seed, threads = case_seed(seed, USERS_CASE), useful_threads(cores or 1, case.table.rows)
-        posterior = fit_posterior(case, [], derive_rng(own_seed, "consensus"), threads)
-        model = restore_model(posterior.case, posterior.state)
-        relevance = relevances(case, model, derive_rng(own_seed, "relevance"))
-        answers = answer(posterior, rows, asked, own_seed)
-    scores = pd.DataFrame(columns=["learner", "status", "recommended", "tied"])
-    advice = Advice(scores, pd.DataFrame(), posterior, True, relevance)
-    rankings, config = (
-        Rankings(pd.DataFrame(), pd.DataFrame()),
-        {"seed": seed, "evaluate": settings},
-    )
-    study = Study(Findings(case, description, [], {}, advice, rankings, answers, config, rows))
+        learned = learn_graph(case, own_seed := case_seed(seed, USERS_CASE), cores or 1)
+        answers = answer(learned.posterior, rows, asked, own_seed)
+    study = Study(graph_findings(prepared, learned, answers, {"seed": seed, "evaluate": settings}))
     if out is not None:
         study.save(out)
     return study

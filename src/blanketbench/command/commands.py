@@ -34,11 +34,22 @@ def ask(folder: str, out: str | None = None, **keywords: Any) -> None:
 def evaluate(table: str, **keywords: Any) -> None:
     if "out" not in keywords:
         raise InputError("--out is required: name a folder for the results")
+    from blanketbench.analysis.evaluate import evaluate_announcing
+    from blanketbench.report.summary import comparison_lines, summarise
+
     log = logging.getLogger("blanketbench")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers stop too
-    print(blanketbench.evaluate(table, **keywords))
+    announced = []
+
+    def announce(findings: Any) -> None:
+        print(summarise(findings), flush=True)
+        log.info("\nComparing the learners.")
+        announced.append(findings)
+
+    study = evaluate_announcing(announce, table, keywords)
+    print("\n".join(comparison_lines(study._findings)) if announced else study)
     print(f"\nReport: {Path(keywords['out'], 'report.html')}")
 
 

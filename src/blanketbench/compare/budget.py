@@ -79,6 +79,12 @@ BUDGETS = {
     ),
 }
 FULL_PROBES_UP_TO, FEWEST_PROBES = 50, 4  # columns; a wider table gets fewer probes
+QUICK_CELLS = 50_000  # up to so many, all the probes take only seconds
+
+
+def spares_probes(budget: str, table: "Table") -> bool:
+    """Whether a learner that is clearly behind after the folds goes without the probes."""
+    return budget != "thorough" and table.rows * len(table.columns) > QUICK_CELLS
 
 
 def most_rows(budget: str, columns: int) -> int:

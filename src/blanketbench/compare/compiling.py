@@ -17,6 +17,7 @@ from blanketbench.models.kernels.category import fit_category
 from blanketbench.models.kernels.number import fit_number
 from blanketbench.posterior.sampling.dags import sweep_dags
 from blanketbench.posterior.sampling.families import pack_families
+from blanketbench.posterior.sampling.parent_sets import ParentSets
 from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 
 
@@ -45,7 +46,10 @@ def compile_numbers() -> None:
 
 
 def compile_search() -> None:
-    OrderSearch(_small_model(), *Knowledge().matrices(["a", "b"]), np.random.default_rng(0)).run(0)
+    search = OrderSearch(
+        _small_model(), *Knowledge().matrices(["a", "b"]), np.random.default_rng(0)
+    )
+    ParentSets(search, search.run(0)[0], 1).turn_edges(np.array([[0, 1]]))
 
 
 def compile_sampler() -> None:

@@ -44,7 +44,7 @@ def gather(planned: Iterable[Runs]) -> Runs:
             return Runs(part.status, part.detail)
         parts.append(part)
     return Runs(
-        detail=next((part.detail for part in parts if part.detail), ""),
+        detail=" ".join(dict.fromkeys(part.detail for part in parts if part.detail)),
         # The quickest run, since the first also pays for loading.
         seconds=float(np.nanmin([part.seconds for part in parts])),
         whole=next(part.whole for part in parts if part.whole is not None),

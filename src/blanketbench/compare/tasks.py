@@ -16,14 +16,13 @@ class Task(NamedTuple):
 
 def split_runs(folds: int, probes: int) -> list[Task]:
     """The whole table comes first and alone: if that run fails, the others are never started."""
-    count = -(-(folds + probes) // RUNS_IN_A_TASK)
-    return [Task(whole=True)] + [
-        Task(
-            folds=tuple(range(part, folds, count)),
-            probes=tuple(range((part - folds) % count, probes, count)),
-        )
-        for part in range(count)
-    ]
+    fold_tasks = [Task(folds=share) for share in _shares(folds)]
+    return [Task(whole=True), *fold_tasks, *(Task(probes=share) for share in _shares(probes))]
+
+
+def _shares(runs: int) -> list[tuple[int, ...]]:
+    count = -(-runs // RUNS_IN_A_TASK)
+    return [tuple(range(part, runs, count)) for part in range(count)]
 
 
 def case_seed(seed: int, case: str) -> int:

@@ -20,9 +20,6 @@ CONSENSUS = Entry(
     view=View.AS_IS,
     is_compiled=True,
     takes_case=True,
-    software=[
-        f"blanketbench.learners.{m.function}" for m, p in PRESETS.values() if "quick" in p.widths
-    ],
 )
 
 

@@ -34,3 +34,4 @@ class Measure(NamedTuple):
     samples: Callable[[Trial], np.ndarray | None]  # the estimate, then its resamples
     lower_is_better: bool = False
     digits: int = 2
+    needs_probes: bool = False

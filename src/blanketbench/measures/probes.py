@@ -42,6 +42,7 @@ MBR_AUC = Measure(
     "How well its blankets tell a planted column's parents from chance. It describes a learner "
     "well, but chooses one poorly.",
     lambda trial: auc_samples(trial.records, "score", trial.resamples, trial.seed),
+    needs_probes=True,
 )
 WEAKEST_DEPENDENCE = Measure(
     "weakest_dependence",
@@ -49,6 +50,7 @@ WEAKEST_DEPENDENCE = Measure(
     "The planted strength from which it finds a parent. Lower is better.",
     _weakest_dependence,
     lower_is_better=True,
+    needs_probes=True,
 )
 FALSE_ALARM_RATE = Measure(
     "false_alarm_rate",
@@ -56,10 +58,12 @@ FALSE_ALARM_RATE = Measure(
     "How often it links a column of pure noise. Lower is better.",
     _false_alarm_rate,
     lower_is_better=True,
+    needs_probes=True,
 )
 PROBE_F1 = Measure(
     "probe_f1",
     "Probe F1",
     "How well it finds the whole blanket of a planted column.",
     _probe_f1,
+    needs_probes=True,
 )

@@ -49,3 +49,4 @@ KEPT_OF_SUSPECT = 0.6  # of a link's confidence, for each reason to doubt it: li
 # The consensus
 SUREST = 0.99  # no model is right enough for more
 SETTLED = 0.7  # an arrow is drawn if it has this share of its link's confidence
+SURE = 0.9  # a link with so much confidence is called sure

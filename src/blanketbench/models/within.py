@@ -39,6 +39,7 @@ class WithinModel(FamilyModel):
 
     def set_codes(self, column: int, rows: np.ndarray | slice, codes: np.ndarray) -> None:
         design = self.design
+        self._grams: dict[int | None, np.ndarray] = {}
         design.codes[column, rows] = codes
         plain = self.codings[column].basis.take(design.codes[column], axis=1)
         design.terms[design.first[column] : design.first[column + 1]] = self.centred(plain)
@@ -46,9 +47,14 @@ class WithinModel(FamilyModel):
     def evidence(self, child: int, parents: Sequence[int]) -> float:
         if not self.codings[child].is_category:
             return super().evidence(child, parents)
-        weights = self._weights_of(child)
-        left = self._unexplained(self.straight_terms(child), parents, weights)
-        spread = left * weights @ left.T / weights.sum() + RIDGE * np.eye(len(left))
+        weights, ends = self._weights_of(child), np.cumsum([1, *self.widths])
+        own = [np.arange(ends[column], ends[column + 1]) for column in (*parents, child)]
+        terms = np.concatenate([[0], *own])
+        gram = self._gram(child if child in self.was_set else None)[np.ix_(terms, terms)]
+        split = len(terms) - self.widths[child]
+        slopes = np.linalg.solve(gram[:split, :split] + RIDGE * np.eye(split), gram[:split, split:])
+        left = gram[split:, split:] - gram[split:, :split] @ slopes
+        spread = left / weights.sum() + RIDGE * np.eye(len(left))
         fit = -weights.sum() / 2 * np.linalg.slogdet(spread)[1]
         return float(fit) - self._inputs(child, parents)[1]
 
@@ -60,6 +66,16 @@ class WithinModel(FamilyModel):
         left = self._unexplained(self.centred(is_state), parents, self.weights * rows)
         chances = np.maximum(is_state - left, LEAST_CHANCE)
         return CategoryFit(chances / chances.sum(axis=0))
+
+    def _gram(self, child: int | None) -> np.ndarray:
+        """Of the constant and the straight terms, over the rows where `child` was not set."""
+        if child not in self._grams:
+            weights = self.weights if child is None else self._weights_of(child)
+            terms = np.vstack(
+                [np.ones(len(weights)), *map(self.straight_terms, range(len(self.widths)))]
+            )
+            self._grams[child] = terms * weights @ terms.T
+        return self._grams[child]
 
     def _unexplained(
         self, targets: np.ndarray, parents: Sequence[int], weights: np.ndarray

@@ -21,7 +21,7 @@ import pandas as pd
 # Each module's kinds of record. They are imported only when one is read.
 HOMES = {
     "checks.warning": "TableWarning",
-    "compare.advice": "Advice",
+    "compare.advice": "Advice Learned Standing",
     "compare.plan": "Comparison Plan",
     "compare.rankers": "Rankings",
     "compare.runs": "Runs",
@@ -35,6 +35,7 @@ HOMES = {
     "effects.results": "NamedEffect",
     "learners.entry": "Entry",
     "learners.method": "Needs View",
+    "measures.measure": "HeldOut",
     "posterior.posterior": "Audit Consensus Convergence Doubt Draws ModelState Pooled Posterior",
     "reading.description": "Description",
     "report.findings": "Answers Findings",

@@ -8,11 +8,11 @@ from blanketbench.checks.warning import flag
 from blanketbench.core.table import Column, Scale
 from blanketbench.effects.plan import Role, Unsettled
 from blanketbench.effects.roles import is_valid_adjustment, measured_adjustment
+from blanketbench.models.constants import SURE
 from blanketbench.planning.draft import Draft
 from blanketbench.planning.order import descent_in, place_columns
 from blanketbench.posterior.users_graph import users_network
 
-SURE = 0.9
 TOLD_BEFORE = "said to come before the exposure"
 OF_THE_DESIGN = {
     "weights": (Role.WEIGHT, "each row counts by it"),

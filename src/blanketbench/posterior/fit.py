@@ -26,17 +26,19 @@ from blanketbench.posterior.sampling.chains import draw_dags
 FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
 
 
-def fit_posterior(
-    case: Case, proposals: Sequence[np.ndarray], rng: np.random.Generator, threads: int = 1
-) -> Posterior:
-    """`proposals` are the learners' DAGs. They are where the chains start, and no limit to them."""
+def fit_posterior(case: Case, rng: np.random.Generator, threads: int = 1) -> Posterior:
+    return fit_with_model(case, rng, threads)[0]
+
+
+def fit_with_model(
+    case: Case, rng: np.random.Generator, threads: int
+) -> tuple[Posterior, FamilyModel]:
     codings, ties = codings_of(case), case.dependence
     model = complete_model(codings, rng, ties.inflation, groups=ties.fixed_effects)
     model.was_set = case.table.was_set
     if case.row_filter:
-        model = restore_model(
-            case, ModelState(_bridged_codes(case, model), model.temperature, False)
-        )
+        bridged_state = ModelState(_bridged_codes(case, model), model.temperature, False)
+        model = restore_model(case, bridged_state, codings)
     first_dag = OrderSearch(model, *case.constraints, rng).run(FIRST_RESTARTS)[0]
     if case.table.lags:  # one burst must not cool every link, as one factor for all would
         warming = series_temperature(model, case.table.origins)
@@ -46,26 +48,21 @@ def fit_posterior(
     state = ModelState(
         model.design.codes, model.temperature, model.shape == CURVED, float(np.median(warming))
     )
+    proposals = []
     # In a table that is mostly curved, straight lines on more rows made the graph worse.
     if case.further is not None and not state.is_curved:
         state = state._replace(
             pooled=pool(model, first_dag, case.further, state.misfit_temperature, rng)
         )
-        model, proposals = restore_model(case, state), [*proposals, first_dag]
+        model, proposals = restore_model(case, state, codings), [first_dag]
     proposals = [*proposals, *with_pure_interactions(model, first_dag, case.constraints[0])]
     draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
     doubt = weigh_doubt(
         case, model, consensus, 1 if case.table.lags else state.misfit_temperature, rng
     )
     consensus = doubted(consensus, doubt, case)
-    return Posterior(
-        case._replace(truth=None, further=None),
-        state,
-        draws,
-        consensus,
-        compare_chains(draws),
-        doubt,
-    )
+    kept = case._replace(truth=None, further=None)
+    return Posterior(kept, state, draws, consensus, compare_chains(draws), doubt), model
 
 
 def _bridged_codes(case: Case, model: FamilyModel) -> np.ndarray:

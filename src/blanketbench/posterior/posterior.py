@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from blanketbench.core.case import Case
-from blanketbench.models.constants import PRIOR_FIT
+from blanketbench.models.constants import PRIOR_FIT, SURE
 
 if TYPE_CHECKING:
     import networkx
@@ -147,3 +147,7 @@ class Posterior(NamedTuple):
     consensus: Consensus
     convergence: Convergence
     doubt: Doubt
+
+    @property
+    def has_sure_link(self) -> bool:
+        return bool(self.consensus.model_confidence.max() > SURE)

@@ -10,8 +10,10 @@ from blanketbench.posterior.pooling import PooledModel
 from blanketbench.posterior.posterior import ModelState
 
 
-def restore_model(case: Case, state: ModelState) -> FamilyModel:
-    fitted = codings_of(case), state.imputed, state.temperature
+def restore_model(
+    case: Case, state: ModelState, codings: list[Coding] | None = None
+) -> FamilyModel:
+    fitted = codings or codings_of(case), state.imputed, state.temperature
     shape, groups = CURVED if state.is_curved else MOSTLY_STRAIGHT, case.dependence.fixed_effects
     if case.row_filter:
         return FilteredModel(*fitted, groups, case.row_filter, shape, case.table.was_set)

@@ -17,7 +17,7 @@ from blanketbench.scenarios.probes import Twins
 
 def twins_of(case: Case, count: int, seed: int) -> Twins:
     rng = derive_rng(seed, "twins")
-    return draw_twins(fit_posterior(case, [], rng), count, rng)
+    return draw_twins(fit_posterior(case, rng), count, rng)
 
 
 def draw_twins(posterior: Posterior, count: int, rng: np.random.Generator) -> Twins:

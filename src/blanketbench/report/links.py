@@ -6,11 +6,12 @@ import numpy as np
 
 from blanketbench.core.drawn import Drawn
 from blanketbench.core.graph import Graph, Mark
+from blanketbench.models.constants import SURE
 from blanketbench.posterior.posterior import Ground
 from blanketbench.report.findings import Findings
 
 LEAST_SHOWN, MOST_LINKS = 0.05, 4000
-SURE, LIKELY = 0.9, 0.5
+LIKELY = 0.5
 CONSENSUS, WITH_HIDDEN, TRUTH, USERS = "consensus", "with hidden causes", "the truth", "your graph"
 SIGNS = {1: " (+)", -1: " (−)", 0: ""}
 

@@ -90,6 +90,7 @@ def summarise(findings: Findings) -> Summary:
     advice = [
         Section("How far to trust this", list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
+        Section("The learners", list(comparison_lines(findings))),
     ]
     sections = [section for section in sections if section.lines]
     advice = [section for section in advice if section.lines]
@@ -150,13 +151,10 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     if findings.graphs_rows < findings.available_rows:
         rows += f" of {findings.available_rows:,} (a larger --budget uses more)"
     yield f"The graph rests on {rows}, and may lack a weak link. {discounted}".strip()
-    scores = findings.advice.scores
-    for row in scores[scores["status"] != "ok"].itertuples():
-        yield f"{row.learner} gave no result ({row.status}): {row.detail}"
 
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
-    question, scores = findings.answers.question, findings.advice.scores
+    question = findings.answers.question
     if any(warning.kind not in NO_ACTION for warning in findings.warnings):
         yield "Act on the warnings, and run it again."
     if open_links := [link for link in links if is_open(link, lead)]:
@@ -175,13 +173,19 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
             else "gather more rows"
         )
         yield f"Check how the table was read, with `blanketbench inspect`, or {more}."
-    elif findings.entries:
+
+
+def comparison_lines(findings: Findings) -> Iterator[str]:
+    """What comparing the learners adds to the graph and the answer."""
+    scores = findings.advice.scores
+    if findings.entries and findings.advice.beats_empty:
         entry = next(entry for entry in findings.entries if entry.name == findings.recommended)
         tied = scores.loc[scores["tied"], "learner"].tolist()
         level = f" It cannot be told from {listed(tied)}." if tied else ""
-        yield (
-            f"This graph is a Bayesian average of many. If you need a single learner, use "
-            f"{entry.name}: {describe(entry).words}.{level}"
-        )
-    if len(rankers := findings.rankings.comparison) and links:
+        yield f"If you need a single learner, use {entry.name}: {describe(entry).words}.{level}"
+    for row in scores[scores["status"] != "ok"].itertuples():
+        yield f"{row.learner} gave no result ({row.status}): {row.detail}"
+    if spared := [name for name, runs in findings.runs.items() if runs.ok and not runs.probed]:
+        yield f"Clearly behind after the folds, and so not run on the probes: {listed(spared)}."
+    if len(rankers := findings.rankings.comparison) and findings.advice.beats_empty:
         yield f"The best ranker of relevant variables is {rankers['ranker'].iloc[0]}."

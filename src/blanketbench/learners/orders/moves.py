@@ -46,13 +46,14 @@ class Trial(NamedTuple):
     # [column, child], for the state's families, so that a move reads one row of each.
     is_parent: np.ndarray
     is_wanted: np.ndarray
+    sources: int  # so many columns can have no parent, and stay first in the order
 
 
 @entry_point
 def descend(scorer: Scorer, state: State, trial: Trial, turns: np.ndarray) -> float:
     """Settle every family, then move the columns in `turns` until none gains. Returns the score."""
     scorer, state, trial = by_reference(scorer), by_reference(state), by_reference(trial)
-    for column in range(len(turns)):
+    for column in range(len(state.order)):
         copy_family(state.families[column], trial.moving)
         state.scores[column] = settle(scorer, column, trial.moving, state.places)
         _replace_family(scorer, state, column, trial.moving)
@@ -79,7 +80,7 @@ def _move(scorer: Scorer, state: State, trial: Trial, column: int) -> bool:
     for step in (1, -1):
         copy_family(state.families[column], trial.moving)
         score, others_gain, rank = state.scores[column], 0.0, home + step
-        while 0 <= rank < len(order):
+        while trial.sources <= rank < len(order):
             other = order[rank]
             is_child = trial.is_parent[column, other]
             if scorer.required[column, other] or (is_child and scorer.required[other, column]):

@@ -29,6 +29,7 @@ class OrderSearch:
     ) -> None:
         self.model, self.permitted, self.required, self.rng = model, permitted, required, rng
         self.columns, self.deadline = len(required), np.inf  # by time.perf_counter
+        self.is_source = ~(permitted | required).any(axis=0)
         self.odds = edge_odds(np.empty(0), self.columns, model.counted_rows)
         self.blocks, self.has_curve = _blocks(model)
         count, widths = len(self.blocks.column), model.design.straight
@@ -60,6 +61,7 @@ class OrderSearch:
             first_curve=first_curve,
             is_parent=np.empty(required.shape, bool),
             is_wanted=np.empty(required.shape, bool),
+            sources=int(self.is_source.sum()),
         )
 
     def run(self, restarts: int) -> list[np.ndarray]:
@@ -116,11 +118,14 @@ class OrderSearch:
     ) -> State:
         """If `families` are those of a `best_order`, only the columns near a change are moved."""
         order = with_required_edges(order, self.required)
+        order = order[np.argsort(~self.is_source[order], kind="stable")]
         places, is_due = np.argsort(order), np.full(self.columns, True)
         if best_order is not None:
             is_due = places != np.argsort(best_order)
         state = State(order, 2 * places, families.copy(), np.empty(self.columns), is_due)
-        descend(self.scorer, state, self.trial, self.rng.permutation(self.columns))
+        descend(
+            self.scorer, state, self.trial, self.rng.permutation(np.flatnonzero(~self.is_source))
+        )
         return state
 
     def dag_of(self, state: State) -> np.ndarray:
@@ -168,8 +173,10 @@ class OrderSearch:
     def _order_without_knowledge(self, restarts: int) -> list[np.ndarray]:
         """One known direction can turn a whole path round, which no single move does."""
         anything = ~np.eye(self.columns, dtype=bool)
+        if self.is_source.mean() >= 1 / 2:  # a series' past, which no path runs back into
+            anything[:, self.is_source] = False
         known = self.required | (self.permitted & ~self.permitted.T)
-        if not known.any():
+        if not (known & anything.T | self.required).any():
             return []
         free = OrderSearch(self.model, anything, np.zeros_like(known), self.rng).run(restarts)[0]
         linked = to_cpdag(free)
@@ -177,8 +184,9 @@ class OrderSearch:
         return [topological_order(to_dag(without_cycles(directed)))]
 
     def _shaken(self, order: np.ndarray) -> np.ndarray:
-        order, swaps = order.copy(), max(1, round(np.log(self.columns)))
-        for pair in self.rng.integers(self.columns, size=(swaps, 2)):
+        order, sources = order.copy(), min(self.trial.sources, self.columns - 1)
+        swaps = max(1, round(np.log(self.columns - sources)))
+        for pair in self.rng.integers(sources, self.columns, size=(swaps, 2)):
             order[pair] = order[pair[::-1]]
         return order
 

@@ -86,18 +86,21 @@ def _safe_length(model: Softmax, state: int, rest: np.ndarray, change: np.ndarra
 def _log_likelihood(model: Softmax, size: int, sums: np.ndarray) -> float:
     states, groups = model.counts.shape
     _other_odds(model.odds, -1, sums)
-    total, product = 0.0, 1.0
+    total, product, usual = 0.0, 1.0, np.inf
+    for weight in model.totals:  # the least is that of one row
+        usual = min(usual, weight) if weight else usual
+    usual = usual if usual < np.inf else 1.0
     for state in range(states):
         for group in range(groups):
-            if model.counts[state, group] == 1:  # one logarithm serves many rows
+            if model.counts[state, group] == usual:  # one logarithm serves many rows
                 product *= model.odds[state, group] / sums[group]
                 if product < 1e-200:
-                    total, product = total + np.log(product), 1.0
+                    total, product = total + usual * np.log(product), 1.0
             elif model.counts[state, group] > 0:
                 total += model.counts[state, group] * np.log(model.odds[state, group] / sums[group])
         for term in range(1, size):
             total -= LOGISTIC_RIDGE / 2 * model.slopes[state, term] ** 2
-    return total + np.log(product)
+    return total + usual * np.log(product)
 
 
 @over_rows

@@ -1,5 +1,6 @@
 """Scored parent sets, as the compiled samplers take them."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from blanketbench.core.compiled import inlined
 
 NEGLIGIBLE = 9.0  # nats below the best set that is possible
 NEGLIGIBLE_SHARE = float(np.exp(-NEGLIGIBLE))
+HOPELESS = 7.0  # a set this far below one of its own subsets is as good as never drawn
 
 
 class Families(NamedTuple):
@@ -23,18 +25,20 @@ class Families(NamedTuple):
 
 
 def pack_families(scored: list[dict[tuple[int, ...], float]]) -> Families:
-    sets = [sorted(sets.items(), key=lambda item: (-item[1], item[0])) for sets in scored]
-    every = [family for adjusted in sets for family, _ in adjusted]
+    """`scored[child]` maps each of its sets to its score. Those with no hope are left out."""
+    every = [family for sets in scored for family in sets]
+    scores = np.array([score for sets in scored for score in sets.values()])
+    children = np.repeat(np.arange(len(scored)), list(map(len, scored)))
     sizes = np.array(list(map(len, every)))
-    parents = np.zeros((len(every), max(1, sizes.max())), np.int32)
-    is_member = np.arange(parents.shape[1]) < sizes[:, None]
-    parents[is_member] = [parent for family in every for parent in family]
-    takes = np.zeros((len(sets), len(sets)), bool)
-    children = np.repeat(np.arange(len(sets)), list(map(len, sets)))
-    takes[parents[is_member], np.repeat(children, sizes)] = True
-    scores = np.array([score for adjusted in sets for _, score in adjusted])
+    parents = np.full((len(every), max(1, sizes.max())), -1, np.int32)
+    parents[np.arange(parents.shape[1]) < sizes[:, None]] = list(chain.from_iterable(every))
+    order = np.lexsort((*parents.T[::-1], -scores, children))
+    order = order[_has_hope(children, parents, scores)[order]]
+    children, parents, sizes, scores = (of[order] for of in (children, parents, sizes, scores))
+    takes = np.zeros((len(scored), len(scored)), bool)
+    takes[parents[parents >= 0], np.repeat(children, sizes)] = True
     return Families(
-        first=np.cumsum([0, *map(len, sets)]),
+        first=np.searchsorted(children, np.arange(len(scored) + 1)),
         parents=parents,
         sizes=sizes,
         scores=scores,
@@ -42,6 +46,17 @@ def pack_families(scored: list[dict[tuple[int, ...], float]]) -> Families:
         takers_first=np.cumsum([0, *takes.sum(axis=1)]),
         takers=np.nonzero(takes)[1].copy(),
     )
+
+
+def _has_hope(children: np.ndarray, parents: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each set is looked up by a hash, from which one parent's part is easily taken out."""
+    of_child, of_parent = np.random.default_rng(0).integers(2**62, size=(2, children[-1] + 1))
+    parts = np.where(parents >= 0, of_parent[parents], 0)
+    keys = of_child[children] ^ np.bitwise_xor.reduce(parts, axis=1)
+    order, subsets = np.argsort(keys), keys[:, None] ^ parts
+    found = order[np.searchsorted(keys, subsets, sorter=order) % len(keys)]
+    floors = np.where((keys[found] == subsets) & (parents >= 0), scores[found], -np.inf)
+    return scores > floors.max(axis=1) - HOPELESS
 
 
 class Tally(NamedTuple):

@@ -4,11 +4,10 @@ from typing import Any
 # `conclude` calls these by name. Imported here, their code is a part of this job's key.
 import blanketbench.analysis.answer
 import blanketbench.compare.scoring  # noqa: F401
-from blanketbench.analysis.findings import Request, conclude
+from blanketbench.analysis.findings import Request, answer_question, conclude
 from blanketbench.analysis.prepare import Prepared
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study
-from blanketbench.compare.runs import gather
 from blanketbench.core.locations import TEMPLATES
 from blanketbench.core.option import part_of
 from blanketbench.core.reads import watched
@@ -16,19 +15,22 @@ from blanketbench.effects.question import Question
 from blanketbench.learners.entry import Entry
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.pipeline.workers import Workers
+from blanketbench.studies.evaluate.screen import gathered
 
 
 def write(
-    prepared: Path, comparison: Path, parts: list[Path], entries: list[dict], config: dict
+    prepared: Path,
+    comparison: Path,
+    graph: Path,
+    parts: list[Path],
+    entries: list[dict],
+    config: dict,
 ) -> dict[str, Any]:
     for path in filter(None, (TEMPLATES, config["evaluate"]["dag"])):
         watched(path)
     table, learners = Prepared(*read_plain(prepared)), list(map(Entry.of, entries))
-    runs = {
-        entry.name: gather(read_plain(path) for path in parts if path.parent.name == entry.name)
-        for entry in learners
-    }
     asked = read_question(part_of(Question, config["evaluate"]), *table)
     request = Request(table, read_plain(comparison), learners, asked, config)
-    study = Study(conclude(Workers(), request, runs))
+    answers = answer_question(workers := Workers(), request, learned := read_plain(graph))
+    study = Study(conclude(workers, request, learned, answers, gathered(parts, learners)))
     return {"verdict": f"{study}\n", "files": list(study._files().values())}

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.learning import learn_task
+from blanketbench.compare.graph import learn_graph
 from blanketbench.compare.plan import Comparison
 from blanketbench.compare.runs import Runs
 from blanketbench.compare.scoring import score_learners
+from blanketbench.compare.standing import judge_learners
 from blanketbench.compare.tasks import Task
 from blanketbench.core.case import Case
 from blanketbench.core.seeds import derive_rng
@@ -43,7 +45,9 @@ def advise(
                 on_twins = learn_task(entry, comparison, Task(twins=twins), timeout).twins
                 learned[entry.name] = learned[entry.name]._replace(twins=on_twins)
         case, seed, plan, _ = comparison
-        advice = cached(score_learners, case, plan, learners, learned, resamples, seed)
+        graph = cached(learn_graph, case, seed)
+        standing = cached(judge_learners, graph.posterior, plan.trains, learners, learned)
+        advice = score_learners(case, plan, graph, standing, learned, resamples, seed)
         if subsets:
             means = {
                 e.name: _agreement(e, comparison, learned[e.name], subsets, timeout) for e in able

@@ -18,6 +18,7 @@ from blanketbench.measures.accuracy import counted_truth, truth_scores
 from blanketbench.measures.catalogue import MEASURES
 from blanketbench.measures.curves import AREAS, areas
 from blanketbench.measures.regret import LOWER_IS_BETTER
+from blanketbench.models.constants import SURE
 from blanketbench.posterior.posterior import pair_scores
 from blanketbench.report.style import pictures
 from blanketbench.studies.real import LACKING
@@ -26,7 +27,6 @@ from blanketbench.studies.real.figures import arrow_figure, measure_figure
 from blanketbench.studies.shared.batches import joined
 from blanketbench.studies.shared.sweep import sweep_files
 
-SURE = 0.9
 MOSTLY_JOINED = 0.5  # of the pairs; scores that join so many are a ranking, and no graph
 QUALITIES = ("direction", "skeleton_f1")
 RULES = [*(measure.name for measure in MEASURES), "self_compatibility"]
