@@ -20,6 +20,7 @@ from itertools import product
 import pandas as pd
 import psutil
 import pytest
+import yaml
 from matplotlib.image import imread
 from running import (
     BLANKETBENCH,
@@ -148,6 +149,53 @@ def test_same_tables_from_a_wheel_on_two_cores_in_other_batches_through_kills(
     assert (folder / "results/mbr/graphs/zoo/k2ga-small/k2/25-43.npz").exists()
     found, expected = result_tables(folder), result_tables(plain)
     assert len(found) > 10 and found == {name: expected.get(name) for name in found}
+
+
+def cluster_flags():
+    """The Slurm profile's sizes, for a cluster that a script stands in for."""
+    profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
+    groups = [f"{name}={size}" for name, size in profile["group-components"].items()]
+    script = ROOT / "tests/pipeline/elsewhere.sh"
+    return [
+        *("--executor=cluster-generic", "--jobs=2", f"--cores={profile['cores']}"),
+        *(f"--cluster-generic-{kind}-cmd={script} {kind}" for kind in ("submit", "status")),
+        *("--group-components", *groups, "--seconds-between-status-checks=1"),
+    ]
+
+
+def test_the_quick_config_needs_no_shared_folder(plain, tmp_path):
+    (front := tmp_path / "front").mkdir()
+    stored = ["--default-storage-provider=fs", f"--default-storage-prefix={tmp_path}"]
+    arguments = ["run", *cluster_flags(), *stored, "--shared-fs-usage=none", *QUICK]
+    blanketbench(front, *arguments)
+    assert [path.read_text() for path in front.glob("*.status")] == ["success\n"] * 3
+    found, expected = result_tables(tmp_path), result_tables(plain)
+    assert len(found) > 40 and found == {name: expected[name] for name in found}
+    assert "Holness&#39;s Figure" in (tmp_path / "results/index.html").read_text()
+
+    def planned(*more):
+        return blanketbench(front, *arguments, "--dry-run", *more).stdout
+
+    assert "Nothing to be done" in planned()
+    changed = planned("--config", "rankers={rf: {options: {n_estimators: 3}}}")
+    assert (
+        "/rf/0-0.log" in changed
+        and "/lr/0-0.log" not in changed
+        and "k2ga" not in changed.partition("rule all")[0]
+    )
+    shutil.rmtree(front / ".snakemake")
+    assert "/lr/0-0.log" in planned()
+
+
+def test_both_papers_are_few_cluster_jobs_and_a_slow_learner_asks_for_its_time(tmp_path):
+    said = blanketbench(tmp_path, "run", *cluster_flags(), "--dry-run").stdout
+    assert 5 < said.count("Group job") + len(re.findall(r"^rule ", said, re.M)) <= 60
+    slow = "mbr={datasets: [sonar], learners: [pgmpy-hc], parents: [1], queries: 2}"
+    said = blanketbench(tmp_path, "run", "mbr", *cluster_flags(), "-n", "--config", slow).stdout
+    seconds = pd.read_csv(ROOT / "resources/costs.tsv", sep="\t", index_col=0)["sonar_seconds"]
+    minutes = list(map(int, re.findall(r"runtime=(\d+)", said)))
+    assert sum(minutes) > 22 * 50 * seconds["pgmpy-hc"] / 60 and max(minutes) < 240
+    assert "Group job" not in said
 
 
 def test_the_results_page_shows_the_tables_beside_it(plain, browser):

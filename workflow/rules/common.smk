@@ -18,6 +18,7 @@ from blanketbench.pipeline.config import with_numbers
 from blanketbench.pipeline.environment import prepare_for_jobs
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.records import key_file
+from blanketbench.pipeline.storage import stored_key
 from blanketbench.report.file_names import result_names
 from blanketbench.scenarios.scenario import WITH_GRAPH
 from blanketbench.studies.benchmark import scenario_of, variants
@@ -45,6 +46,7 @@ prepare_for_jobs()
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
 STEP = str(PROJECT / "workflow" / "scripts" / "step.py")
 STARTED, LOCKS, OURS, PAGE = time.time(), [], {}, "results/index.html"
+STORAGE, BEGUN = workflow.storage_settings.default_storage_provider, "results/begun.txt"
 STUDIES, LEARNERS = study_specs(), Catalogue(config)
 PAPERS = [name for name, spec in STUDIES.items() if spec.is_paper]
 SWEEPS = {name: sweep_plan(name, GIVEN, config) for name in STUDIES}
@@ -70,7 +72,22 @@ wildcard_constraints:
 def key(name, ours=OURS):
     """An input of the rule of this name, which is newer than its outputs if they are stale."""
     ours[name] = None
+    if STORAGE:
+        return BEGUN
     return lambda wildcards: or_stop(key_file, ours[name] or getattr(rules, name), wildcards)
+
+
+def key_param(rule):
+    return lambda wildcards: or_stop(stored_key, rule, wildcards)
+
+
+def each(pattern, **wildcards):
+    """`expand` refuses another rule's output once a storage plugin has claimed it."""
+    if stored := getattr(pattern, "storage_object", None):
+        pattern = stored.query.removeprefix(
+            workflow.storage_settings.default_storage_prefix
+        ).lstrip("/")
+    return expand(pattern, **wildcards)
 
 
 def setting(name):
@@ -94,9 +111,11 @@ def sweep_outputs(study):
 
 
 def probe_batches(wildcards):
-    probes, size = 11 * config[wildcards.study]["queries"], MBR["batch"]
+    study, dataset = config[wildcards.study], config["datasets"][wildcards.dataset]
+    graphs, probes = study["folds"] * study["seeds"], 11 * study["queries"]
+    size = demands.batch_size(LEARNERS[wildcards.learner], dataset, graphs, MBR["batch"])
     blocks = [{"first": n, "last": min(n + size, probes) - 1} for n in range(0, probes, size)]
-    return [rules.learn_graphs.output.graphs.format(**wildcards, **block) for block in blocks]
+    return [each(rules.learn_graphs.output.graphs, **wildcards, **block)[0] for block in blocks]
 
 
 def learners(study):
@@ -119,40 +138,11 @@ def batches(pattern, study, sources_as=None, sources=None, **wildcards):
     """`pattern` for each batch of a study's cases, or of those that another study would take."""
     every = STUDIES[sources_as or study.partition("/")[0]].batches(config[study])
     every = [one for one in every if sources is None or one["source"] in sources]
-    return [path for one in every for path in expand(pattern, study=study, **one, **wildcards)]
+    return [path for one in every for path in each(pattern, study=study, **one, **wildcards)]
 
 
 def repeats(wildcards):
     return int(wildcards.last) - int(wildcards.first) + 1
-
-
-def doubling(first_try):
-    """A resource that doubles with each retry."""
-    amount = first_try if callable(first_try) else lambda wildcards: first_try
-    return lambda wildcards, attempt: round(amount(wildcards)) * 2 ** (attempt - 1)
-
-
-def minutes_for_probes(wildcards):
-    """A graph takes K2GA at most 5 ms on the paper's tables; allow other learners 0.5 s."""
-    seconds = 0.01 if "k2ga" in LEARNERS[wildcards.learner].function else 0.5
-    study = config[wildcards.study]
-    return 5 + repeats(wildcards) * study["folds"] * study["seeds"] * seconds / 60
-
-
-def minutes_for_rankings(wildcards):
-    """A fit takes our rankers under half a second at 250 rows, and grows at most cubically."""
-    study, variables = config[wildcards.study], int(wildcards.source.partition("-d")[2])
-    fits = repeats(wildcards) * len(study["noise"]) * config["rankers"][wildcards.ranker]["runs"]
-    return 15 + fits * variables * max(1, study["rows"] / 250) ** 3 / 60
-
-
-def minutes_for_cases(wildcards):
-    """Long enough for a run on each case to reach its timeout, which is then the learner's status."""
-    study, source = config[wildcards.study], wildcards.source
-    cells = [study[name] for name in ("rows", "noise") if isinstance(study.get(name), list)]
-    cases = repeats(wildcards) * (len(cells[0]) if cells else 1)
-    cases *= len(variants(source, scenario_of(config, source))) if "scenarios" in study else 1
-    return 30 + cases * config["timeout"] / 60
 
 
 def shown(path, caption=None):
@@ -169,9 +159,9 @@ def figure(path, caption=None):
 def study_data(wildcards):
     """The files whose checksums a study's provenance records."""
     if "datasets" in (study := config[wildcards.study]):
-        return expand(rules.provide_dataset.output.table, dataset=study["datasets"])
+        return each(rules.provide_dataset.output.table, dataset=study["datasets"])
     if wildcards.study == "evaluate":
-        return expand(rules.prepare_table.output.comparison, case="evaluate/case")
+        return each(rules.prepare_table.output.comparison, case="evaluate/case")
     pattern = rules.generate_systems.output.systems if wildcards.study == "ranking" else CASES
     return batches(pattern, wildcards.study)
 
@@ -182,6 +172,20 @@ def verified_files(wildcards):
     return [
         path for path in kept_files(begun) or kept_files(PAPERS) if path.endswith((".tsv", ".json"))
     ]
+
+
+def provide_environments():
+    """Here, since a cluster's nodes may not reach the network."""
+    selected = {name for study in STUDIES for name in config[study].get("learners") or ()}
+    for learner in (LEARNERS.entries[name] for name in LEARNERS.names(sorted(selected))):
+        if learner.conda:
+            from blanketbench.learners.conda import provide
+            from blanketbench.learners.failure import LearnerError
+
+            try:
+                provide(learner.conda)
+            except LearnerError as error:
+                raise InputError(f"learner {learner.name}: {error.detail}") from None
 
 
 def name_missing_tables():

@@ -49,7 +49,9 @@ rule screen_learners:
     input:
         comparison="results/evaluate/case/comparison.npz",
         graph=rules.learn_graph.output.graph,
-        parts=expand(PART, learner=learners("evaluate"), part=[n for n in PARTS if not TASKS[n].probes]),
+        parts=expand(
+            PART, learner=learners("evaluate"), part=[n for n in PARTS if not TASKS[n].probes]
+        ),
         key=key("screen_learners"),
     output:
         behind="results/evaluate/case/behind.npz",
@@ -74,7 +76,8 @@ rule run_task:
         # The other parts are skipped if the first, on the whole table, has failed.
         whole=lambda wildcards: [f"results/evaluate/case/runs/{wildcards.learner}/0.npz"]
         * (wildcards.part != "0"),
-        behind=lambda wildcards: [rules.screen_learners.output.behind] * bool(TASKS[int(wildcards.part)].probes),
+        behind=lambda wildcards: [rules.screen_learners.output.behind]
+        * bool(TASKS[int(wildcards.part)].probes),
         key=key("run_task"),
     output:
         runs=PART,
@@ -82,11 +85,13 @@ rule run_task:
         "logs/evaluate/case/runs/{learner}/{part}.log",
     benchmark:
         "logs/evaluate/case/runs/{learner}/{part}.tsv"
+    group:
+        lambda w: grouped(of_task, "probe-tasks" if TASKS[int(w.part)].probes else "tasks")(w)
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(30 + config["timeout"] / 60),
+        mem_mb=memory(of_task),
+        runtime=minutes(of_task, lambda w: 1800 + config["timeout"]),
     params:
         step="evaluate.learn:learn",
         entry=entry,

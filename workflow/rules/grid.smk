@@ -14,11 +14,13 @@ rule run_learner:
         "logs/{study}/runs/{source}/{learner}/{first}-{last}.log",
     benchmark:
         "logs/{study}/runs/{source}/{learner}/{first}-{last}.tsv"
+    group:
+        grouped(of_cases, "runs")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(minutes_for_cases),
+        mem_mb=memory(of_cases),
+        runtime=minutes(of_cases, until_timeouts),
     params:
         step="grid.learn:learn",
         entry=entry,
@@ -30,7 +32,7 @@ rule run_learner:
 rule advise:
     input:
         cases=CASES,
-        runs=lambda wildcards: expand(
+        runs=lambda wildcards: each(
             rules.run_learner.output.runs, learner=learners(wildcards.study), **wildcards
         ),
         key=key("advise"),
@@ -45,7 +47,7 @@ rule advise:
         ENVIRONMENT
     resources:
         mem_mb=doubling(2000),
-        runtime=doubling(minutes_for_cases),
+        runtime=minutes(of_advice, until_timeouts),
     params:
         step="grid.advise:advise",
         entries=lambda wildcards: entries(wildcards.study),

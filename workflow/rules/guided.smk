@@ -34,11 +34,13 @@ rule judge_ranker:
         "logs/{study}/rankings/{source}/{ranker}/{first}-{last}.log",
     benchmark:
         "logs/{study}/rankings/{source}/{ranker}/{first}-{last}.tsv"
+    group:
+        grouped(of_rankings, "rankings")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(minutes_for_rankings),
+        mem_mb=memory(of_rankings),
+        runtime=minutes(of_rankings),
     params:
         step="guided.rankers:judge",
         settings=lambda wildcards: ranker_settings(config, wildcards.ranker),

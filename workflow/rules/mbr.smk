@@ -74,11 +74,13 @@ rule learn_graphs:
         "logs/{study}/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.log",
     benchmark:
         "logs/{study}/graphs/{dataset}/{learner}/k{parents}/{first}-{last}.tsv"
+    group:
+        grouped(of_probes, "probes")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(800),
-        runtime=doubling(minutes_for_probes),
+        mem_mb=memory(of_probes),
+        runtime=minutes(of_probes),
     params:
         step="mbr.learn:learn",
         entry=entry,
@@ -116,8 +118,8 @@ rule trace_roc:
 rule tabulate_auc:
     """Holness's Table 2, without the figures."""
     input:
-        samples=expand(rules.trace_roc.output.samples, study="mbr", **MBR_GRID),
-        strengths=expand(rules.trace_roc.output.strengths, study="mbr", **MBR_GRID),
+        samples=each(rules.trace_roc.output.samples, study="mbr", **MBR_GRID),
+        strengths=each(rules.trace_roc.output.strengths, study="mbr", **MBR_GRID),
         key=key("tabulate_auc"),
     output:
         auc=shown("results/mbr/auc.tsv"),
@@ -138,12 +140,12 @@ rule tabulate_auc:
 rule mbr:
     """Holness's Markov blanket retrieval."""
     input:
-        tables=expand(rules.provide_dataset.output.table, dataset=MBR["datasets"]),
-        curves=expand(rules.trace_roc.output.curve, study="mbr", **MBR_GRID),
+        tables=each(rules.provide_dataset.output.table, dataset=MBR["datasets"]),
+        curves=each(rules.trace_roc.output.curve, study="mbr", **MBR_GRID),
         detection=rules.tabulate_auc.output.detection,
         differences=rules.tabulate_auc.output.differences,
         swept=swept(
-            "mbr", lambda study: expand(rules.trace_roc.output.scores, study=study, **MBR_GRID)
+            "mbr", lambda study: each(rules.trace_roc.output.scores, study=study, **MBR_GRID)
         ),
         provenance="results/mbr/provenance.json",
         key=key("mbr"),

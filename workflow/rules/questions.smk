@@ -14,11 +14,13 @@ rule retrieve_every_way:
         "logs/{study}/records/{dataset}/{learner}.tsv"
     wildcard_constraints:
         study=folders("questions"),
+    group:
+        grouped(of_questions, "probes")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(30),
+        mem_mb=memory(of_questions),
+        runtime=minutes(of_questions),
     params:
         step="questions.retrieval:record",
         entry=entry,
@@ -31,10 +33,10 @@ rule retrieve_every_way:
 rule questions:
     """The questions that Holness left open."""
     input:
-        records=expand(rules.retrieve_every_way.output.records, study="questions", **QUESTIONS_GRID),
+        records=each(rules.retrieve_every_way.output.records, study="questions", **QUESTIONS_GRID),
         swept=swept(
             "questions",
-            lambda study: expand(
+            lambda study: each(
                 rules.retrieve_every_way.output.scores, study=study, **QUESTIONS_GRID
             ),
         ),

@@ -31,11 +31,13 @@ rule rank_variables:
         "logs/{study}/relevance/{source}/{ranker}/{first}-{last}.log",
     benchmark:
         "logs/{study}/relevance/{source}/{ranker}/{first}-{last}.tsv"
+    group:
+        grouped(of_rankings, "rankings")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(600),
-        runtime=doubling(minutes_for_rankings),
+        mem_mb=memory(of_rankings),
+        runtime=minutes(of_rankings),
     params:
         step="ranking.relevance:rank",
         settings=lambda wildcards: ranker_settings(config, wildcards.ranker),

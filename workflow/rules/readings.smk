@@ -30,7 +30,7 @@ rule try_reading:
 rule readings:
     """Holness's Table 2 under other readings of what the paper leaves open."""
     input:
-        records=expand(
+        records=each(
             rules.try_reading.output.records,
             reading=list(READINGS),
             dataset=config["readings"]["datasets"],

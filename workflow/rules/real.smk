@@ -30,11 +30,13 @@ rule run_peer:
         "logs/{study}/peers/{source}/{learner}/{first}-{last}.log",
     benchmark:
         "logs/{study}/peers/{source}/{learner}/{first}-{last}.tsv"
+    group:
+        grouped(of_cases, "runs")
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(minutes_for_cases),
+        mem_mb=memory(of_cases),
+        runtime=minutes(of_cases, until_timeouts),
     params:
         step="real.peers:learn",
         entry=entry,

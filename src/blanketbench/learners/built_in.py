@@ -18,6 +18,7 @@ class LearnerSettings:
     continuous: Annotated[bool, Option("Give a function or command the unbinned columns")]
     as_is: Annotated[bool, Option("Give it each column on its own scale, with gaps", key="as-is")]
     watch: Watch
+    conda: Annotated[str, Option("Run a function or command in this environment: a file or folder")]
     # Each method takes those of the rest that it lists below, and has its own defaults.
     generations: Annotated[int, Option("Generations of the genetic search", least=0, most=10**6)]
     population: Annotated[int, Option("Individuals in a generation", least=1, most=10**5)]

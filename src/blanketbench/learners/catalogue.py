@@ -66,6 +66,12 @@ class Catalogue:
             home = entry.function.rpartition(":")[0]
             if home.endswith(".py") and not Path(home).is_file():
                 raise InputError(f"learner {entry.name}: there is no file {home}")
+            if entry.conda and not (
+                Path(entry.conda).is_file() or Path(entry.conda, "conda-meta").is_dir()
+            ):
+                raise InputError(
+                    f"learner {entry.name}: {entry.conda} is no conda environment or file"
+                )
 
 
 def sweep(name: str, given: dict[str, Any], where: str = "learners") -> dict[str, dict[str, Any]]:
@@ -93,6 +99,7 @@ def _entry(name: str, options: dict[str, Any], config: dict[str, Any]) -> Entry:
 
 def _users(name: str, options: dict[str, Any]) -> Entry:
     continuous, watch = options.pop("continuous", False), options.pop("watch", ())
+    conda = options.pop("conda", "")
     view = View.NUMBERS if continuous else View.BINS
     if options.pop("as-is", False):
         view = View.AS_IS
@@ -103,7 +110,9 @@ def _users(name: str, options: dict[str, Any]) -> Entry:
         except (ValueError, IndexError) as error:
             raise InputError(f"config: learners.{name}.command: {error}") from None
     function = options.pop("function", COMMAND_RUNNER)
-    return Entry(name, function, options, view, needs_measurements=continuous, watch=watch)
+    return Entry(
+        name, function, options, view, needs_measurements=continuous, watch=watch, conda=conda
+    )
 
 
 def _built_in(name: str, options: dict[str, Any], config: dict[str, Any]) -> Entry:

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     pickled: bytes | None = None  # in place of `function`, for one that lives only in memory
     watch: Sequence[str] = ()  # further files that the user says it depends on
     software: Sequence[str] = ()  # the versions and code that it runs without importing them
+    conda: str = ""  # the file or folder of the environment that it runs in
 
     @property
     def is_built_in(self) -> bool:

@@ -16,6 +16,8 @@ import pandas as pd
 from blanketbench.core.graph import has_cycle
 from blanketbench.core.loading import load_named
 from blanketbench.core.users_code import watching
+from blanketbench.learners import conda
+from blanketbench.learners.command import run_command
 from blanketbench.learners.entry import COMMAND_RUNNER, Entry
 from blanketbench.learners.failure import LearnerError
 from blanketbench.learners.results import Found, read_result
@@ -27,6 +29,17 @@ Learner = Callable[[pd.DataFrame, int], Any]
 @contextmanager
 def loaded(entry: Entry, **told: Any) -> Iterator[Learner]:
     """Within this, what a user's learner reads is noted."""
+    if entry.conda:
+        prefix = conda.provide(entry.conda)
+        command, variables = conda.command_in(prefix, entry), conda.variables_in(prefix)
+        run: Any = (
+            run_command
+            if entry.function == COMMAND_RUNNER
+            else partial(conda.call_function, options=entry.options)
+        )
+        with watching(entry.options, entry.watch, command):
+            yield partial(run, command=command, variables=variables)
+        return
     command = entry.options["command"] if entry.function == COMMAND_RUNNER else ""
     spelt = [entry.options, *_texts_in(entry.pickled)]
     with nullcontext() if entry.is_built_in else watching(spelt, entry.watch, command):

@@ -38,14 +38,19 @@ def read_record(path: Path) -> Record | None:
         return None
 
 
-def key_file(rule: Any, wildcards: Any) -> str:
-    """An input for a job of `rules.NAME`. It is newer than the outputs only if they are stale."""
-    params = {name: p(wildcards) if callable(p) else p for name, p in rule.params.items()}
-    output = Path(rule.output[0].format(**wildcards))
+def job_key(rule: Any, wildcards: Any) -> tuple[str, dict[str, Any]]:
+    """Of a job of `rules.NAME`; and its params."""
+    given = {name: param for name, param in rule.params.items() if name != "key"}
+    params = {name: p(wildcards) if callable(p) else p for name, p in given.items()}
     work = json.dumps(
         [sorted(wildcards.items()), params, "blanketbench.pipeline.runner"], default=str
     )
-    key = key_of(f"blanketbench.studies.{params['step']} {work}")
+    return key_of(f"blanketbench.studies.{params['step']} {work}"), params
+
+
+def key_file(rule: Any, wildcards: Any) -> str:
+    """An input for the job, which is newer than the outputs only if they are stale."""
+    (key, params), output = job_key(rule, wildcards), Path(rule.output[0].format(**wildcards))
     name = f"{KEYS}/{key}/key"  # a folder each, since Snakemake lists a folder only once
     file = Path(str(output).rpartition("results/")[0], name)  # it adds a module's prefix, too
     file.parent.mkdir(parents=True, exist_ok=True)

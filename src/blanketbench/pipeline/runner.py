@@ -68,7 +68,7 @@ def _make(job: Any) -> None:
 
 def _call_step(job: Any) -> Any:
     """Every param must be one that the step takes, so that none is set in vain."""
-    params = dict(job.params.items())
+    params = {name: value for name, value in job.params.items() if name != "key"}
     step = resolve_name(f"blanketbench.studies.{params.pop('step')}")
     wildcards = dict(job.wildcards.items())
     if "last" in wildcards:

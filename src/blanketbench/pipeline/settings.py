@@ -211,7 +211,17 @@ CATALOGUES = {
     "scenarios": Scenario,
 }
 SWEPT = (LearnerSettings, Scenario)  # in their entries, a list of values runs each
-NEVER_SWEPT = ("bif", "table", "truth", "function", "command", "continuous", "as-is", "watch")
+NEVER_SWEPT = (
+    "bif",
+    "table",
+    "truth",
+    "function",
+    "command",
+    "continuous",
+    "as-is",
+    "watch",
+    "conda",
+)
 SECTIONS = {
     section.__name__.lower(): section
     for section in (
