@@ -1,26 +1,29 @@
-"""The processor time and memory of `blanketbench evaluate --budget quick --cores 1`.
+"""The processor time and memory of `learn` and `evaluate`, with `--budget quick --cores 1`.
 
-python benchmarks/evaluate_speed.py release   against format 2's, on small tables
-python benchmarks/evaluate_speed.py real      on rhc and ACIC, against FLOP's one graph
-python benchmarks/evaluate_speed.py first     a machine's first run against format 2's, on all cores
-python benchmarks/evaluate_speed.py wide      against format 2's, on 1,000 columns
-python benchmarks/evaluate_speed.py long      against format 2's, on a million rows
+python benchmarks/evaluate_speed.py real      on rhc and ACIC, against one graph of FLOP and of BOSS
+python benchmarks/evaluate_speed.py series    the turbine with --time, against the same without
+python benchmarks/evaluate_speed.py small     on small tables, against FLOP
+python benchmarks/evaluate_speed.py first     a machine's first run, on all cores
+python benchmarks/evaluate_speed.py wide      on 1,000 columns
+python benchmarks/evaluate_speed.py long      on a million rows
 python benchmarks/evaluate_speed.py asking    a second question against the first call, in wall time
-python benchmarks/evaluate_speed.py flags     each flag against a plain run of the same table
-python benchmarks/evaluate_speed.py growth    as the table grows
+
+`learn` and the peers run in this process, once it is warm. `evaluate` is the whole command.
+`series` takes the path of UCI's gas turbine table, with a column `hour`.
+`real` needs the peers extra.
 """
 
 import os
 import sys
 import tempfile
 import time
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import ROOT, Cost, blanketbench, released
+from measuring import Cost, blanketbench
 from tables import acic_table, draw
+from threadpoolctl import threadpool_limits
 
 import blanketbench as bb
 from blanketbench.core.graph import skeleton
@@ -34,88 +37,90 @@ from blanketbench.scenarios.real_tables import real_table
 ROUNDS = 3
 
 
-def consensus_and_cost(
-    table: pd.DataFrame, *flags: str, code: Path = ROOT
-) -> tuple[pd.DataFrame, Cost]:
+def evaluate(table: pd.DataFrame, *flags: str) -> tuple[pd.DataFrame, Cost]:
+    """The consensus, and what the command cost."""
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(Path(folder, "table.csv"), index=False)
         arguments = ["evaluate", "table.csv", "--out=out", "--budget=quick", "--cores=1", *flags]
-        cost = blanketbench(arguments, folder, code)
+        cost = blanketbench(arguments, folder)
         assert (pd.read_csv(Path(folder, "out/scores.tsv"), sep="\t")["status"] == "ok").all()
         return pd.read_csv(Path(folder, "out/graphs/consensus.tsv"), sep="\t"), cost
 
 
-def evaluate(table: pd.DataFrame, *flags: str, code: Path = ROOT) -> Cost:
-    return consensus_and_cost(table, *flags, code=code)[1]
+def warm_up(columns: int) -> None:
+    """K2GA's kernel depends on the number of columns."""
+    table = draw(200, 0, variables=columns, mechanism="mixed")[0]
+    evaluate(table)
+    bb.learn(table)
 
 
-def compile_kernels(*codes: Path, columns: int = 20) -> None:
-    """For a part that is timed only once. K2GA's kernel depends on the number of columns."""
-    for code, kind in product(codes, ("mixed", "linear")):
-        evaluate(draw(200, 0, variables=columns, mechanism=kind)[0], code=code)
+def seconds(function, *arguments, **keywords) -> float:
+    started = time.process_time()
+    function(*arguments, **keywords)
+    return time.process_time() - started
 
 
-def in_turns(table: pd.DataFrame, **ways: tuple[list[str], Path]) -> dict[str, float]:
-    """The least of each way's times, since the first may compile. The last way is the base."""
-    rounds = [
-        [evaluate(table, *flags, code=code).seconds for flags, code in ways.values()]
-        for _ in range(ROUNDS)
-    ]
-    seconds = np.min(rounds, axis=0)
-    ratios = {
-        f"{name} ratio": cost / seconds[-1] for name, cost in zip(ways, seconds[:-1], strict=False)
+def against_flop(name: str, table: pd.DataFrame, **peers) -> dict:
+    """Medians of rounds in which they take turns, so that all meet the same load."""
+    frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
+    ways = {
+        "FLOP": lambda: seconds(flop, frame, 0),
+        "learn": lambda: seconds(bb.learn, table, budget="quick"),
+        "evaluate": lambda: evaluate(table)[1].seconds,
     }
-    return dict(zip(ways, seconds, strict=True)) | ratios
-
-
-def release():
-    with released(2) as old:
-        for rows, columns, kind in (300, 6, "mixed"), (1000, 20, "mixed"), (1000, 20, "linear"):
-            table = draw(rows, 0, variables=columns, mechanism=kind)[0]
-            label = {"table": f"{rows} × {columns}, {kind}"}
-            yield label | in_turns(table, today=([], ROOT), format_2=([], old))
+    found = pd.DataFrame(
+        [{way: run() for way, run in ways.items()} for _ in range(ROUNDS)]
+    ).median()
+    ratios = {f"{way} / FLOP": found[way] / found["FLOP"] for way in ("learn", "evaluate")}
+    return {"table": name, **found, **ratios} | {n: seconds(f, frame, 0) for n, f in peers.items()}
 
 
 def real():
-    compile_kernels(ROOT, columns=50)
-    tables = {"rhc": real_table("rhc").frame, "ACIC": acic_table(1)[0]}
-    for name, table in tables.items():
-        frame = frame_of(read_table(table, Reading()).table, View.AS_IS)
-        started = time.process_time()
-        flop(frame, 0)
-        peers = time.process_time() - started
-        for learners, flags in {
-            "all": [],
-            "ours": ["--learner=orders", "--learner=k2ga-large"],
-        }.items():
-            cost, label = evaluate(table, *flags), {"table": name, "learners": learners}
-            yield label | cost._asdict() | {"FLOP": peers, "ratio": cost.seconds / peers}
+    from blanketbench.learners.andrey_boss import boss
+
+    for name, table in {"rhc": real_table("rhc").frame, "ACIC": acic_table(1)[0]}.items():
+        warm_up(len(read_table(table, Reading()).table.columns))
+        yield against_flop(name, table, BOSS=boss)
+
+
+def series(path: str):
+    table, ways = pd.read_csv(path), {"plain": {}, "--time": {"time": "hour"}}
+    bb.learn(table.head(300), time="hour")
+    rounds = [
+        {way: seconds(bb.learn, table, budget="quick", **given) for way, given in ways.items()}
+        for _ in range(ROUNDS)
+    ]
+    whole = {
+        "plain": evaluate(table)[1].seconds,
+        "--time": evaluate(table, "--time=hour")[1].seconds,
+    }
+    for name, found in {"learn": pd.DataFrame(rounds).median(), "evaluate": whole}.items():
+        yield {"call": name, **found, "ratio": found["--time"] / found["plain"]}
+
+
+def small():
+    warm_up(20)
+    for kind in ("mixed", "linear"):
+        yield against_flop(f"1,000 × 20, {kind}", draw(1000, 0, variables=20, mechanism=kind)[0])
 
 
 def first():
-    with released(2) as old:
-        for name, code in {"today": ROOT, "format 2": old}.items():
-            with tempfile.TemporaryDirectory() as folder:
-                os.environ["NUMBA_CACHE_DIR"], started = folder, time.perf_counter()
-                draw(300, 0, variables=6, mechanism="mixed")[0].to_csv(
-                    f"{folder}/t.csv", index=False
-                )
-                cost = blanketbench(
-                    ["evaluate", "t.csv", "--out=out", "--budget=quick"], folder, code
-                )
-            yield {"code": name, "wall seconds": time.perf_counter() - started} | cost._asdict()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NUMBA_CACHE_DIR"], started = folder, time.perf_counter()
+        draw(300, 0, variables=6, mechanism="mixed")[0].to_csv(f"{folder}/t.csv", index=False)
+        cost = blanketbench(["evaluate", "t.csv", "--out=out", "--budget=quick"], folder)
+    yield {"wall seconds": time.perf_counter() - started} | cost._asdict()
 
 
 def wide():
-    with released(2) as old:
-        compile_kernels(ROOT, old, columns=70)
-        for rows, name, code in (30, "today", ROOT), (1000, "today", ROOT), (1000, "format 2", old):
-            table, case = draw(rows, 0, variables=1000)
-            edges, cost = consensus_and_cost(table, code=code)
-            sure = edges.loc[edges["confidence"] > 0.9, ["source", "target"]]
-            places = tuple(table.columns.get_indexer(sure[end]) for end in sure)
-            counts = {"sure": len(sure), "false": np.sum(~skeleton(case.truth.matrix)[places])}
-            yield {"rows": rows, "code": name} | counts | cost._asdict()
+    warm_up(70)
+    for rows in (30, 1000):
+        table, case = draw(rows, 0, variables=1000)
+        edges, cost = evaluate(table)
+        sure = edges.loc[edges["confidence"] > 0.9, ["source", "target"]]
+        places = tuple(table.columns.get_indexer(sure[end]) for end in sure)
+        counts = {"sure": len(sure), "false": np.sum(~skeleton(case.truth.matrix)[places])}
+        yield {"rows": rows} | counts | cost._asdict()
 
 
 def long():
@@ -125,18 +130,10 @@ def long():
     values[:, 6:12] += 0.02 * values[:, :6]
     values[:, 12:] = values[:, 12:].cumsum(axis=1)
     table = pd.DataFrame(values.round(3)).add_prefix("x")
-    with released(2) as old:
-        compile_kernels(ROOT, old)
-        for name, code in {"today": ROOT, "format 2": old}.items():
-            edges, cost = consensus_and_cost(table, code=code)
-            links = {
-                tuple(sorted(edge, key=lambda n: int(n[1:]))) for edge in edges.to_numpy()[:, :2]
-            }
-            yield {
-                "code": name,
-                "weak found": len(weak & links),
-                "links": len(links),
-            } | cost._asdict()
+    warm_up(20)
+    edges, cost = evaluate(table)
+    links = {tuple(sorted(edge, key=lambda n: int(n[1:]))) for edge in edges.to_numpy()[:, :2]}
+    yield {"weak found": len(weak & links), "links": len(links)} | cost._asdict()
 
 
 def asking():
@@ -156,28 +153,9 @@ def asking():
             }
 
 
-def flags():
-    series, _ = draw(1000, 0, variables=10, lags=2)
-    visits, case = draw(1000, 0, variables=10, visits=10)
-    for flag, table in {
-        "--time=step": series.assign(step=range(len(series))),
-        "--group=person": visits.assign(person=[f"p{n}" for n in case.dependence.groups]),
-        "--hidden": draw(2000, 0, hidden=5)[0],
-    }.items():
-        yield {"flag": flag} | in_turns(table, flagged=([flag], ROOT), plain=([], ROOT))
-
-
-def growth():
-    compile_kernels(ROOT)
-    compile_kernels(ROOT, columns=70)
-    for kind in ("mixed", "linear"):
-        for rows, columns in [(1000, 20), (10_000, 20), (1000, 200), (1000, 1000)]:
-            cost = evaluate(draw(rows, 0, variables=columns, mechanism=kind)[0])
-            yield {"table": kind, "rows": rows, "columns": columns} | cost._asdict()
-
-
-PARTS = {part.__name__: part for part in (release, real, first, wide, long, asking, flags, growth)}
+PARTS = {part.__name__: part for part in (real, series, small, first, wide, long, asking)}
 
 if __name__ == "__main__":
-    rows = PARTS[sys.argv[1]]()
+    threadpool_limits(1)
+    rows = PARTS[sys.argv[1]](*sys.argv[2:])
     print(pd.DataFrame(rows).to_markdown(index=False, floatfmt=".2f"))

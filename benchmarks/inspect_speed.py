@@ -1,15 +1,16 @@
-"""`blanketbench inspect` against format 1's, on a wide, a long and a nearly empty table.
+"""`blanketbench inspect` against pandas' plain reading, on a wide, a long and a nearly empty table.
 
 python benchmarks/inspect_speed.py
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
-from measuring import ROOT, blanketbench, released
+from measuring import blanketbench, cost_of
 
 
 def write_tables(folder: Path) -> None:
@@ -27,13 +28,12 @@ def write_tables(folder: Path) -> None:
 
 if __name__ == "__main__":
     rows = []
-    with tempfile.TemporaryDirectory() as folder, released(1) as old:
+    with tempfile.TemporaryDirectory() as folder:
         write_tables(Path(folder))
         for table in sorted(Path(folder).iterdir()):
-            ours, theirs = (
-                min(blanketbench(["inspect", table], folder, code) for _ in range(2))
-                for code in (ROOT, old)
-            )
-            rows.append([table.name, *ours, *theirs, theirs.seconds / ours.seconds])
-    columns = ["table", "seconds", "MB", "format 1's seconds", "its MB", "times faster"]
+            reader = "read_csv" if table.suffix == ".csv" else "read_excel"
+            plain = [sys.executable, "-c", f"import pandas; pandas.{reader}({table.name!r})"]
+            ours, theirs = blanketbench(["inspect", table], folder), cost_of(plain, folder)
+            rows.append([table.name, *ours, *theirs])
+    columns = ["table", "seconds", "MB", "pandas' seconds", "its MB"]
     print(pd.DataFrame(rows, columns=columns).to_markdown(index=False, floatfmt=".1f"))

@@ -1,19 +1,16 @@
-"""What a command costs, with today's code or with that of an earlier format."""
+"""What a command costs."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
-import tomllib
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
-COMMITS = {1: "8b0c7f8", 2: "370d0c2"}
 
 
 class Cost(NamedTuple):
@@ -21,25 +18,15 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of all its processes together
 
 
-@contextmanager
-def released(stored_format: int):
-    """That commit's files. It runs on today's libraries, and on pyoperon from the dev extra."""
-    archive = subprocess.check_output(["git", "archive", COMMITS[stored_format]], cwd=ROOT)
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        yield Path(folder)
+def blanketbench(arguments: list[object], folder: str | Path) -> Cost:
+    program = Path(sys.executable).with_name("blanketbench")
+    return cost_of([str(program), *map(str, arguments)], folder)
 
 
-def blanketbench(arguments: list[object], folder: str | Path, code: Path = ROOT) -> Cost:
-    scripts = tomllib.loads((code / "pyproject.toml").read_text())["project"]["scripts"]
-    start = f"import pkgutil, sys; sys.exit(pkgutil.resolve_name({scripts['blanketbench']!r})())"
-    script = Path(folder, "blanketbench")
-    script.write_text(start)
-    command = [sys.executable, str(script), *map(str, arguments)]
-    variables = os.environ | {"PYTHONPATH": str(code / "src")}
+def cost_of(command: list[str], folder: str | Path) -> Cost:
     before, peak = os.times(), 0
     with tempfile.TemporaryFile("w+") as log:
-        run = psutil.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
+        run = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
         while run.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_full_info().pss for p in [run, *run.children(True)]))

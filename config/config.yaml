@@ -94,14 +94,14 @@ evaluate:
   budget: standard # How many learners, rows, folds and probes
   truth: null # A known graph to score against
   time: null # The rows are a series, in the order of this column
-  lags: null # Steps that a cause may lie back, if not chosen from the data
-  group: null # The rows are repeats of one person, site or batch
-  cluster: null # Rows were sampled or treated in these clusters
-  weights: null # Each row's sampling weight
-  event: null # The outcome is a time, and this column says if the event ended it
-  event_value: null # The value in that column which means the event
-  intervened: null # A column that lists what was set in each row, or flags with their targets
-  context: [] # Sites or conditions, whose targets are not known
+  lags: null # The longest lag, in time steps; by default chosen from the data
+  group: null # Compare rows only within each person, site or batch (fixed effects)
+  cluster: null # Cluster the standard errors by this column
+  weights: null # The column of sampling weights
+  event: null # The event indicator, where the outcome is a censored time to event
+  event_value: null # The indicator's value that means the event, and not censoring
+  intervened: null # A column that names each row's intervention targets, or indicators with theirs
+  context: [] # Context variables, such as sites or conditions, with unknown targets
   outcome: null # What predicts this column, and what affects it
   exposure: null # Estimate this column's effect, on all rows
   dag: null # Your own graph, to check

@@ -16,6 +16,7 @@ dependencies:
       - cloudpickle==3.1.3
       - contourpy==1.3.3
       - cycler==0.12.1
+      - faust-cchardet==3.2.0
       - filelock==4.7.0
       - flopsearch==0.3.0
       - fonttools==4.69.1

@@ -59,7 +59,7 @@ def test_evaluate_under_slurm_spares_the_same_learners(tmp_path, profile):
     arguments = ["evaluate", "t.csv", "--budget=quick", "--learner=orders", "--learner=hc-bic"]
     blanketbench(tmp_path, *arguments, "--out=there", "--profile", profile)
     blanketbench(tmp_path, *arguments, "--out=here")
-    assert "It met no probes" in (tmp_path / "here/scores.tsv").read_text()
+    assert "not run on the probes" in (tmp_path / "here/scores.tsv").read_text()
     for path in (tmp_path / "here").glob("graphs/*.tsv"):
         assert path.read_bytes() == (tmp_path / "there/graphs" / path.name).read_bytes()
     for path in (tmp_path / "here").glob("*.tsv"):

@@ -163,7 +163,7 @@ def test_an_edit_to_the_posterior_reruns_no_other_learner(project):
     config = TINY | {"validation": study | {"learners": ["hc-bic"], "twins": 1}}
     target = "results/validation/advice/asia/0-0.npz"
     project.run(config, target, "--cores", 2)
-    for module in ("posterior/doubt.py", "posterior/posterior.py"):
+    for module in ("posterior/misspecification.py", "posterior/posterior.py"):
         edit = module, "\n\nimport numpy", "\n\nimport os\nimport numpy"
         assert project.reruns_after_edit(*edit, config, target) == {"validation/advice/asia/0-0"}
 

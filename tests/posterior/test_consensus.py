@@ -12,6 +12,7 @@ from blanketbench.core.case import Case
 from blanketbench.core.graph import Graph, has_cycle
 from blanketbench.core.knowledge import Knowledge
 from blanketbench.posterior.fit import fit_posterior
+from blanketbench.posterior.sampling import parent_sets
 from blanketbench.posterior.sampling.families import pack_families
 from blanketbench.posterior.sampling.sampler import Chain, Sampler, equivalent
 from blanketbench.reading.options import Reading
@@ -25,9 +26,32 @@ def rng():
     return np.random.default_rng(0)
 
 
-def consensus_of(frame, proposals=(), **knowledge):
+def consensus_of(frame, **knowledge):
     table, rng = read_table(frame, Reading()).table, np.random.default_rng(0)
-    return fit_posterior(Case(table, knowledge=Knowledge(**knowledge)), proposals, rng).consensus
+    return fit_posterior(Case(table, knowledge=Knowledge(**knowledge)), rng).consensus
+
+
+def test_estimating_large_parent_sets_gives_the_confidences_of_fitting_them_all(monkeypatch):
+    case = generate(Scenario(graph="erdos-renyi", variables=16, degree=7), 4000, 0)
+    made, pack = [], parent_sets.ParentSets.families
+    monkeypatch.setattr(
+        parent_sets.ParentSets,
+        "families",
+        lambda own, with_estimates: made.append(own) or pack(own, with_estimates),
+    )
+    lazy = fit_posterior(case, np.random.default_rng(0)).consensus
+    assert sum(map(len, made[-1].estimated)) > 20
+    monkeypatch.setattr(parent_sets, "FEW_PARENTS", 100)
+    exact = fit_posterior(case, np.random.default_rng(0)).consensus
+    assert not made[-1].has_estimates
+    assert np.abs(lazy.confidence - exact.confidence).mean() < 0.02
+    assert (lazy.graph == exact.graph).mean() > 0.97
+
+
+def test_a_parent_set_far_below_one_of_its_subsets_is_left_out():
+    packed = pack_families([{(): 0.0, (1,): -8.0, (2,): -6.0, (1, 2): -12.0}, {(): 1.0}, {(): 2.0}])
+    assert packed.scores.tolist() == [0, -6, -12, 1, 2] and packed.first.tolist() == [0, 3, 4, 5]
+    assert packed.parents[:3].tolist() == [[-1, -1], [2, -1], [1, 2]]
 
 
 def test_threads_change_no_draw():
@@ -79,10 +103,10 @@ def test_each_dag_of_a_class_is_as_likely_as_the_others(rng):
     assert np.bincount([root for (root,) in roots]) / 2000 == pytest.approx([0.25] * 4, abs=0.04)
 
 
-def test_a_pair_that_no_learner_joined_gets_its_due(rng):
+def test_a_collider_of_categories_is_found_and_noise_is_not(rng):
     a, b, d, flips = rng.integers(2, size=(4, 2000))
     frame = pd.DataFrame({"a": a, "b": b, "c": np.where(rng.random(2000) < 0.1, flips, a | b)})
-    found = consensus_of(frame.assign(d=d), [graph_of(4, (2, 0), (3, 1)), graph_of(4, (0, 3))])
+    found = consensus_of(frame.assign(d=d))
     assert (found.graph == graph_of(4, (0, 2), (1, 2))).all()
     assert 0.95 < found.model_direction[1, 2] < 1 and found.confidence[0, 3] < 0.2
     assert found.direction + found.direction.T == pytest.approx(found.confidence)
@@ -95,8 +119,8 @@ def test_knowledge_binds_against_the_data(rng):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_long_path_turns_round_to_fit_a_required_edge(seed):
-    frame, backwards = chain(np.random.default_rng(seed), "abcdefghi"), np.eye(9, k=-1, dtype=bool)
-    assert edges_of(frame, proposals=[backwards], required=[("a", "b")]) == set(pairwise(frame))
+    frame = chain(np.random.default_rng(seed), "abcdefghi")
+    assert edges_of(frame, required=[("a", "b")]) == set(pairwise(frame))
 
 
 def test_random_gaps_make_no_edge_and_an_open_direction_gets_no_arrow(rng):

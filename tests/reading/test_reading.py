@@ -28,7 +28,6 @@ SAVINGS = {
     "German Excel": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
     "quoted decimal commas": CLEAN.to_csv(index=False, decimal=","),
     "thousands": CLEAN.to_csv(index=False, float_format="{:,.2f}".format),
-    "UTF-16 with no mark": TEXT.encode("utf-16-le"),
     "UTF-32": TEXT.encode("utf-32"),
     "byte order mark": TEXT.encode("utf-8-sig"),
     "old Mac": TEXT.replace("\n", "\r"),
@@ -118,7 +117,7 @@ def test_an_ordinary_last_row_is_no_summary(read):
         (["June 10", "Sept. 12"] * 20, {}, "date", 2, 0, "--categorical"),
         (["EU", "NA", "APAC", "eu"] * 2 + ["EU"] * 32, {}, "categorical", 3, 0, "read as"),
         (["east", "NA", "west", "east"] * 10, {}, "categorical", 3, 10, "--not-na"),
-        ([*[1, 2, 3] * 13, "x"], {}, "categorical", 4, 0, "'x' is a state"),
+        ([*[1, 2, 3] * 13, "x"], {}, "categorical", 4, 0, "'x' is a category"),
         (["", "late", "ill", *[""] * 37], {}, "empty", 2, 38, "only 2 rows"),
         (["north", ""] * 20, {}, "constant", 1, 20, "fill them in"),
         (["x", ""] * 20, {}, "categorical", 2, 0, "tick box"),
@@ -195,6 +194,7 @@ def test_missing_values(read, gaps, policy, rows):
         ("a,b\n32%,x\n0.32,y\n7%,x\n", "line 3: '0.32' is among percentages"),
         ("a;b\n1,234;x\n15;y\n7;x\n", "--decimal"),
         (bytes(range(256)) * 3, "binary file"),
+        ("a,b\n1,2\n".encode("utf-16-le"), "give its --encoding"),
         ((",".join(["1"] * 1001) + "\n") * 3, "more than 1,000 columns"),
         ("a,b\n" + "1,2\n" * 1_000_200, "more than 1,000,000 rows"),
     ],
@@ -287,7 +287,15 @@ def test_a_data_frames_own_types_count():
     assert_is_clean(read_table(CLEAN, Reading()))
 
 
-@pytest.mark.parametrize(("names", "encoding"), [("CO₂,site", "utf-8"), ("Växjö,Åre", "cp1252")])
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("CO₂,site", "utf-8"),
+        ("Växjö,Åre", "cp1252"),
+        ("возраст,город", "cp1251"),
+        ("płeć,dochód", "cp1250"),
+    ],
+)
 def test_short_texts_keep_their_letters(read, names, encoding):
     assert read(f"{names}\n1,a\n2,b\n1,b\n".encode(encoding)).table.names == names.split(",")
 

@@ -16,16 +16,16 @@ LONGEST_HINTED, FALSE_HINTS = 60, 0.005  # lags; the chance of a hint by chance
 def find_longer_lag(
     table: Table, steps: np.ndarray, groups: np.ndarray | None
 ) -> list[TableWarning]:
-    """What the past that was tried leaves of one series, against each series' earlier surprises."""
+    """Each series' residuals, given the lags that were tried, against all earlier residuals."""
     scores, present = rank_scores(table.columns), len(table.present.columns)
     lags = range(table.lags + 1, min(LONGEST_HINTED, table.rows // 10) + 1)
     if not lags or table.rows < 3 * len(scores):
         return []
     scores = scores if groups is None else less_group_means(scores, groups)
-    surprises, found = residuals(with_intercept(scores[present:].T), scores[:present].T), []
+    innovations, found = residuals(with_intercept(scores[present:].T), scores[:present].T), []
     for lag in lags:
         earlier = earlier_rows(steps, lag)
-        before, now = surprises[earlier[earlier >= 0]], surprises[earlier >= 0]
+        before, now = innovations[earlier[earlier >= 0]], innovations[earlier >= 0]
         z_scores = np.abs(before.T @ now) / np.sqrt(before.T**2 @ now**2 + 1e-9)
         if groups is not None:  # taking out a group's mean ties each series to its own past
             np.fill_diagonal(z_scores, 0)

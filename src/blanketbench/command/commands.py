@@ -56,11 +56,12 @@ def evaluate(table: str, **keywords: Any) -> None:
 def inspect(table: str, **keywords: Any) -> None:
     """The columns as TSV, and the notes on standard error."""
     from blanketbench.analysis.keywords import settings_of
+    from blanketbench.core.tsv import tsv_text
     from blanketbench.reading.options import Reading
     from blanketbench.reading.tables import read_table
 
     read = read_table(table, Reading(**settings_of(keywords, Reading)["reading"]))
-    read.columns.to_csv(sys.stdout.buffer, sep="\t", index=False, lineterminator="\n")
+    sys.stdout.buffer.write(tsv_text(read.columns).encode())
     sys.stdout.flush()
     warnings = [f"Warning: {warning.message}" for warning in read.warnings]
     print(*read.notes, *warnings, read.extent, sep="\n", file=sys.stderr)

@@ -44,8 +44,9 @@ def judge_learners(
     rivals = [e.name for e in entries if e.is_built_in and e.name in set(voters) - {best, *level}]
     gaps = {n: standard_score(gains[best].given_parents - gains[n].given_parents) for n in rivals}
     behind = {
-        name: f"It met no probes, since it is clearly behind {best}: further from the consensus, "
-        f"and {gap:.0f} standard errors lower in held-out likelihood. --budget thorough runs them."
+        name: f"It was not run on the probes, since it is clearly behind {best}: further from the "
+        f"consensus, and {gap:.0f} standard errors lower in held-out likelihood. --budget thorough "
+        "runs them."
         for name, gap in gaps.items()
         if gap > BEATS_EMPTY
     }

@@ -23,21 +23,31 @@ class Knowledge(NamedTuple):
 
     required: Annotated[
         Sequence[Sequence[str]],
-        Option("This edge is there", ("FROM", "TO"), nargs=2, flag="require", keyword="require"),
+        Option("Require this edge", ("FROM", "TO"), nargs=2, flag="require", keyword="require"),
     ] = ()
     forbidden: Annotated[
         Sequence[Sequence[str]],
-        Option("This edge is not there", ("FROM", "TO"), nargs=2, flag="forbid", keyword="forbid"),
+        Option(
+            "Forbid this edge, in this direction only",
+            ("FROM", "TO"),
+            nargs=2,
+            flag="forbid",
+            keyword="forbid",
+        ),
     ] = ()
     tiers: Annotated[
         Sequence[Sequence[str]],
-        Option("Lists of columns, earliest first; no edge points into an earlier one", flag="tier"),
+        Option(
+            "Tiers of columns, earliest first; no edge points into an earlier tier", flag="tier"
+        ),
     ] = ()
-    first: Annotated[Sequence[str], Option("No other column causes these")] = ()
+    first: Annotated[
+        Sequence[str], Option("No other column causes these, though they may cause each other")
+    ] = ()
     last: Annotated[Sequence[str], Option("These cause no other column")] = ()
     inputs: Annotated[
         Sequence[str],
-        Option("Set from outside: nothing causes them, not even each other"),
+        Option("Exogenous columns: nothing causes them, not even each other"),
     ] = ()
     given: Sequence[Given] = ()  # the table's own; what is known of a column holds for its past
 

@@ -10,6 +10,7 @@ from importlib import metadata
 DISTRIBUTIONS = {
     "arff": "liac-arff",
     "causallearn": "causal-learn",
+    "cchardet": "faust-cchardet",
     "sklearn": "scikit-learn",
     "yaml": "pyyaml",
 }

@@ -66,11 +66,11 @@ class _Imputed:
         # An effect that grows with time is no noise. A lone row has only the others to go by.
         count, effect = by_time.transform("size").to_numpy(), shares @ self.gains
         spread = (self.gains - by_time.transform("mean").to_numpy()) * count / (count - 1 + 1e-9)
-        misses = self.gains * spent(ties.take(~self.is_on))
+        residuals = self.gains * spent(ties.take(~self.is_on))
         influence = levers * np.where(
-            self.is_on, np.where(count > 1, spread, self.gains - effect), misses
+            self.is_on, np.where(count > 1, spread, self.gains - effect), residuals
         )
-        least = panel_variance(levers, np.where(self.is_on, np.nan, misses), ties)
+        least = panel_variance(levers, np.where(self.is_on, np.nan, residuals), ties)
         rows = np.maximum(effective_rows(levers[None] ** 2), 1)
         return Moments(np.array([effect]), influence[None], rows, least)
 

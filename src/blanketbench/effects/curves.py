@@ -31,7 +31,12 @@ def _doses(fit: RobustFit) -> list[dict]:
     doses, outcome, weights = doses_of(column), fit.outcome[fit.rows], fit.sample.weights[fit.rows]
     curves = [
         dose_curve(
-            doses, table.column(fit.cause).values, scores.surprise, outcome, expected, weights
+            doses,
+            table.column(fit.cause).values,
+            scores.exposure_residual,
+            outcome,
+            expected,
+            weights,
         )
         for table, (scores, expected) in zip(fit.tables, fit.models, strict=True)
     ]

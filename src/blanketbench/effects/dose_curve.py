@@ -24,15 +24,15 @@ def doses_of(exposure: Column) -> np.ndarray:
 def dose_curve(
     doses: np.ndarray,
     exposure: np.ndarray,
-    surprise: np.ndarray,
+    exposure_residual: np.ndarray,
     outcome: np.ndarray,
     expected_outcome: Callable[[np.ndarray], np.ndarray],
     sampling_weights: np.ndarray,
 ) -> Moments:
-    """The outcome's model, averaged over the rows, plus its weighted misses near each dose."""
-    misses = outcome - expected_outcome(exposure)
+    """The outcome's model, averaged over the rows, plus its weighted residuals near each dose."""
+    residuals = outcome - expected_outcome(exposure)
     shares = sampling_weights / sampling_weights.sum()
-    balancing = _balancing_weights(exposure, surprise) * shares
+    balancing = _balancing_weights(exposure, exposure_residual) * shares
     # Narrower than predicts best, or the band would miss the curve where it bends.
     bandwidth = max(_bandwidth(exposure) / 2, np.median(np.diff(doses)) / 3)
     values, influence, rows = [], [], []
@@ -40,26 +40,30 @@ def dose_curve(
         modelled = expected_outcome(np.full(len(outcome), dose))
         weights = balancing * np.exp(-(((exposure - dose) / bandwidth) ** 2) / 2)
         weights /= weights.sum() + 1e-300
-        correction = weights @ misses
+        correction = weights @ residuals
         values.append(shares @ modelled + correction)
         spread = shares * (modelled - shares @ modelled)
-        influence.append(spread + weights * (misses - correction))
+        influence.append(spread + weights * (residuals - correction))
         rows.append(max(effective_rows(weights), 1))
-    return Moments(np.array(values), np.array(influence), np.array(rows), misses.var() / rows)
+    return Moments(np.array(values), np.array(influence), np.array(rows), residuals.var() / rows)
 
 
-def _balancing_weights(exposure: np.ndarray, surprise: np.ndarray) -> np.ndarray:
+def _balancing_weights(exposure: np.ndarray, exposure_residual: np.ndarray) -> np.ndarray:
     """A dose's density in the table, over its density given the row's covariates."""
-    edges = np.linspace(surprise.min() - 1e-9, surprise.max() + 1e-9, DENSITY_BINS + 1)
+    edges = np.linspace(
+        exposure_residual.min() - 1e-9, exposure_residual.max() + 1e-9, DENSITY_BINS + 1
+    )
     middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
-    counts = np.histogram(surprise, edges)[0].astype(float)
-    smoothing = np.clip(_bandwidth(surprise) / width, 0.5, DENSITY_BINS)
+    counts = np.histogram(exposure_residual, edges)[0].astype(float)
+    smoothing = np.clip(_bandwidth(exposure_residual) / width, 0.5, DENSITY_BINS)
     density = gaussian_filter1d(counts, smoothing, mode="constant")
 
-    typical = np.quantile(exposure - surprise, (np.arange(DENSITY_ROWS) + 0.5) / DENSITY_ROWS)
+    typical = np.quantile(
+        exposure - exposure_residual, (np.arange(DENSITY_ROWS) + 0.5) / DENSITY_ROWS
+    )
     grid = np.quantile(exposure, np.linspace(0, 1, DENSITY_BINS))
     overall = np.interp(grid[:, None] - typical, middles, density, 0, 0).mean(axis=1)
-    ratios = np.interp(exposure, grid, overall) / np.interp(surprise, middles, density)
+    ratios = np.interp(exposure, grid, overall) / np.interp(exposure_residual, middles, density)
     return np.minimum(ratios, MOST_WEIGHT)
 
 

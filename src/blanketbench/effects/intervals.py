@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from blanketbench.core.words import interval
 
-IMAGINED_ROWS = 4  # of typical noise, beside a level's own
+PSEUDO_ROWS = 4  # of typical noise, beside a level's own
 # Of the third cumulant over the variance. The expansion's own 1.45 overshoots where it matters.
 SKEW_SHIFT = 0.4
 
@@ -56,7 +56,7 @@ class Pooled(NamedTuple):
         """Student's interval, with Satterthwaite's degrees of freedom. Under skew the variance
         grows with the mean, and as in Wilson's interval each end has its own."""
         parts = signs**2 * self.covariance.diagonal() + 1e-150
-        each = np.minimum(self.rows + IMAGINED_ROWS - 1, self.freedom)
+        each = np.minimum(self.rows + PSEUDO_ROWS - 1, self.freedom)
         freedom = 1 / np.sum((parts / parts.sum()) ** 2 / each)
         value, error = signs @ self.values, np.sqrt(max(signs @ self.covariance @ signs, 0))
         quantile = stdtrit(freedom, 0.975)
@@ -122,7 +122,7 @@ def effective_rows(weights: np.ndarray) -> np.ndarray:
 
 def steadied(variance: Any, typical: Any, rows: Any) -> Any:
     """A rare level's own residuals say too little of its noise, so typical ones join them."""
-    return (rows * variance + IMAGINED_ROWS * typical) / (rows + IMAGINED_ROWS)
+    return (rows * variance + PSEUDO_ROWS * typical) / (rows + PSEUDO_ROWS)
 
 
 def _covariance(moments: Moments, clusters: np.ndarray | None) -> np.ndarray:

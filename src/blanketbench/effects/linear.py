@@ -52,16 +52,18 @@ class LinearScores(NamedTuple):
             levers = model.pinv_wexog[:count] * np.sqrt(scores.population)
             levers[~model.exog[:, :count].any(axis=0)] = 0
             leverage = np.sum(model.pinv_wexog.T * model.wexog, axis=1)
-            misses = fitted.resid * spent(scores.ties) / np.maximum(1 - leverage, 1 / len(leverage))
+            residuals = (
+                fitted.resid * spent(scores.ties) / np.maximum(1 - leverage, 1 / len(leverage))
+            )
             for slope, lever in zip(fitted.params, levers, strict=False):
                 values.append(slope if lever.any() else np.nan)
                 influence.append(np.zeros(len(chosen)))
-                influence[-1][chosen] = lever * misses
+                influence[-1][chosen] = lever * residuals
                 rows.append(max(effective_rows(lever**2), 1))
                 usual = steadied(
-                    np.sum((lever * misses) ** 2), lever @ lever * misses.var(), rows[-1]
+                    np.sum((lever * residuals) ** 2), lever @ lever * residuals.var(), rows[-1]
                 )
-                least.append(max(usual, panel_variance(lever, misses, scores.ties)))
+                least.append(max(usual, panel_variance(lever, residuals, scores.ties)))
         return Moments(*map(np.array, (values, influence, rows, least)))
 
 
@@ -80,7 +82,7 @@ def spent(ties: Dependence) -> float:
     return float(np.sqrt(kinds.shape[1] / max(kinds.shape[1] - crossing, 1)))
 
 
-def panel_variance(levers: np.ndarray, misses: np.ndarray, ties: Dependence) -> float:
+def panel_variance(levers: np.ndarray, residuals: np.ndarray, ties: Dependence) -> float:
     """Where a few units carry a contrast, as one treated state does, their residuals are near 0.
     So those of all units stand in (after Conley and Taber, 2011)."""
     if ties.groups is None or ties.periods is None:
@@ -88,8 +90,10 @@ def panel_variance(levers: np.ndarray, misses: np.ndarray, ties: Dependence) -> 
     units = effective_rows(np.bincount(ties.groups, levers**2))
     if units > AMPLE_UNITS or len(np.unique(ties.groups)) <= AMPLE_UNITS:
         return 0.0
-    cells = pd.DataFrame({"lever": levers, "miss": misses}).groupby([ties.groups, ties.periods])
-    weights, means = cells["lever"].sum().unstack(fill_value=0), cells["miss"].mean().unstack()
+    cells = pd.DataFrame({"lever": levers, "residual": residuals}).groupby(
+        [ties.groups, ties.periods]
+    )
+    weights, means = cells["lever"].sum().unstack(fill_value=0), cells["residual"].mean().unstack()
     seen, known = means.notna().to_numpy(float), means.fillna(0).to_numpy()
     squares = (known**2).T @ seen
     variogram = (squares + squares.T - 2 * known.T @ known) / np.maximum(2 * seen.T @ seen, 1)

@@ -39,7 +39,9 @@ def _imbalance(
 ) -> np.ndarray:
     """`[before or after, term]`"""
     if isinstance(scores, SlopeScores):
-        centred = [values - values.mean(axis=0) for values in (terms, exposure, scores.surprise)]
+        centred = [
+            values - values.mean(axis=0) for values in (terms, exposure, scores.exposure_residual)
+        ]
         scaled, *exposures = (
             values / (np.linalg.norm(values, axis=0) + 1e-12) for values in centred
         )
@@ -104,7 +106,9 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> Doubt | None:
 def _free_share(scores: LevelScores | SlopeScores, fit: Fit) -> float:
     """How much of the exposure's variation the covariates leave."""
     if isinstance(scores, SlopeScores):
-        return scores.surprise.var() / (fit.tables[0].column(fit.target.cause).values.var() or 1)
+        return scores.exposure_residual.var() / (
+            fit.tables[0].column(fit.target.cause).values.var() or 1
+        )
     shares = np.maximum(scores.is_at.mean(axis=1), 1e-9)
     return float(scores._replace(estimand="overlap").tilt.mean() * np.sum(1 / shares))
 

@@ -53,17 +53,17 @@ class LevelScores(NamedTuple):
     def moments(self, chosen: np.ndarray) -> Moments:
         """Each level's mean outcome, in the `chosen` rows."""
         population, weights = _shares(self.population * chosen), _shares(self.weights * chosen)
-        misses = self.outcome - np.sum(self.expected * self.is_at, axis=0)
-        modelled, corrections = self.expected @ population, weights @ misses
-        from_misses = weights * (misses - corrections[:, None])
-        influence = population * (self.expected - modelled[:, None]) + from_misses
+        residuals = self.outcome - np.sum(self.expected * self.is_at, axis=0)
+        modelled, corrections = self.expected @ population, weights @ residuals
+        from_residuals = weights * (residuals - corrections[:, None])
+        influence = population * (self.expected - modelled[:, None]) + from_residuals
         rows = np.maximum(effective_rows(weights), 1)
-        variance = np.sum(from_misses**2, axis=1)
-        shortfall = steadied(variance, misses.var() / rows, rows - 1) - variance
+        variance = np.sum(from_residuals**2, axis=1)
+        shortfall = steadied(variance, residuals.var() / rows, rows - 1) - variance
         if np.isin(self.outcome, [0, 1]).all():  # a risk's interval allows for few rows by itself
             shortfall[:] = 0
-        # A small level seldom shows its own long tail, so all rows' misses give the shape.
-        tail = np.mean((misses - misses.mean()) ** 3) / (misses.var() + 1e-300)
+        # A small level seldom shows its own long tail, so all rows' residuals give the shape.
+        tail = np.mean((residuals - residuals.mean()) ** 3) / (residuals.var() + 1e-300)
         skew = tail * (variance + shortfall) * (weights**3).sum(1) / ((weights**2).sum(1) + 1e-300)
         least = np.sum(influence**2, axis=1) + shortfall
         return Moments(modelled + corrections, influence, rows, least, skew)
@@ -72,21 +72,21 @@ class LevelScores(NamedTuple):
 class SlopeScores(NamedTuple):
     """Partialling out (Robinson, 1988), of an exposure that is a number."""
 
-    surprise: np.ndarray  # the exposure, less what the covariates predict of it
-    gain: np.ndarray  # the outcome, less what it would be at that predicted exposure
+    exposure_residual: np.ndarray  # the exposure, less what the covariates predict of it
+    outcome_residual: np.ndarray  # the outcome, less what it would be at that predicted exposure
     sampling_weights: np.ndarray | float = 1.0
 
     @property
     def population(self) -> np.ndarray:
-        return self.surprise**2 * self.sampling_weights
+        return self.exposure_residual**2 * self.sampling_weights
 
     def moments(self, chosen: np.ndarray) -> Moments:
         weights = self.population * chosen
-        levers = chosen * self.surprise * self.sampling_weights
-        slope = np.sum(levers * self.gain) / (weights.sum() + 1e-300)
+        levers = chosen * self.exposure_residual * self.sampling_weights
+        slope = np.sum(levers * self.outcome_residual) / (weights.sum() + 1e-300)
         # By the jackknife, which a skewed exposure needs.
         others = np.maximum(weights.sum() - weights, 1e-300)
-        influence = levers * (self.gain - slope * self.surprise) / others
+        influence = levers * (self.outcome_residual - slope * self.exposure_residual) / others
         return Moments(np.array([slope]), influence[None], effective_rows(weights[None]))
 
 

@@ -123,7 +123,9 @@ class _Regression:
             pairs = np.indices([scores.cause.shape[1], held.straight.shape[1]]).reshape(2, -1)
             products = scores.cause[:, pairs[0]] * held.straight[:, pairs[1]]
             root = np.sqrt(self.rates + 1e-9)[:, None]
-            if chosen := _select(self.inputs * root, products * root, self.misses[:, None] / root):
+            if chosen := _select(
+                self.inputs * root, products * root, self.residuals[:, None] / root
+            ):
                 self.products = pairs[:, chosen]
                 self._fit()
 
@@ -135,14 +137,14 @@ class _Regression:
         link, self.inputs = self.scores.link, self._terms(self.scores.cause)
         self.slopes = fit_glm(self.inputs, self.target, link, self.scores.population, RIDGE)
         line = self.inputs @ self.slopes
-        self.misses, self.rates = self.target - link.mean(line), link.rate(line)
+        self.residuals, self.rates = self.target - link.mean(line), link.rate(line)
 
     def moments(self) -> Moments:
         scores, link, weights = self.scores, self.scores.link, self.scores.population
         bread = np.linalg.inv(information(self.inputs, weights * self.rates, RIDGE))
         by_row, shares = weights[:, None] * self.inputs @ bread, weights / weights.sum()
         leverage = np.sum(by_row * self.inputs, axis=1) * self.rates
-        misses = self.misses / np.maximum(1 - leverage, 1 / len(shares))  # by the jackknife
+        residuals = self.residuals / np.maximum(1 - leverage, 1 / len(shares))  # by the jackknife
         values, influence = [], []
         for contrast in range(scores.cause.shape[1]):
             before, after, units = self._moved(contrast)
@@ -150,7 +152,7 @@ class _Regression:
             changes = (link.mean(high) - link.mean(low)) / units
             gradient = (shares * link.rate(high) @ after - shares * link.rate(low) @ before) / units
             values.append(shares @ changes)
-            influence.append(by_row @ gradient * misses + shares * (changes - values[-1]))
+            influence.append(by_row @ gradient * residuals + shares * (changes - values[-1]))
         variance = np.sum(np.square(influence), axis=1)
         return Moments(np.array(values), np.array(influence), *self._support(variance))
 
@@ -168,7 +170,7 @@ class _Regression:
             return effective_rows(scores.cause.T**2), variance
         is_at = np.column_stack([1 - scores.cause.sum(axis=1), scores.cause])
         counts = np.maximum(is_at.sum(axis=0), 1)
-        telling, noise = counts - 1, self.misses.var()
+        telling, noise = counts - 1, self.residuals.var()
         if np.isin(scores.outcome, [0, 1]).all():
             events = scores.outcome @ is_at
             telling = np.minimum(events, counts - events)

@@ -73,7 +73,7 @@ class FollowUp:
         ends = np.unique(np.r_[steps, horizons])
         last = np.searchsorted(ends, self.times)
         surviving, followed = np.ones((2, len(self.times)))
-        surprise, values = (
+        martingale, values = (
             np.zeros(len(self.times)),
             np.full((len(horizons), len(self.known)), np.nan),
         )
@@ -90,9 +90,9 @@ class FollowUp:
             chance = np.maximum(surviving, LEAST_CHANCE) * np.maximum(
                 followed * (1 - early / 2), LEAST_CHANCE
             )
-            surprise += (had_it - at_risk * hazard) / chance
+            martingale += (had_it - at_risk * hazard) / chance
             followed *= 1 - leaving
-            values[np.ix_(horizons == end, self.known)] = 1 - surviving * (1 - surprise)
+            values[np.ix_(horizons == end, self.known)] = 1 - surviving * (1 - martingale)
         return values
 
     def _hazard(self, ended: np.ndarray, at_risk: np.ndarray, rates: np.ndarray) -> np.ndarray:
@@ -132,8 +132,8 @@ def _relative_rates(
     terms = less_group_means(np.hstack(given).T, strata).T.clip(-6, 6)
     # Martingale residuals, of the model with no terms.
     rises = pd.Series(ends).groupby(times).agg(["sum", "size"])
-    misses = ends - (rises["sum"] / rises["size"][::-1].cumsum()).cumsum()[times].to_numpy()
-    telling = np.abs(misses @ terms) / (np.sqrt(misses**2 @ terms**2) + 1e-9)
+    residuals = ends - (rises["sum"] / rises["size"][::-1].cumsum()).cumsum()[times].to_numpy()
+    telling = np.abs(residuals @ terms) / (np.sqrt(residuals**2 @ terms**2) + 1e-9)
     is_used = (np.arange(len(telling)) < given.straight.shape[1]) | (telling > PLAIN_Z)
     used = np.flatnonzero(is_used)[independent(terms[:, is_used])]
     used = used[np.argsort(-telling[used])[: min(MOST_TERMS, int(ends.sum()) // EVENTS_A_TERM)]]

@@ -116,8 +116,12 @@ def why_apart(fit: Fit, plain: Textbook) -> str | None:
         if not are_apart(fit.contrast(tilted), plain.estimates):
             return "the effect varies, and it counts most the rows that could have had any level"
     table = fit.tables[0]
-    misses = fit.outcome[fit.rows] - fit.models[0].expected_outcome(table.column(fit.cause).values)
-    is_bent = np.average(misses**2, weights=fit.sample.weights[fit.rows]) < BETTER_FIT * plain.noise
+    residuals = fit.outcome[fit.rows] - fit.models[0].expected_outcome(
+        table.column(fit.cause).values
+    )
+    is_bent = (
+        np.average(residuals**2, weights=fit.sample.weights[fit.rows]) < BETTER_FIT * plain.noise
+    )
     if is_bent or not are_apart(ours, Fit(fit.sample, fit.target, fit.adjusted).estimates):
         return bent
     return None if are_apart(ours, plain.estimates, max) else ""

@@ -16,7 +16,9 @@ class LearnerSettings:
     function: Annotated[str, Option("`FILE.py:FUNCTION` or `module:FUNCTION`", pattern=r"^.+:\w+$")]
     command: Annotated[str, Option("A program that reads `{table}` and writes `{edges}`")]
     continuous: Annotated[bool, Option("Give a function or command the unbinned columns")]
-    as_is: Annotated[bool, Option("Give it each column on its own scale, with gaps", key="as-is")]
+    as_is: Annotated[
+        bool, Option("Give it each column on its own scale, with missing values", key="as-is")
+    ]
     watch: Watch
     conda: Annotated[str, Option("Run a function or command in this environment: a file or folder")]
     # Each method takes those of the rest that it lists below, and has its own defaults.
@@ -45,7 +47,7 @@ BNLEARN = Needs(
     program="Rscript",
     library="bnlearn",
 )
-BY_SCALE = "BDeu on states if all columns are categories, or else BIC on codes with gaps as means"
+BY_SCALE = "BDeu on states if all columns are categories, or else BIC on codes, mean-imputed"
 
 _METHODS = [
     Method(
@@ -61,12 +63,12 @@ _METHODS = [
     Method(
         "flop",
         "flop:flop",
-        "FLOP, a search over orders under the BIC of straight lines",
+        "FLOP, a search over orders under the linear Gaussian BIC",
         options=("penalty", "restarts"),
         # In a wider table its graph would often differ from one run to the next.
         presets=(Preset("flop", widths={"quick": 30, "standard": 30, "thorough": 30}),),
         view=View.AS_IS,
-        conversion="categories as codes, gaps as means, and no column that others add up to",
+        conversion="categories as codes, missing values as means, and no collinear column",
         needs_numbers=True,
         takes_seed=False,
         needs=FLOPSEARCH,
@@ -161,14 +163,14 @@ _METHODS = [
     Method(
         "direct-lingam",
         "causal_learn:direct_lingam",
-        "causal-learn's DirectLiNGAM, for straight lines with noise that is not normal",
+        "causal-learn's DirectLiNGAM, for linear models with non-Gaussian noise",
         view=View.NUMBERS,
         needs=CAUSAL_LEARN,
     ),
     Method(
         "fci",
         "causal_learn:fci",
-        "causal-learn's FCI, which allows for hidden causes; only its sure causes are arrows",
+        "causal-learn's FCI, which allows for hidden confounders; only directed edges are arrows",
         options=("alpha",),
         view=View.NUMBERS,
         needs=CAUSAL_LEARN,
@@ -186,7 +188,7 @@ _METHODS = [
     Method(
         "gies",
         "gies_learner:greedy_interventional_search",
-        "GIES, a greedy search over the classes that experiments leave, for straight lines",
+        "GIES, a greedy search over interventional equivalence classes, for linear Gaussian models",
         view=View.NUMBERS,
         takes_case=True,
         needs=Needs("pip install gies", module="gies"),
@@ -196,7 +198,7 @@ _METHODS = [
         "bnlearn:tabu",
         "bnlearn's tabu search, in R",
         view=View.AS_IS,
-        conversion="categories as factors, the rest as numbers, and gaps as means or modes",
+        conversion="categories as factors, the rest as numbers, imputed by means or modes",
         needs=BNLEARN,
     ),
     Method(
@@ -204,7 +206,7 @@ _METHODS = [
         "bnlearn:structural_em",
         "bnlearn's structural EM around its tabu search, in R",
         view=View.AS_IS,
-        conversion="categories as factors, the rest as numbers, with their gaps",
+        conversion="categories as factors, the rest as numbers, with their missing values",
         needs=BNLEARN,
     ),
     Method(
@@ -218,7 +220,7 @@ _METHODS = [
     Method(
         "guided",
         "guided:guided",
-        "a search that sees curves, within the candidates that a ranker proposes",
+        "a search with a non-linear score, within the candidates that a ranker proposes",
         options=("ranker", "candidates", "max_parents"),
         presets=(
             Preset(
@@ -240,7 +242,7 @@ _METHODS = [
     Method(
         "gaussian-hill-climbing",
         "gaussian:hill_climbing",
-        "hill climbing under the BIC of straight lines",
+        "hill climbing under the linear Gaussian BIC",
         options=("max_parents",),
         presets=(Preset("gaussian-hc", widths=CLIMBING_WIDTHS),),
         view=View.NUMBERS,
@@ -270,7 +272,7 @@ _METHODS = [
         "Andrey's BOSS, a search over orders that models categories too",
         options=("penalty",),
         view=View.AS_IS,
-        conversion="categories as such, gaps as means, and no column that others add up to",
+        conversion="categories as such, missing values as means, and no collinear column",
         needs=Needs("pip install andrey-core", module="andrey"),
     ),
     Method(

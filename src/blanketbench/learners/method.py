@@ -14,9 +14,9 @@ class View(StrEnum):
 
 
 VIEW_WORDS = {
-    View.BINS: "numbers in bins; incomplete rows left out, or missing as a state past 10%",
-    View.NUMBERS: "categories as codes; incomplete rows left out, or gaps as means past 10%",
-    View.AS_IS: "each column on its own scale, with its gaps",
+    View.BINS: "numbers in bins; incomplete rows left out, or past 10%, missing as a category",
+    View.NUMBERS: "categories as codes; incomplete rows left out, or past 10%, mean imputation",
+    View.AS_IS: "each column on its own scale, with its missing values",
 }
 
 

@@ -49,11 +49,11 @@ def series_temperature(model: FamilyModel, origins: Sequence[Origin]) -> np.ndar
     link rests on the number of bursts, and not on the number of rows.
     """
     names = np.array([name for name, _ in origins])
-    lags, surprises = np.array([lag for _, lag in origins]), []
+    lags, innovations = np.array([lag for _, lag in origins]), []
     for place, (name, lag) in enumerate(origins):
         past = np.flatnonzero((names == name) & (lags > lag)).tolist()
-        surprises.append(model.noise(place, past)[0])
-    squares = np.square(surprises)
+        innovations.append(model.noise(place, past)[0])
+    squares = np.square(innovations)
     squares /= squares.mean(axis=1, keepdims=True) + 1e-12
     ratios = squares @ squares.T / squares.shape[1]
     series = np.unique(names, return_inverse=True)[1]

@@ -30,7 +30,10 @@ LOGISTIC_RIDGE = 1 / 25  # keeps a slope finite where a parent decides the child
 # Prior
 TYPICAL_CHI_SQUARE, TYPICAL_R_SQUARED = 20, 0.04  # of a modest edge: just findable, or r = 0.2
 WEAK_Z = 3.75, 6.5  # the z-scores of the edges that are weak, and yet surely found
-IMAGINED_WEAK_EDGES, IMAGINED_ABSENT_EDGES = 1.0, 10  # so that a small table has odds too
+PSEUDO_WEAK_EDGES, PSEUDO_ABSENT_EDGES = (
+    1.0,
+    10,
+)  # pseudo-counts, so that a small table has odds too
 LINK_PENALTY = 1.2  # log odds. A link can be drawn in either direction, and so would count twice.
 
 # Tempering
@@ -39,7 +42,7 @@ STEADY_SERIES = 1.3  # a sandwich ratio that series without bursts reach by chan
 FEWEST_ROWS = 50  # that a table is ever counted as; its edges then cost more instead
 MOST_COUNTED_ROWS = 100_000  # no model is right enough to vouch for a link under r = 0.012
 
-# Doubt
+# Misspecification
 PRIOR_FIT = -3.0  # log odds that a table fits the model: about one real table in twenty does
 BACKGROUND = 0.1  # the spread of a real table's partial correlations where there is no link
 LINK_SPREAD, ODD_SHARE = 0.4, 0.1  # that of links; and the share of exceptions in any table

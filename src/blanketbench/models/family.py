@@ -68,9 +68,9 @@ class CategoryFit(NamedTuple):
         return np.log(self.chances[codes, np.arange(len(codes))] + 1e-4)
 
     def residuals(self, codes: np.ndarray) -> np.ndarray:
-        misses = (codes == np.arange(len(self.chances))[:, None]) - self.chances
-        spread = misses.std(axis=1, keepdims=True) + 1e-9
-        return misses / spread * np.sqrt(1 - 1 / len(misses))
+        raw = (codes == np.arange(len(self.chances))[:, None]) - self.chances
+        spread = raw.std(axis=1, keepdims=True) + 1e-9
+        return raw / spread * np.sqrt(1 - 1 / len(raw))
 
     def draw(self, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         below = self.chances[:-1, rows].cumsum(axis=0)

@@ -7,7 +7,7 @@ from scipy.special import chdtrc
 
 from blanketbench.models.family import FamilyModel
 
-IMAGINED_ROWS = 5  # a rare level's own products say too little of their spread
+PSEUDO_ROWS = 5  # a rare level's own products say too little of their spread
 BY_CURVE = 1 / 11  # of the level goes to the Bayes factor, and the rest to the covariance
 Given = tuple[int, ...]  # in order
 
@@ -23,7 +23,7 @@ class IndependenceTest:
         left, right = (self._residuals(end, given) for end in (one, other))
         products = (left[:, None] * right).reshape(-1, left.shape[1])
         typical = np.kron(left @ left.T, right @ right.T) / left.shape[1] ** 2
-        sums, spread = products.sum(axis=1), products @ products.T + IMAGINED_ROWS * typical
+        sums, spread = products.sum(axis=1), products @ products.T + PSEUDO_ROWS * typical
         temperature = self.model.relative_temperature[one, other]
         statistic = sums @ np.linalg.pinv(spread, hermitian=True) @ sums
         statistic *= self.model.weights[0] / temperature

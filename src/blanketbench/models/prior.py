@@ -7,8 +7,8 @@ import numpy as np
 
 from blanketbench.models.coding import Coding
 from blanketbench.models.constants import (
-    IMAGINED_ABSENT_EDGES,
-    IMAGINED_WEAK_EDGES,
+    PSEUDO_ABSENT_EDGES,
+    PSEUDO_WEAK_EDGES,
     TYPICAL_CHI_SQUARE,
     TYPICAL_R_SQUARED,
     WEAK_Z,
@@ -35,10 +35,9 @@ def edge_odds(log_bayes_factors: np.ndarray, columns: int, rows: float) -> float
     """
     occam = np.log1p(_typical_strength(rows)) / 2
     low, high = (z**2 / 2 - occam for z in WEAK_Z)
-    weak = np.sum((log_bayes_factors > low) & (log_bayes_factors < high)) + IMAGINED_WEAK_EDGES
+    weak = np.sum((log_bayes_factors > low) & (log_bayes_factors < high)) + PSEUDO_WEAK_EDGES
     absent = (
-        max(columns * (columns - 1) / 2 - np.sum(log_bayes_factors > low), 0)
-        + IMAGINED_ABSENT_EDGES
+        max(columns * (columns - 1) / 2 - np.sum(log_bayes_factors > low), 0) + PSEUDO_ABSENT_EDGES
     )
     density = weak / (2 * (WEAK_Z[1] - WEAK_Z[0]))
     return max(0.0, float(np.log(absent / (density * np.sqrt(2 * np.pi))) - occam))

@@ -4,7 +4,7 @@ import numpy as np
 
 from blanketbench.core.graph import topological_order
 from blanketbench.core.knowledge import Knowledge
-from blanketbench.posterior.consensus import consensus_of, doubted
+from blanketbench.posterior.consensus import consensus_of, shrunk
 from blanketbench.posterior.posterior import Draws, Ground, Posterior
 
 LEAST_KEPT = 0.2  # of the draws; with fewer, the chains run again on the same family model
@@ -32,7 +32,7 @@ def given(posterior: Posterior, knowledge: Knowledge, rng: np.random.Generator) 
     else:
         draws, before = Draws.of(kept, draws.nodes), posterior.consensus
         consensus = consensus_of(draws, case, lambda _: (before.sign, before.strength))
-    consensus = doubted(consensus, posterior.doubt, case)
+    consensus = shrunk(consensus, posterior.doubt, case)
     return posterior._replace(case=case, draws=draws, consensus=consensus)
 
 

@@ -14,7 +14,7 @@ SignsAndStrengths = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]  # of 
 
 
 def consensus_of(draws: Draws, case: Case, describe: SignsAndStrengths) -> Consensus:
-    """The model's own, without any doubt."""
+    """The model's own, with no adjustment for misspecification."""
     shares, (permitted, required) = draws.shares(), case.constraints
     dag, known = _likeliest_dag(draws.lists(), shares, permitted), required | ~permitted.T
     is_settled = shares >= SETTLED * (shares + shares.T)
@@ -34,8 +34,8 @@ def consensus_of(draws: Draws, case: Case, describe: SignsAndStrengths) -> Conse
     )
 
 
-def doubted(consensus: Consensus, doubt: Doubt, case: Case) -> Consensus:
-    """Each direction that knowledge does not give moves toward a coin's, and some links fade.
+def shrunk(consensus: Consensus, doubt: Doubt, case: Case) -> Consensus:
+    """Each direction that knowledge does not give is shrunk toward 0.5, and some links fade.
 
     The graph keeps the model's arrows, as a best guess.
     """

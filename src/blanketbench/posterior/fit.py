@@ -1,4 +1,4 @@
-"""Fit the posterior: impute, adapt the family model to the table, and draw DAGs, and doubt them."""
+"""Fit the posterior: impute, adapt the family model to the table, draw DAGs, and adjust them."""
 
 from collections.abc import Sequence
 
@@ -14,10 +14,10 @@ from blanketbench.models.adapting import misfit_temperature, series_temperature,
 from blanketbench.models.constants import LINK_PENALTY, SUREST
 from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
-from blanketbench.posterior.consensus import consensus_of, doubted
+from blanketbench.posterior.consensus import consensus_of, shrunk
 from blanketbench.posterior.convergence import compare_chains
-from blanketbench.posterior.doubt import weigh_doubt
 from blanketbench.posterior.interactions import with_pure_interactions
+from blanketbench.posterior.misspecification import assess_misspecification
 from blanketbench.posterior.pooling import pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
 from blanketbench.posterior.restore import codings_of, restore_model
@@ -57,10 +57,10 @@ def fit_with_model(
         model, proposals = restore_model(case, state, codings), [first_dag]
     proposals = [*proposals, *with_pure_interactions(model, first_dag, case.constraints[0])]
     draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
-    doubt = weigh_doubt(
+    doubt = assess_misspecification(
         case, model, consensus, 1 if case.table.lags else state.misfit_temperature, rng
     )
-    consensus = doubted(consensus, doubt, case)
+    consensus = shrunk(consensus, doubt, case)
     kept = case._replace(truth=None, further=None)
     return Posterior(kept, state, draws, consensus, compare_chains(draws), doubt), model
 

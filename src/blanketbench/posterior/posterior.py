@@ -66,7 +66,7 @@ class Ground(IntEnum):
 class Consensus(NamedTuple):
     dag: np.ndarray
     graph: np.ndarray  # its arrows are those that the model or the knowledge settle
-    confidence: np.ndarray  # that two columns are adjacent
+    confidence: np.ndarray  # the posterior probability of an edge, in either direction
     direction: np.ndarray  # [a, b]: that a → b
     sign: np.ndarray  # of each link: 1 if the two rise together, -1 if not, 0 if neither is so
     strength: np.ndarray  # of each link, as a partial correlation
@@ -91,9 +91,9 @@ class Audit(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """How far the table is from one that the model could have drawn."""
+    """The adjustment for misspecification. Stored studies know it by this name."""
 
-    trust: float = 1.0  # the weight of the model's arrows, against a coin's
+    trust: float = 1.0  # the weight of the model's directions; the rest goes to 0.5
     kept: np.ndarray | float = 1.0  # [a, b]: of each link's confidence
     factor_columns: Sequence[int] = ()  # that one hidden factor lies behind
     audit: Audit = Audit()

@@ -136,7 +136,7 @@ def _judge(name: str, values: pd.Series, note: str, reading: Reading, facts: Fac
         reason = f"only {len(known)} rows have a value (--categorical or --continuous keeps it)"
         return Judged(name, "empty", values, f"set aside: {reason}")
     if known.min() == known.max():
-        gaps = '; if its gaps mean "no", fill them in' if len(known) < len(values) else ""
+        gaps = '; if its empty cells mean "no", fill them in' if len(known) < len(values) else ""
         return Judged(name, "constant", values, f"set aside: it never varies{gaps}")
     if forced:
         return Judged(name, "continuous", values, "by --continuous")
@@ -223,7 +223,7 @@ def _with_word_notes(column: Judged, written: pd.Series) -> Judged:
     states = known.drop_duplicates()
     words = states[~np.logical_or(*cells.number_styles(states))]
     if len(words) and known.isin(words).mean() < 0.5:
-        notes.append(f"{words.iloc[0]!r} is a state beside the numbers (--na makes it missing)")
+        notes.append(f"{words.iloc[0]!r} is a category beside the numbers (--na makes it missing)")
     return column._replace(note="; ".join(filter(None, notes)))
 
 

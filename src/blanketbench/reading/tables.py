@@ -192,15 +192,15 @@ def _rows_for_bins(used: list[Judged], policy: str) -> tuple[np.ndarray, list[st
     count = f"{(~complete).sum():,} of {len(complete):,} rows have a missing value"
     count += f", most often in {min(used, key=lambda column: column.values.count()).name!r}"
     if policy == "category":
-        return np.ones_like(complete), [f"{count}; missing is a state of its own."]
+        return np.ones_like(complete), [f"{count}; missing is a category of its own."]
     if policy == "drop":
         if complete.sum() < 2:
             raise InputError(f"{count}, so dropping them leaves nothing: leave out --missing drop")
         return complete, [f"{count}; they are left out."]
-    kept = f"{count}. The consensus uses every row; learners that cannot take a gap get"
+    kept = f"{count}. The consensus uses every row; learners that need complete rows get"
     loses_a_column = any(column.values[complete].nunique() < 2 for column in used)
     if (~complete).mean() > MOST_DROPPED or loses_a_column:
-        return np.ones_like(complete), [f"{kept} it as a state of its own, or as the mean."]
+        return np.ones_like(complete), [f"{kept} missing as a category, or the mean in its place."]
     return complete, [f"{kept} the complete rows."]
 
 

@@ -79,4 +79,4 @@ class ResultFiles:
 
 
 def any_scale_text(table: pd.DataFrame) -> str:
-    return table.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6g")
+    return tsv_text(table, digits=6)

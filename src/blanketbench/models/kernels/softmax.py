@@ -142,11 +142,11 @@ def _derivatives(
     for term in range(size):
         gradient[term] = -LOGISTIC_RIDGE * slopes[term] if term else 0.0
     for start in range(0, len(misfit), ROWS_IN_CACHE):
-        misses, weights = misfit[start:], curvature[start : start + ROWS_IN_CACHE]
+        residuals, weights = misfit[start:], curvature[start : start + ROWS_IN_CACHE]
         for term in range(size):
             total, values = np.float32(0), inputs[term, start:]
             for group in range(len(weights)):
-                total += misses[group] * values[group]
+                total += residuals[group] * values[group]
             gradient[term] += total
         for term in range(0, size, TILE):
             for other in range(0, term + 1, TILE):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from blanketbench.core.drawn import Drawn, Stated, between_marks
 from blanketbench.core.errors import InputError
+from blanketbench.core.tsv import unescaped
 from blanketbench.reading.names import matching
 from blanketbench.reading.sources.grid import Grid, as_text
 
@@ -20,6 +21,7 @@ def parse_tabular(grid: Grid, columns: list[str]) -> Drawn:
         line: list(row) for line, row in grid.cells.apply(as_text).fillna("").iterrows() if any(row)
     }
     rows = {0: grid.names} | rows if grid.names else rows
+    rows = {line: [c if c in columns else unescaped(c) for c in row] for line, row in rows.items()}
     known = {name.casefold() for name in columns}
     width = sum(map(any, zip(*rows.values(), strict=True)))
     for line, row in rows.items():

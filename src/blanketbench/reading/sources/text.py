@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import chardet
+import cchardet
 
 from blanketbench.core.errors import InputError
 from blanketbench.reading.options import Reading
 from blanketbench.reading.sources.grid import MARGIN, Grid, check_size, frame_of_rows
 
-# Short texts cannot tell one single-byte code page from another, so only the commonest is guessed.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+NOT_TEXT = (
+    "If it is text, give its --encoding, such as cp1252 or utf-16-le. If it is a binary file, save "
+    "it as CSV, or give it its proper extension, such as .xlsx, .sav or .parquet"
+)
 FEWEST_SWALLOWED = 3  # lines
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:"|\Z)')
 
@@ -38,23 +40,14 @@ def read_delimited(path: Path, reading: Reading) -> Grid:
 
 def decode(path: Path, given: str | None) -> tuple[str, str]:
     content = path.read_bytes()
-    encoding = (
-        given
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
-    )
-    if encoding is None:
-        raise InputError(
-            f"{path.name} is a binary file of a kind that we cannot read: save it as CSV, or give "
-            "it its proper extension, such as .xlsx, .sav or .parquet"
-        )
+    encoding = given or cchardet.detect(content)["encoding"] or "utf-8"
     try:
-        return content.decode(encoding).removeprefix("\ufeff"), encoding.lower()
+        text = content.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f"cannot read {path.name} as {encoding} ({error}): give --encoding"
-        ) from None
+        raise InputError(f"cannot read {path.name} as {encoding} ({error}). {NOT_TEXT}") from None
+    if "\0" in text:
+        raise InputError(f"cannot read {path.name} as {encoding}. {NOT_TEXT}")
+    return text, encoding.lower()
 
 
 def _lines(text: str) -> Iterator[str]:

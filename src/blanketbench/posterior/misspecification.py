@@ -1,4 +1,4 @@
-"""How far to trust the model on this table, judged from the table itself."""
+"""The adjustment for misspecification: how far to trust the model, judged from the table."""
 
 import numpy as np
 from scipy.special import expit
@@ -17,13 +17,13 @@ from blanketbench.models.constants import (
 )
 from blanketbench.models.family import FamilyModel
 from blanketbench.posterior.latent import associations, common_factor, explained_by_third
-from blanketbench.posterior.misfit import evidence_of_fit
 from blanketbench.posterior.posterior import Audit, Consensus, Doubt
+from blanketbench.posterior.residual_checks import evidence_of_fit
 
 AUDIT_RESTARTS = 10
 
 
-def weigh_doubt(
+def assess_misspecification(
     case: Case, model: FamilyModel, consensus: Consensus, warming: float, rng: np.random.Generator
 ) -> Doubt:
     """`warming` is the temperature from a typical family's uneven noise, in any of its terms."""
