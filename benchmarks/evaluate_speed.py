@@ -157,5 +157,5 @@ PARTS = {part.__name__: part for part in (real, series, small, first, wide, long
 
 if __name__ == "__main__":
     threadpool_limits(1)
-    rows = PARTS[sys.argv[1]](*sys.argv[2:])
-    print(pd.DataFrame(rows).to_markdown(index=False, floatfmt=".2f"))
+    for row in PARTS[sys.argv[1]](*sys.argv[2:]):
+        print(pd.DataFrame([row]).to_markdown(index=False, floatfmt=".2f"), flush=True)

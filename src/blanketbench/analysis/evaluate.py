@@ -16,7 +16,7 @@ from blanketbench.analysis.out_folder import STATE, OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study, spelt_settings
-from blanketbench.compare.budget import BUDGETS, Effort, spend
+from blanketbench.compare.budget import BUDGETS, Effort, most_rows, spend
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
 from blanketbench.core.option import part_of
@@ -71,8 +71,9 @@ def evaluate_announcing(
     read = read_as_told(settings)
     pyarrow.default_memory_pool().release_unused()  # or it keeps the room that the text took
     named = {"learners": choice.built_in} if choice.built_in else {}
-    settings = spend(settings["budget"], read.table, named) | settings
-    prepared = prepare_case(read, settings, seed)
+    rows = most_rows(settings["budget"], len(read.table.columns))
+    prepared = prepare_case(read, settings | {"rows": rows}, seed)
+    settings = spend(settings["budget"], read.table, named, prepared.case.table.lags) | settings
     asked = read_question(part_of(Question, settings), *prepared)
     names = list(dict.fromkeys([*settings["learners"], *choice.users, "empty"]))
     settings = spelt_settings(settings, read.keys, prepared.case.knowledge, asked.question)

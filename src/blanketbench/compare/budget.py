@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from blanketbench.core.option import Option, count, names
+from blanketbench.core.words import counted
 from blanketbench.learners.availability import is_installed
 from blanketbench.learners.built_in import PRESETS
 from blanketbench.learners.method import ANY_WIDTH, View
@@ -91,7 +92,7 @@ def most_rows(budget: str, columns: int) -> int:
     return min(BUDGETS[budget].rows, BUDGETS[budget].cells // columns)
 
 
-def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]:
+def spend(name: str, table: "Table", given: Mapping[str, Any], lags: int = 0) -> dict[str, Any]:
     """The config's `evaluate` settings. Those in `given` stand, whatever the table's width."""
     budget, columns = BUDGETS[name], len(table.columns)
     widths = {
@@ -105,18 +106,20 @@ def spend(name: str, table: "Table", given: Mapping[str, Any]) -> dict[str, Any]
         "probes": max(FEWEST_PROBES, probes * min(columns, FULL_PROBES_UP_TO) // columns),
         "ranker_probes": budget.ranker_probes,
     }
-    skipped = []
+    # A series' earlier values are so alike that they slow a search as twice as many others would.
+    skipped, searched = [], {"learners": min(columns * (1 + 2 * lags), ANY_WIDTH), "rankers": columns}
     for kind, limits in widths.items():
         if kind not in given:
-            settings[kind] = [learner for learner, most in limits.items() if columns <= most]
-            skipped += [learner for learner, most in limits.items() if columns > most]
+            settings[kind] = [learner for learner, most in limits.items() if searched[kind] <= most]
+            skipped += [learner for learner, most in limits.items() if searched[kind] > most]
     settings |= given
     effort = f"{settings['folds']} folds and {settings['probes']} planted columns"
     if table.rows > budget.probed_rows and not table.is_continuous:
         effort += f", the latter on a random {budget.probed_rows:,} rows"
     notes = [f"The {name} budget used {effort}."]
     if skipped:
-        notes.append(f"Skipped as too slow for {columns} columns: {', '.join(skipped)}.")
+        size = f"{columns} columns" + f" at {counted(lags, 'lag')}" * bool(lags)
+        notes.append(f"Skipped as too slow for {size}: {', '.join(skipped)}.")
     return {"notes": notes} | settings
 
 

@@ -48,7 +48,7 @@ def checked_config(*layers: Mapping[str, Any]) -> dict[str, Any]:
             [*(config[study].get("learners") or ()), *config[study].get("peers", ())]
         )
         spec.check(config)
-    return config | {"evaluate": with_budget_spent(config["evaluate"])}
+    return config | {"evaluate": with_budget_spent(config["evaluate"], config["seed"])}
 
 
 def _check_ranker(name: str, ranker: dict[str, Any]) -> None:

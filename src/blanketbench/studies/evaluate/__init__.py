@@ -11,16 +11,19 @@ from blanketbench.reading.options import UCI_ID
 from blanketbench.studies.spec import StudySpec
 
 
-def with_budget_spent(study: dict[str, Any]) -> dict[str, Any]:
+def with_budget_spent(study: dict[str, Any], seed: int) -> dict[str, Any]:
     """Settings left at null come from the budget, which needs to see the table."""
     given = {key: study[key] for key in declared(Budgeted) if study[key] is not None}
     if study["table"] is None:
         return study | {"learners": [], "rankers": [], "folds": 0, "probes": 0} | given
     if given.keys() | {"notes"} == declared(Budgeted).keys():
         return study | {"notes": []} | given
-    from blanketbench.analysis.prepare import read_as_told
+    from blanketbench.analysis.prepare import prepare_case, read_as_told
 
-    spent = spend(study["budget"], read_as_told(study).table, given)
+    spent = spend(study["budget"], (read := read_as_told(study)).table, given)
+    if study["time"]:
+        lags = prepare_case(read, study | spent, seed).case.table.lags
+        spent = spend(study["budget"], read.table, given, lags)
     return study | spent | {"learners": spent["learners"] + ["empty"] * ("learners" not in given)}
 
 
