@@ -56,7 +56,7 @@ def drawn(page):
 def test_the_first_screen_is_what_the_terminal_says(page, saved):
     said = [line.removeprefix("- ") for line in str(saved[1]).splitlines() if line]
     assert [line for line in page.inner_text("#verdict").splitlines() if line] == said
-    assert said[0].startswith("Warning: -999") and said[1].startswith(f"{BUS} (one unit) raises")
+    assert said[1].startswith("Warning: -999") and said[0].startswith(f"{BUS} (one unit) raises")
 
 
 def test_figures_are_those_of_the_tables(page, saved):
@@ -92,7 +92,7 @@ def test_search_focus_and_evidence_by_keyboard(page):
     page.locator("#evidence button").press("Enter")
     assert "Found by orders." in page.inner_text("#evidence")
     shares = np.reshape(
-        [int(own[:-1]) for own in page.locator(".plot td").all_inner_texts()], (5, 5)
+        [int(own[:-1] or 0) for own in page.locator(".plot td").all_inner_texts()], (5, 5)
     )
     assert shares.sum(axis=0) == pytest.approx([100] * 5, abs=3) and shares[0, 0] > shares[0, -1]
     page.locator("#consensus .node").last.press("Enter")
@@ -100,17 +100,19 @@ def test_search_focus_and_evidence_by_keyboard(page):
     page.keyboard.press("Escape")
     assert page.locator(".faded").count() == 0
     drawn(page).first.press("Enter")
-    assert "Confidence that the link is direct: 99%" in page.inner_text("#evidence")
+    assert "Probability that the link is direct: 99%" in page.inner_text("#evidence")
 
 
 def test_other_graphs_their_differences_the_threshold_and_zoom(page):
     page.select_option("#shown", "stubborn")
     assert drawn(page).count() == 3
-    page.fill("#threshold", "90")
-    assert drawn(page).count() == 2
+    assert page.is_disabled("#threshold")
     page.select_option("#against", "consensus")
-    assert "1 extra, 1 lacking and 1 turned; 1 are the same" in page.inner_text("#status")
-    assert page.inner_text("#legend").startswith("Solid: extra")
+    assert (
+        "1 extra, 1 lacking, 1 reversed, 0 open here, 0 open there and 1 the same"
+        in page.inner_text("#status")
+    )
+    assert page.inner_text("#legend").startswith("Extra: only")
     page.select_option("#against", "your graph")
     assert drawn(page).count() == 4
     widths = []

@@ -1,7 +1,7 @@
 EVALUATE = config["evaluate"]
 TASKS = split_runs(EVALUATE["folds"], EVALUATE["probes"])
 PARTS, PART = range(len(TASKS)), "results/evaluate/case/runs/{learner}/{part}.npz"
-SAVED = [*result_names(learners("evaluate"), EVALUATE), ".blanketbench/study.npz"]
+SAVED = [*result_names(learners("evaluate"), EVALUATE), *EXACT, STATE]
 
 
 rule prepare_table:
@@ -111,6 +111,7 @@ rule evaluate:
         key=key("evaluate"),
     output:
         verdict="results/evaluate/verdict.txt",
+        ignoring=f"results/evaluate/{IGNORING}",
         files=expand("results/evaluate/{name}", name=SAVED),
     log:
         "logs/evaluate/report.log",

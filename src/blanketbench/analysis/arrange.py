@@ -108,9 +108,9 @@ def _without_fixed_columns(arranged: Arranged, name: str) -> Arranged:
             raise InputError(f"--group: fewer than two columns vary within a group of {name!r}")
         period = "" if dependence.periods is None else ", or no period,"
         message = (
-            f"No group of {name!r}{period} varies in {some_of(fixed)}. Every link here already "
-            "holds that fixed, but its own links cannot be seen, so it is not in the graph. Its "
-            "effect can still be estimated, as the --exposure."
+            f"Within a group of {name!r}{period} there is no variation in {some_of(fixed)}. The "
+            "fixed effects already adjust for such a column, but its own links cannot be seen, "
+            "so it is not in the graph. Its effect can still be estimated, as the --exposure."
         )
         arranged.warnings.append(TableWarning("between", fixed, message))
     return arranged._replace(table=table.select(np.flatnonzero(varies)))
@@ -174,8 +174,8 @@ def _with_past(
     table = lagged(arranged.table, steps, lags, calendar)
     chosen = "" if keys.lags else ", chosen from the data (--lags overrules)"
     arranged.notes.append(
-        f"Rows are ordered by {keys.time!r}, with {counted(lags, 'lag')}{chosen}. Left out for "
-        f"want of the steps before them: {counted(np.sum(~kept), 'row')}."
+        f"Rows are ordered by {keys.time!r}, with {counted(lags, 'lag')}{chosen}. Left out, since "
+        f"they lack the earlier time steps: {counted(np.sum(~kept), 'row')}."
     )
     dependence = dependence._replace(
         blocks=steps if dependence.groups is None else dependence.groups

@@ -7,16 +7,19 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.keywords import OfEffect, PathLike, settings_of, taking
-from blanketbench.analysis.out_folder import STATE, OutFolder
+from blanketbench.analysis.out_folder import OutFolder
 from blanketbench.analysis.prepare import prepare_rows, read_as_told
 from blanketbench.analysis.question import read_question
 from blanketbench.checks.warning import warning_table
 from blanketbench.compare.budget import most_rows
 from blanketbench.compare.tasks import USERS_CASE, case_seed
+from blanketbench.core.case import AllRows
 from blanketbench.core.errors import InputError
 from blanketbench.core.option import part_of
 from blanketbench.effects.question import Question
 from blanketbench.planning.exposure import answer_exposure
+from blanketbench.reading.description import Description
+from blanketbench.report.file_names import STATE
 from blanketbench.report.findings import Answers
 from blanketbench.report.summary import summarise_effect
 
@@ -24,9 +27,12 @@ from blanketbench.report.summary import summarise_effect
 class Effect:
     """What `effect` found. Its tables are data frames, like a `Study`'s of the same names."""
 
-    def __init__(self, answers: Answers, title: str, seed: int) -> None:
+    def __init__(
+        self, answers: Answers, description: Description, rows: AllRows, seed: int
+    ) -> None:
         assert answers.named
-        self._answers, self._title, self._seed, named = answers, title, seed, answers.named
+        self._answers, self._seed, named = answers, seed, answers.named
+        self._description, self._rows = description, rows
         self.effects, self.cases, self.levels = named.effects.copy(), named.cases, named.levels
         self.plan, self.balance, self.curve = named.plan, named.balance, named.curve
         self.subgroups = named.subgroups if answers.question.by else None
@@ -40,7 +46,9 @@ class Effect:
             raise InputError(
                 f"{folder} holds a whole study, which this would replace: give another --out"
             )
-        OutFolder(Path(folder)).publish(effect_files(self._answers, self._title, self._seed))
+        OutFolder(Path(folder)).publish(
+            effect_files(self._answers, self._description, self._rows, self._seed)
+        )
 
     def __repr__(self) -> str:
         return str(summarise_effect(self._answers))
@@ -73,7 +81,7 @@ def effect(
         description, rows = prepare_rows(read, settings, seed)
         asked = read_question(part_of(Question, settings), None, description, rows)
         named = answer_exposure(rows, asked.question, case_seed(seed, USERS_CASE))
-    found = Effect(asked._replace(effects=named.effects, named=named), description.title, seed)
+    found = Effect(asked._replace(effects=named.effects, named=named), description, rows, seed)
     if "out" in settings:
         found.save(settings["out"])
     return found

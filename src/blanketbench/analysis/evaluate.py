@@ -12,7 +12,7 @@ import pyarrow
 from blanketbench.analysis import local
 from blanketbench.analysis.findings import Request
 from blanketbench.analysis.keywords import OfEvaluate, place_of, settings_of, taking
-from blanketbench.analysis.out_folder import STATE, OutFolder
+from blanketbench.analysis.out_folder import OutFolder
 from blanketbench.analysis.prepare import prepare_case, read_as_told, users_comparison
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.study import Study, spelt_settings
@@ -28,7 +28,7 @@ from blanketbench.pipeline.launch import run_with_a_log
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.reading.tables import ReadTable
-from blanketbench.report.file_names import result_names
+from blanketbench.report.file_names import STATE, result_names
 from blanketbench.report.findings import Findings
 from blanketbench.report.result_files import config_text
 
@@ -90,6 +90,7 @@ def evaluate_announcing(
     if folder is None:
         return Study(local.find(request, cores, None, announce)._replace(config=given))
     folder.check_free(result_names(names, settings | {"dag": asked.question.dag}))
+    folder.make_private()
     with claimed(folder.private):
         for line in reading_log:
             log.info(line)

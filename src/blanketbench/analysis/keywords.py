@@ -26,7 +26,7 @@ NESTED = {"reading": Reading, "knowledge": Knowledge}  # each under its own key 
 class Seeding:
     """Random draws."""
 
-    random_state: Annotated[int, Option("Every seed derives from it", least=0)] = 0
+    random_state: Annotated[int, Option("The random seed", least=0)] = 0
 
 
 class Saving:
@@ -41,10 +41,16 @@ class Running:
     learners: Annotated[
         Sequence[Any],
         Option(
-            "Names replace the default set, and functions join it", WHO, nargs=1, flag="learner"
+            "A learner to compare. Built-in names replace the default set; your functions are "
+            "added to it",
+            WHO,
+            nargs=1,
+            flag="learner",
         ),
     ] = ()
-    cores: Annotated[int | None, count("Workers, if not one for each core", most=4096)] = None
+    cores: Annotated[
+        int | None, count("The number of worker processes; by default one for each core", most=4096)
+    ] = None
     profile: Annotated[str | None, Option("A Snakemake profile, for a cluster", "DIR")] = None
 
 

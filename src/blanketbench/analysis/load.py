@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from blanketbench.analysis.keywords import PathLike
-from blanketbench.analysis.out_folder import STATE
 from blanketbench.analysis.study import Study
 from blanketbench.checks.warning import warning_table
 from blanketbench.core.case import Aside
 from blanketbench.core.errors import InputError
 from blanketbench.core.tsv import read_tsv
 from blanketbench.pipeline.plain import read_plain
+from blanketbench.report.file_names import STATE
 from blanketbench.report.findings import Findings
 
 if TYPE_CHECKING:

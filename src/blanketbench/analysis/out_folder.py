@@ -7,15 +7,14 @@ from pathlib import Path
 
 from blanketbench.core.errors import InputError
 from blanketbench.core.files import write_whole
-
-STATE = ".blanketbench/study.npz"  # what `bb.load` opens
+from blanketbench.report.file_names import IGNORING, PRIVATE
 
 
 class OutFolder:
     def __init__(self, path: Path) -> None:
         if path.exists() and not path.is_dir():
             raise InputError(f"--out: {path} is a file, not a folder")
-        self.path, self.private = path, path / ".blanketbench"
+        self.path, self.private = path, path / PRIVATE
         self.work = self.private.absolute() / "work"  # the cache and the logs
         self.ledger = self.private / "written.txt"  # a checksum and a name on each line
 
@@ -29,10 +28,14 @@ class OutFolder:
                     "Blanketbench wrote it: move it, or give another --out"
                 )
 
+    def make_private(self) -> None:
+        """Before any row is written there, or `git add` could stage it."""
+        write_whole(self.path / IGNORING, b"*\n")
+
     def publish(self, files: dict[str, bytes]) -> None:
         """Write `files`, and remove our earlier ones that they do not replace."""
         self.check_free(files)
-        self.private.mkdir(parents=True, exist_ok=True)
+        self.make_private()
         for name in {line.partition(" ")[2] for line in self._lines()} - files.keys():
             if self._is_ours(name):
                 (self.path / name).unlink()

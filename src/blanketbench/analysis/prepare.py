@@ -175,9 +175,9 @@ def _sampling_note(case: Case, rows: int) -> str:
     if case.further is None:
         return f"Only {sample} were used for the graph: a larger --budget uses more."
     return (
-        f"A random {sample} were used to compare the learners, and for curves, tests and the "
-        "effects that you did not name. The evidence for each link is from all of them, unless "
-        "most links are curved."
+        f"A random {sample} were used to compare the learners, and for non-linear terms, tests "
+        "and the effects that you did not name. The evidence for each link is from all of them, "
+        "unless most links are non-linear."
     )
 
 

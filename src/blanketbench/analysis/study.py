@@ -8,7 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from blanketbench.analysis.keywords import PathLike, place_of, settings_of, taking
-from blanketbench.analysis.out_folder import STATE, OutFolder
+from blanketbench.analysis.out_folder import OutFolder
 from blanketbench.analysis.question import read_question
 from blanketbench.analysis.uses import Uses
 from blanketbench.compare.tasks import USERS_CASE, case_seed
@@ -18,9 +18,11 @@ from blanketbench.effects.question import Question
 from blanketbench.pipeline.plain import plain_bytes
 from blanketbench.reading.options import Keys
 from blanketbench.report import exports
+from blanketbench.report.file_names import STATE
 from blanketbench.report.findings import Findings
 from blanketbench.report.page.render import render_summary
-from blanketbench.report.result_files import ResultFiles
+from blanketbench.report.result_files import ResultFiles, exact_files
+from blanketbench.report.sharing.findings import shared
 from blanketbench.report.summary import summarise
 from blanketbench.report.tables import table_makers
 
@@ -126,6 +128,7 @@ class Study(Uses):
     def save(self, folder: PathLike) -> None:
         """Write the report, tables and graphs, and what `bb.load` needs, which includes the rows.
 
+        The rows and the exact values go to `.blanketbench/`, and the other files can be shared.
         No file that we did not write is replaced.
         """
         OutFolder(Path(folder)).publish(self._files())
@@ -133,7 +136,9 @@ class Study(Uses):
     def _files(self) -> dict[str, bytes]:
         entries = [entry._replace(pickled=None, software=()) for entry in self._findings.entries]
         state = plain_bytes(self._findings._replace(entries=entries), compressed=False)
-        return ResultFiles(self._findings).all() | {STATE: state}
+        return (
+            ResultFiles(shared(self._findings)).all() | exact_files(self._findings) | {STATE: state}
+        )
 
     def __repr__(self) -> str:
         return str(summarise(self._findings))

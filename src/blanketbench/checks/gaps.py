@@ -35,9 +35,11 @@ def find_predicted_gaps(table: Table) -> list[TableWarning]:
         TableWarning(
             "gaps",
             [predictor, *names],
-            f"{predictor!r} predicts the gaps in {some_of(names)}. The consensus allows for that, "
-            "but not for gaps that depend on the missing values themselves, and other learners may "
-            "draw false links. If a gap is an answer in its own right, give --missing category.",
+            f"{predictor!r} predicts which values are missing in {some_of(names)}. The consensus "
+            "allows for that (missing at random), but not for missingness that depends on the "
+            "missing values themselves. Other learners may draw false links. If missing is an "
+            "answer in its own right"
+            ", give --missing category.",
         )
         for predictor, names in predicted.items()
     ]

@@ -103,12 +103,12 @@ def _ties(
     typical = np.exp(np.median(np.log(np.delete(spectra / spectra[:, -1:], keys, axis=0)), axis=0))
     inflation, row_filter = _inflation(spectra, rows), RowFilter()
     names = np.array(table.names, object)[inflation.diagonal() > HARMLESS].tolist()
-    done = "Each link's errors allow for that."
+    done = "The standard errors allow for this autocorrelation."
     if _inflation(typical[None], rows).item() > HARMLESS:
         inflation = _inflation(spectra / typical, rows)
         row_filter = RowFilter(order=order, gains=_gains(typical, rows))
         inflation += _for_trends(series, row_filter._replace(order=np.arange(rows)))
-        done = "Links are judged on what is new in each row, with errors that allow for the rest."
+        done = "Links are judged after prewhitening, which removes this autocorrelation."
     inflation = np.maximum(inflation, _for_few_turns(_scores(table)))
     cure = flag("time", time) if time else WITHOUT_TIMES
     message = (

@@ -34,7 +34,8 @@ def whole_warning(table: Table, parts: list[int]) -> TableWarning:
     names = [table.names[part] for part in parts]
     total = np.nanmedian(np.sum([table.columns[part].values for part in parts], axis=0))
     message = (
-        f"{some_of(names)} add up to {total:.4g} in every row. That alone ties them together, so "
-        "no link among them is reported. A link with one of them may be with the rest instead."
+        f"{some_of(names)} add up to {total:.4g} in every row. That alone makes them dependent, "
+        "so no link among them is reported. Another column's link with one of them may really be "
+        "with the others."
     )
     return TableWarning("deterministic", names, message)

@@ -12,23 +12,31 @@ from blanketbench.core.errors import InputError
 
 
 def effect(table: str, outcome: Any = None, exposure: Any = None, **keywords: Any) -> None:
-    print(blanketbench.effect(table, outcome=outcome, exposure=exposure, **keywords))
-    if "out" in keywords:
-        print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+    from blanketbench.report.summary import summarise_effect
+
+    found = blanketbench.effect(table, outcome=outcome, exposure=exposure, **keywords)
+    _answer(summarise_effect(found._answers), keywords.get("out"))
 
 
 def learn(table: str, **keywords: Any) -> None:
-    print(blanketbench.learn(table, **keywords))
-    if "out" in keywords:
-        print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+    from blanketbench.report.summary import summarise
+
+    _answer(summarise(blanketbench.learn(table, **keywords)._findings), keywords.get("out"))
 
 
 def ask(folder: str, out: str | None = None, **keywords: Any) -> None:
+    from blanketbench.report.summary import summarise
+
     if not any(keywords.values()):
         raise InputError("there is no question: give --outcome, --set, --dag or --hidden")
     study = blanketbench.load(folder).ask(**keywords)
     study.save(out or folder)
-    print(f"{study}\n\nReport: {Path(out or folder, 'report.html')}")
+    _answer(summarise(study._findings), out or folder)
+
+
+def _answer(summary: Any, out: str | None) -> None:
+    """With no report to hold the rest, the terminal gets it all."""
+    print(f"{summary.brief()}\nReport: {Path(out, 'report.html')}" if out else summary)
 
 
 def evaluate(table: str, **keywords: Any) -> None:
@@ -44,13 +52,14 @@ def evaluate(table: str, **keywords: Any) -> None:
     announced = []
 
     def announce(findings: Any) -> None:
-        print(summarise(findings), flush=True)
-        log.info("\nComparing the learners.")
+        print(summarise(findings).brief(), flush=True)
+        log.info("Comparing the learners.")
         announced.append(findings)
 
     study = evaluate_announcing(announce, table, keywords)
-    print("\n".join(comparison_lines(study._findings)) if announced else study)
-    print(f"\nReport: {Path(keywords['out'], 'report.html')}")
+    lines = [] if announced else [summarise(study._findings).brief()]
+    lines += [*comparison_lines(study._findings), f"Report: {Path(keywords['out'], 'report.html')}"]
+    print(*lines, sep="\n")
 
 
 def inspect(table: str, **keywords: Any) -> None:

@@ -107,7 +107,10 @@ def spend(name: str, table: "Table", given: Mapping[str, Any], lags: int = 0) ->
         "ranker_probes": budget.ranker_probes,
     }
     # A series' earlier values are so alike that they slow a search as twice as many others would.
-    skipped, searched = [], {"learners": min(columns * (1 + 2 * lags), ANY_WIDTH), "rankers": columns}
+    skipped, searched = (
+        [],
+        {"learners": min(columns * (1 + 2 * lags), ANY_WIDTH), "rankers": columns},
+    )
     for kind, limits in widths.items():
         if kind not in given:
             settings[kind] = [learner for learner, most in limits.items() if searched[kind] <= most]

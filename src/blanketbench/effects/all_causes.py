@@ -204,7 +204,7 @@ class AllCauses:
             if not bound.low * bound.high > 0:
                 return Verdict(spanning([Estimate(0, 0, 0), bound]), method=NO_PATH)
             if 2 * sum(nx.has_path(dag, self.outcome, cause.place) for dag in dags) > len(dags):
-                note = f"The graphs draw it as an effect of {outcome}. If it came first, give "
+                note = f"In the graphs it is an effect of {outcome}. If it came first, give "
                 return Verdict(note=f"{note}{flag('last', outcome)}.", caveat=Caveat.FOLLOWS)
             return Verdict(note=self._in_doubt(cause), caveat=Caveat.CASES)
 
@@ -221,7 +221,9 @@ class AllCauses:
 
     def _in_doubt(self, cause: Cause) -> str:
         named = flag("exposure", self.names[cause.column])
-        return f"Its path to the outcome is in doubt. If it came first, give {named}."
+        return (
+            f"The graphs disagree on whether it causes the outcome. If it came first, give {named}."
+        )
 
     def _ask_about_the_path(self, cause: Cause, pathless: Sequence[nx.DiGraph]) -> str:
         on_paths = [

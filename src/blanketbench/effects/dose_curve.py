@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from blanketbench.core.rare import common_values, round_quantiles
 from blanketbench.core.table import Column
 from blanketbench.effects.intervals import Moments, effective_rows
 
@@ -14,11 +15,20 @@ DENSITY_BINS, DENSITY_ROWS = 400, 500
 
 
 def doses_of(exposure: Column) -> np.ndarray:
-    low, high = np.nanquantile(exposure.values, SPAN, method="nearest")
-    common = exposure.levels[(exposure.levels >= low) & (exposure.levels <= high)]
-    if len(common) < 2:
-        common = exposure.levels
-    return common if len(common) <= DOSES else np.linspace(common[0], common[-1], DOSES)
+    """None is a value that only a few rows have."""
+    points = round_quantiles(exposure.values, np.linspace(*SPAN, DOSES))
+    common = common_values(exposure.values)
+    inner = common[(common >= points[0]) & (common <= points[-1])]
+    if (
+        2
+        <= len(inner)
+        == np.sum((exposure.levels >= points[0]) & (exposure.levels <= points[-1]))
+        <= DOSES
+    ):
+        return inner
+    if len(points) < 2:  # nearly every row has one dose
+        return common if len(common) > 1 else np.array([points[0], np.nanmean(exposure.values)])
+    return np.linspace(points[0], points[-1], DOSES)
 
 
 def dose_curve(
@@ -34,7 +44,7 @@ def dose_curve(
     shares = sampling_weights / sampling_weights.sum()
     balancing = _balancing_weights(exposure, exposure_residual) * shares
     # Narrower than predicts best, or the band would miss the curve where it bends.
-    bandwidth = max(_bandwidth(exposure) / 2, np.median(np.diff(doses)) / 3)
+    bandwidth = max(_bandwidth(exposure) / 2, np.median(np.abs(np.diff(doses))) / 3)
     values, influence, rows = [], [], []
     for dose in doses:
         modelled = expected_outcome(np.full(len(outcome), dose))

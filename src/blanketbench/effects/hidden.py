@@ -26,6 +26,7 @@ def doubt_about(pag: Graph, cause: int, outcome: int) -> str:
     on_paths = reachable(possible)[cause] & leads_there
     if ((marks == Mark.ARROW) & (marks.T == Mark.ARROW))[on_paths].any():
         return (
-            "An unmeasured cause meets its path, so the columns adjusted for may bias this figure."
+            "A column on its path has an unmeasured confounder, so the adjustment may bias this "
+            "figure."
         )
     return ""

@@ -59,7 +59,8 @@ class Estimation:
         if np.isnan([estimate.effect for estimate in self.fit.estimates]).all():
             name = self.plan.question.instrument or self.plan.question.exposure or ""
             message = (
-                f"Among the rows that can be compared, {name!r} moves nothing, or never varies."
+                f"Among the rows that can be compared, {name!r} has no relation to the exposure, "
+                "or never varies."
             )
             return Doubt(TableWarning("design", [name], message))
         found = None if self.overlap and self.overlap.is_mild else self.overlap
@@ -79,8 +80,9 @@ class Estimation:
         if not any(1.96 * size > -ndtri(FALSE_DRIFTS / 2 / len(before)) for size in before):
             return None
         message = (
-            f"The groups that took up {name!r} were drifting from the others before they did, so "
-            "the others cannot stand in for them. No flag mends that; the curve shows it."
+            f"Trends were not parallel: the groups that adopted {name!r} were already drifting "
+            "from the others, which are therefore no controls. No flag corrects that; the curve "
+            "shows it."
         )
         case = Case("if their trends were parallel after all", "", self.fit.estimates)
         return Doubt(TableWarning("design", [name], message), [case])
@@ -89,8 +91,9 @@ class Estimation:
         if self.why is not None:
             return None
         message = (
-            "Our estimate and the plain regression's lie further apart than chance allows, and "
-            "neither gaps, nor curves, nor an effect that varies explain it. So neither leads."
+            "Our estimate and ordinary regression's differ by more than chance allows. Missing "
+            "values, non-linearity and effect heterogeneity do not explain it, so we prefer "
+            "neither."
         )
         cases = [
             Case(f"by {self.plan.method}", "", self.fit.estimates),
@@ -128,8 +131,8 @@ class Estimation:
         if isinstance(self.fit, InstrumentFit) and self.fit.strength < WEAK_INSTRUMENT:
             name = self.sample.table.names[self.fit.target.route.columns[0]]
             message = (
-                f"The instrument {name!r} is weak: its F is {self.fit.strength:.1f}. The "
-                "interval allows for that, but the estimate itself means little."
+                f"The instrument {name!r} is weak: its first-stage F is {self.fit.strength:.1f}. "
+                "The interval allows for that, but the estimate itself means little."
             )
             yield TableWarning("design", [name], message)
 
@@ -172,11 +175,11 @@ class Estimation:
         for case in self.overlap.cases if self.overlap else ():
             yield f"Its interval is widened to hold {case.estimates[contrast]}, {case.condition}."
         if self.why:
-            yield f"The textbook's figure differs because {self.why}."
+            yield f"The conventional estimate differs because {self.why}."
         if self.under and self.under.fit is fit:
             yield f"This allows for your graph's hidden cause {self.under.words}."
         if isinstance(fit, InstrumentFit):
-            yield f"The instrument's F is {fit.strength:,.1f}."
+            yield f"The first-stage F is {fit.strength:,.1f}."
         levels = list(self._level_rows())
         for level in levels[:1] + levels[contrast + 1 : contrast + 2]:
             if level["rows"] < FEW or level["events"] == 0:

@@ -60,8 +60,8 @@ def find_outliers(fit: Fit) -> Doubt | None:
     values = dict.fromkeys(repr(float(cell[2])).removesuffix(".0") for cell in cells)
     keep, drop = (" ".join(flag(name, value) for value in values) for name in ("not-na", "na"))
     message = (
-        f"Extreme cells carry the effect: {some(described)}. Check them against their source. If "
-        f"they are mistakes, give {drop}; if they are right, {keep}."
+        f"The estimate depends on a few outliers: {some(described)}. Check them against their "
+        f"source. If they are mistakes, give {drop}; if they are right, {keep}."
     )
     cases = [
         Case("with every row", keep, fit.estimates),

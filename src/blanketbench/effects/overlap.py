@@ -80,9 +80,10 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> Doubt | None:
     columns = [exposure, *unlike]
     if _free_share(scores, fit) < (UNLIKELY if isinstance(scores, LevelScores) else LEAST_FREE):
         message = (
-            f"The columns adjusted for, above all {some(list(map(repr, unlike)))}, nearly decide "
-            f"{exposure!r}. So hardly any rows overlap, and no estimand can be answered. If "
-            f"{unlike[0]!r} restates it or came after it, give {flag('exclude', unlike[0])}."
+            f"The covariates, above all {some(list(map(repr, unlike)))}, nearly determine "
+            f"{exposure!r}. So hardly any rows overlap (positivity fails), and no effect can be "
+            f"estimated. If {unlike[0]!r} is a recoding of the exposure, or came after it, give "
+            f"{flag('exclude', unlike[0])}."
         )
         return Doubt(TableWarning("overlap", columns, message))
     if isinstance(scores, SlopeScores) or _lacking(scores, scores.estimand) <= MOST_LACKING:
@@ -97,7 +98,7 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> Doubt | None:
     message = (
         f"The levels of {exposure!r} overlap poorly, above all in {some(list(map(repr, unlike)))}: "
         f"{lacking:.0%} of the rows asked about have no counterpart at another level, so the "
-        f"effect is extrapolated for them. --estimand {estimand} can be answered without that."
+        f"effect is extrapolated for them. --estimand {estimand} needs no extrapolation."
     )
     case = Case(ESTIMANDS[estimand], flag("estimand", estimand), answerable)
     return Doubt(TableWarning("overlap", columns, message), [case], is_mild=lacking <= MOSTLY)

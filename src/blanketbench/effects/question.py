@@ -10,28 +10,37 @@ from blanketbench.core.option import Option
 class Question(NamedTuple):
     """What you ask."""
 
-    outcome: Annotated[str | None, Option("What predicts this column, and what affects it")] = None
-    exposure: Annotated[str | None, Option("Estimate this column's effect, on all rows")] = None
-    dag: Annotated[
-        Drawn | None, Option("Your own graph, to check", "FILE", given_as=str | None)
+    outcome: Annotated[
+        str | None, Option("Find what predicts this column, and what affects it")
     ] = None
-    hidden: Annotated[bool, Option("Allow for causes that the table lacks")] = False
+    exposure: Annotated[str | None, Option("Estimate this column's effect on the outcome")] = None
+    dag: Annotated[
+        Drawn | None,
+        Option("Your own causal graph, to test against the data", "FILE", given_as=str | None),
+    ] = None
+    hidden: Annotated[bool, Option("Allow for unmeasured confounders")] = False
     adjust: Annotated[
-        Sequence[str], Option("These came before the exposure, and are adjusted for")
+        Sequence[str], Option("Covariates: they came before the exposure, and are adjusted for")
     ] = ()
-    adjust_all: Annotated[bool, Option("All other columns came before the exposure")] = False
+    adjust_all: Annotated[
+        bool, Option("All other columns came before the exposure: adjust for them")
+    ] = False
     estimand: Annotated[
         Literal["ate", "att", "overlap"],
-        Option("The effect in all rows, in the exposed, or where the levels overlap"),
+        Option("The average effect in all rows, in the exposed, or with overlap weights"),
     ] = "ate"
     by: Annotated[str | None, Option("Also give the effect in each subgroup of this column")] = None
     horizon: Annotated[
-        float | None, Option("Compare risks by this time, if not chosen from the data", "TIME")
+        float | None, Option("Compare risks by this time; by default chosen from the data", "TIME")
     ] = None
     instrument: Annotated[
-        str | None, Option("This column affects the outcome only through the exposure")
+        str | None, Option("An instrument: it affects the outcome only through the exposure")
     ] = None
     set: Annotated[
         Mapping[str, str | float],
-        Option("Simulate every column with this one so set", "COLUMN=VALUE", nargs="+"),
+        Option(
+            "Simulate an intervention that sets this column to this value",
+            "COLUMN=VALUE",
+            nargs="+",
+        ),
     ] = {}

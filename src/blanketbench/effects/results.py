@@ -12,10 +12,10 @@ from blanketbench.effects.intervals import Estimate
 ESTIMANDS = {
     "ate": "averaged over all rows",
     "att": "averaged over the exposed rows",
-    "overlap": "averaged over the rows that could have had any level",
+    "overlap": "averaged with overlap weights",
     "slope": "a slope, weighted by the exposure's residual variance",
     "within": "averaged within the fixed effects, most where the exposure varies most",
-    "late": "averaged over the rows that the instrument moves",
+    "late": "averaged over the compliers, whose exposure the instrument changes",
 }
 BY_GRAPHS, NO_PATH = "regression, where the graphs agree", "no path in the graphs"  # methods
 SINCE = "periods since"  # the `level` of a curve that follows an exposure from its start

@@ -49,7 +49,7 @@ def scale_in_words(rows: AllRows, question: Question) -> str:
     if question.horizon is not None:
         return f"the risk of the event by {outcome.name} {question.horizon:,.6g}"
     if outcome.scale == Scale.BINARY:
-        return f"the chance that {outcome.name} is {outcome.label(outcome.levels[-1])}"
+        return f"the probability that {outcome.name} is {outcome.label(outcome.levels[-1])}"
     steps = ", in steps from {} to {}".format(*map(outcome.label, outcome.levels[[0, -1]]))
     return f"the mean of {outcome.name}{steps if outcome.labels else ''}"
 

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from blanketbench.checks.warning import flag
+from blanketbench.core.rare import FEWEST, round_quantiles
 from blanketbench.core.table import Column
 from blanketbench.effects.fit import Fit
 from blanketbench.effects.intervals import Estimate
@@ -14,7 +15,6 @@ from blanketbench.effects.results import result_table
 from blanketbench.effects.scores import LevelScores
 
 FALSE_ALARMS = 0.01  # the chance that a constant effect is said to vary with some column
-FEWEST_ROWS = 3  # with fewer, a subgroup has no estimate
 
 
 def subgroup_table(fit: Fit, by: int) -> pd.DataFrame:
@@ -22,7 +22,7 @@ def subgroup_table(fit: Fit, by: int) -> pd.DataFrame:
     exposure, levels = fit.tables[0].column(fit.target.cause).values, fit.target.contrasts.levels
     for label, chosen in _parts(column):
         seen = set(exposure[chosen])
-        is_estimable = chosen.sum() >= FEWEST_ROWS and len(seen) > 1
+        is_estimable = chosen.sum() >= FEWEST and len(seen) > 1
         estimates = fit.contrast(fit.pooled_in(chosen)) if is_estimable else []
         for place, contrast in enumerate(fit.target.contrasts.words):
             has_both = is_estimable and seen.issuperset(
@@ -35,10 +35,10 @@ def subgroup_table(fit: Fit, by: int) -> pd.DataFrame:
 
 
 def _parts(column: Column) -> Iterator[tuple[str, np.ndarray]]:
-    """Its levels, or for a measurement its thirds."""
+    """Its levels, or for a measurement about its thirds."""
     if column.is_measurement:
-        cuts = np.unique(np.nanquantile(column.values, [1 / 3, 2 / 3], method="lower"))
-        ends = [np.format_float_positional(cut, 4, fractional=False, trim="-") for cut in cuts]
+        cuts = round_quantiles(column.values, np.array([1 / 3, 2 / 3]))
+        ends = [np.format_float_positional(cut, trim="-") for cut in cuts]
         labels = [f"up to {ends[0]}", *(f"over {end}" for end in ends)]
         if len(cuts) == 2:
             labels[1] += f", up to {ends[1]}"

@@ -95,26 +95,29 @@ def why_apart(fit: Fit, plain: Textbook) -> str | None:
     if not are_apart(ours, plain.estimates):
         return ""
     if is_cox:
-        return "it leaves out the rows with gaps"
+        return "it drops incomplete rows"
     if isinstance(fit, UnexposedFit):
         return "it also compares exposed rows with each other, which misleads if the effect varies"
     if fit.sample.table.lags and fit.sample.dependence.groups is not None:
-        return "it mixes in the past, which ours holds fixed"
+        return "it does not adjust for earlier values, as ours does"
     every = np.ones(fit.rows.sum(), bool)
     if not isinstance(fit, InstrumentFit):
         straight = [fit.regression(table).linear(has_curves=False) for table in fit.tables]
         if not are_apart(
             ours, pool([one.moments(every) for one in straight], fit.clusters).estimates()
         ):
-            return "it leaves out the rows with gaps"
+            return "it drops incomplete rows"
     has_gaps = len(fit.tables) > 1 or np.isnan(fit.outcome).any()
-    bent = "it has only straight terms, and non-linear ones fit these rows better"
+    bent = "it has only linear terms, and non-linear ones fit these rows better"
     if not isinstance(fit, RobustFit):
-        return bent + (", or it leaves out the rows with gaps" if has_gaps else "")
+        return bent + (", or it drops incomplete rows" if has_gaps else "")
     if isinstance(scores := fit.scores[0], LevelScores):
         tilted = pool([scores._replace(estimand="overlap").moments(every)], fit.clusters)
         if not are_apart(fit.contrast(tilted), plain.estimates):
-            return "the effect varies, and it counts most the rows that could have had any level"
+            return (
+                "the effect varies, and a regression gives most weight to the rows with the best "
+                "overlap"
+            )
     table = fit.tables[0]
     residuals = fit.outcome[fit.rows] - fit.models[0].expected_outcome(
         table.column(fit.cause).values

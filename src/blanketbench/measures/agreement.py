@@ -12,7 +12,7 @@ def _samples(trial: Trial) -> np.ndarray:
 EXPECTED_F1 = Measure(
     "expected_f1",
     "Expected F1",
-    "How well the learner's blankets match the graphs that the data make plausible. "
+    "The F1 of its Markov blankets, averaged over the posterior's graphs. "
     "The recommendation rests on it.",
     _samples,
 )

@@ -20,8 +20,8 @@ def causal_tuning(predictive: dict[str, np.ndarray], sizes: dict[str, float]) ->
 LOG_LIKELIHOOD = Measure(
     "log_likelihood",
     "Held-out likelihood",
-    "How much better than the empty graph it predicts unseen rows, in nats for each column and "
-    "row. One model judges every learner's graph.",
+    "Its cross-validated log likelihood less the empty graph's, for each column and row."
+    " One model judges every learner's graph.",
     lambda trial: normal_samples(trial.gain.given_parents, trial.resamples, trial.seed),
     digits=3,
 )

@@ -47,7 +47,7 @@ MBR_AUC = Measure(
 WEAKEST_DEPENDENCE = Measure(
     "weakest_dependence",
     "Weakest found",
-    "The planted strength from which it finds a parent. Lower is better.",
+    "The weakest planted dependence at which it finds a parent. Lower is better.",
     _weakest_dependence,
     lower_is_better=True,
     needs_probes=True,

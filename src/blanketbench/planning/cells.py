@@ -32,7 +32,9 @@ def settle_limits(draft: Draft) -> None:
         if name in (draft.exposure, draft.lever):
             draft.leave_out(sides != 0, f"in which {name} is beyond a limit")
         elif draft.lines[name].role == Role.ADJUSTED:
-            draft.remark(name, "a cell beyond a limit is that limit, with an indicator")
+            draft.remark(
+                name, "a value beyond a detection limit counts as that limit, with an indicator"
+            )
             for side, words in [(-1, "below its limit"), (1, "above its limit")]:
                 _indicate(draft, name, sides == side, words)
 
@@ -62,12 +64,13 @@ def settle_codes(draft: Draft) -> None:
             draft.remark(name, f"{text[0]} counts as missing")
         elif name != draft.outcome:
             draft.leave_out(
-                is_coded, f"in which {name} is {text[0]}, which may be a value or a gap"
+                is_coded,
+                f"in which {name} is {text[0]}, which may be a value or a code for missing",
             )
         else:
             gap, value = (" ".join(flag(kind, one) for one in text) for kind in ("na", "not-na"))
             message = (
-                f"Is {text[0]} in {name!r} a code for a gap? If so give {gap}, or else {value}."
+                f"Is {text[0]} in {name!r} a code for missing? If so give {gap}, or else {value}."
             )
             raise Unsettled([name], message, "sentinel")
 
@@ -96,11 +99,13 @@ def settle_skips(draft: Draft) -> None:
         if name in ends:
             draft.leave_out(is_skipped, f"whose {gate} rules out any {name}")
         elif gate in ends:
-            draft.assign(name, Role.LEFT_OUT, f"{gate} decides its gaps, so it came later")
+            draft.assign(
+                name, Role.LEFT_OUT, f"{gate} determines where it is missing, so it came later"
+            )
         else:
             usual = np.nanquantile(column.values, 0.5, method="lower")
             draft.put(replace(column, values=np.where(is_skipped, usual, column.values)))
-            draft.remark(name, f"{gate} decides its gaps, which get an indicator")
+            draft.remark(name, f"{gate} determines where it is missing, which gets an indicator")
             _indicate(draft, name, is_skipped, "is skipped")
 
 

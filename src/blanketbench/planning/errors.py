@@ -79,7 +79,10 @@ def _refuse_few_clusters(draft: Draft, clusters: np.ndarray) -> None:
     else:
         return
     is_within = draft.aside("cluster") and not key_of("", clusters).fixes(lever.values)
-    cure = f" If only their levels differ, give {flag('group', names[0])} in place of --cluster."
+    cure = (
+        f" If they differ only in their mean outcome, give {flag('group', names[0])} in place of "
+        "--cluster."
+    )
     raise Unsettled(
         names,
         f"{few} of {some_of(names)}, so chance differences between them cannot be told from an "

@@ -21,7 +21,7 @@ FALSE_SIGNS = 0.01  # the chance that clusters seem to confound when they do not
 def settle_panel(draft: Draft) -> None:
     """The groups and periods that the user named, or that the table plainly has."""
     ties, clusters, unit, period = draft.rows.dependence, draft.rows.design.clusters, None, None
-    reasons = ["rows are compared within each", "each period's shock is held fixed"]
+    reasons = ["rows are compared within each", "each period has a fixed effect"]
     if ties.groups is not None:
         unit = key_of(draft.taken_by("group", "cluster") or "the groups", ties.groups)
     if ties.periods is not None:
@@ -70,7 +70,7 @@ def _constant_in(draft: Draft, key: Key) -> str:
 
 
 def _only_by_period(draft: Draft, period: Key) -> None:
-    reason = f"{draft.lever} is the same for all in each, so their shocks cannot be held fixed"
+    reason = f"{draft.lever} is the same for all in each, so periods can have no fixed effects"
     draft.assign(period.name, Role.TIME, reason)
     if period.levels >= AMPLE_CLUSTERS and period.is_ordered:
         trend = Column("(trend)", Scale.REAL, period.groups * 1.0)
@@ -164,5 +164,6 @@ def refuse_absorbed(draft: Draft) -> None:
         raise Unsettled(
             names,
             f"The levels of {some_of(names)} add up to {lever.name!r}, so nothing is left to "
-            f"compare. If {names[-1]!r} only restates it, give {flag('exclude', names[-1])}.",
+            f"compare. If {names[-1]!r} is only a recoding of it, give "
+            f"{flag('exclude', names[-1])}.",
         )

@@ -27,9 +27,9 @@ from blanketbench.posterior.users_graph import users_network
 METHODS = {
     Method.AIPW: "augmented inverse probability weighting",
     Method.PARTIALLING: "partialling out",
-    Method.REGRESSION: "a regression with the past held fixed",
+    Method.REGRESSION: "a regression that adjusts for earlier values",
     Method.FIXED: "least squares",
-    Method.UNEXPOSED: "comparing the exposed rows with what the unexposed predict of them",
+    Method.UNEXPOSED: "comparing the exposed rows with outcomes imputed from the unexposed",
     Method.INSTRUMENT: "two-stage least squares",
     Method.FRONT_DOOR: "the front-door formula",
 }
@@ -129,7 +129,7 @@ def _describe(draft: Draft, plan: Plan) -> None:
     role, losses = draft.lines[draft.outcome]
     draft.assign(draft.outcome, role, f"{counted(np.sum(~is_missing), 'row')} have it")
     if is_weighted(is_missing):
-        weighted = "each is weighted by its chance of that, to allow for the"
+        weighted = "each has an inverse-probability weight, to allow for the"
         draft.remark(draft.outcome, f"{weighted} {is_missing.sum():,} without it")
     elif is_missing.any():
         draft.remark(draft.outcome, f"it leaves out the {is_missing.sum()} without it")
@@ -139,7 +139,8 @@ def _describe(draft: Draft, plan: Plan) -> None:
     if (gaps := np.any([table.columns[n].gaps[~is_missing] for n in used], axis=0)).any():
         times = imputations_needed(gaps)
         draft.remark(
-            draft.outcome, f"other gaps in {gaps.sum():,} of them are imputed {times} times"
+            draft.outcome,
+            f"other missing values in {gaps.sum():,} of them are imputed {times} times",
         )
     role, remarks = draft.lines[draft.exposure]
     is_plain = plan.method in (Method.FIXED, Method.REGRESSION, Method.UNEXPOSED, Method.INSTRUMENT)

@@ -41,9 +41,9 @@ def settle_adoption(draft: Draft) -> bool:
     if not (is_on & has_match & ~unknown).any():
         raise Unsettled([draft.exposure], "No exposed row has unexposed ones to be compared with.")
     draft.leave_out(unknown, "that lack it or the exposure")
-    draft.leave_out(~has_match[~unknown], "that no unexposed rows can stand in for")
+    draft.leave_out(~has_match[~unknown], "that have no unexposed controls")
     if is_staggered:
-        draft.remark(draft.exposure, "groups take it up at different times, and keep it")
+        draft.remark(draft.exposure, "groups adopt it at different times, and keep it")
     return True
 
 
@@ -95,7 +95,7 @@ def settle_past(draft: Draft, seed: int) -> int:
             draft.remark(draft.exposure, f"no lags are used, since {why}")
             _note_feedback(draft)
             return 0
-    draft.leave_out(~rows.has_past, "for want of the steps before them")
+    draft.leave_out(~rows.has_past, "that lack the earlier time steps")
     if time:
         draft.remark(time, f"every column's last {counted(rows.table.lags, 'step')} are held fixed")
     _note_feedback(draft)

@@ -47,8 +47,8 @@ def _restates(draft: Draft, column: Column, end: Column, groups: list[np.ndarray
 
 def _why_it_decides(column: Column, exposure: Column) -> str:
     words = (
-        f"{column.name!r} decides {exposure.name!r} exactly, so no two rows alike in it can be "
-        f"compared. If it only restates that, give {flag('exclude', column.name)}."
+        f"{column.name!r} determines {exposure.name!r} exactly, so there is no overlap. If it is "
+        f"only a recoding of the exposure, give {flag('exclude', column.name)}."
     )
     if FEWEST_CLUSTERS <= len(column.levels) <= len(column.values) / 5 and not any(
         column.levels % 1

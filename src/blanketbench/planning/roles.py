@@ -15,14 +15,14 @@ from blanketbench.posterior.users_graph import users_network
 
 TOLD_BEFORE = "said to come before the exposure"
 OF_THE_DESIGN = {
-    "weights": (Role.WEIGHT, "each row counts by it"),
+    "weights": (Role.WEIGHT, "it holds the sampling weights"),
     "event": (Role.EVENT, ""),
     "time": (Role.TIME, "it puts the rows in order"),
     "group": (Role.CLUSTER, "you named it as the groups"),
     "cluster": (Role.CLUSTER, "you named it as the clusters"),
     "intervened": (Role.LEFT_OUT, "it says which rows an experiment set"),
     "excluded": (Role.LEFT_OUT, "you excluded it"),
-    "identifier": (Role.LEFT_OUT, "it only tells the rows apart"),
+    "identifier": (Role.LEFT_OUT, "it only identifies the rows"),
     "date": (Role.LEFT_OUT, "it is a date"),
 }
 
@@ -38,7 +38,7 @@ def give_roles(draft: Draft, dags: Sequence[nx.DiGraph]) -> None:
     for place in (place for place in placement.before if place < len(names)):
         draft.assign(names[place], Role.ADJUSTED, TOLD_BEFORE)
     for place in placement.after:
-        draft.assign(names[place], Role.LEFT_OUT, "by your word it does not cause the exposure")
+        draft.assign(names[place], Role.LEFT_OUT, "you said that it does not cause the exposure")
     draft.vouched |= set(rows.knowledge.earliest)
     if not question.adjust_all:
         draft.vouched |= {column.name for column in draft.having(Role.ADJUSTED)}

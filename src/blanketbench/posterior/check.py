@@ -34,7 +34,7 @@ def check_graph(posterior: Posterior, users: nx.DiGraph) -> pd.DataFrame:
     names, permitted = posterior.case.table.names, posterior.case.constraints[0]
     model = restore_model(posterior.case, posterior.state)
     checker = _Checker(model, posterior.consensus, permitted, users.copy())
-    changes = [*checker.turn_reversed(), *checker.add_missing()]
+    changes = [*checker.turn_forbidden(), *checker.turn_reversed(), *checker.add_missing()]
     changed = {frozenset(change[:2]) for change in changes}
     kept = [e for e in users.edges if frozenset(e) not in changed and max(e) < len(names)]
     findings = [*changes, *map(checker.weigh, kept)]
@@ -68,6 +68,17 @@ class _Checker:
         self.measured = sorted(node for node in graph if node < len(model.codings))
         test = IndependenceTest(model)
         self._evidence, self._log_p, self._gain = test.evidence, cache(test.log_p), test.gain
+
+    def turn_forbidden(self) -> Iterator[Finding]:
+        """Left as it was drawn, such an edge would imply independences that nobody claims."""
+        for edge in list(self.graph.subgraph(self.measured).edges):
+            if not self.permitted[edge] and self.permitted[edge[::-1]]:
+                finding = self.weigh(edge)
+                self._turn(*edge)
+                if nx.is_directed_acyclic_graph(self.graph):
+                    yield finding
+                else:
+                    self._turn(*edge[::-1])
 
     def turn_reversed(self) -> Iterator[Finding]:
         """Only where the consensus is sure, and the user's own graph then fits better too."""

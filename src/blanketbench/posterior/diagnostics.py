@@ -13,10 +13,10 @@ from blanketbench.posterior.posterior import Posterior
 LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
 NOTABLE, GRAVE = 1.05, 1.5  # temperatures; gaps, which users know of, count as their root
 SIGNS = {
-    "triangles": "many links are weak and close a triangle",
-    "near": "columns with a common neighbour stay correlated when it is held fixed",
+    "triangles": "many triples of columns are all linked, with one link weak",
+    "near": "columns with a common neighbour stay correlated after adjusting for it",
     "distant": "columns far apart in the graph stay correlated",
-    "uneven": "the size of the residuals follows other columns",
+    "uneven": "the residuals are heteroscedastic",
     "order": "its arrows go against your order",
 }
 
@@ -32,9 +32,9 @@ def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
         yield TableWarning("common_factor", columns, message)
     if doubt.shows_misfit:
         message = (
-            f"No sparse graph fits this table well{_reasons(posterior)}. On such tables "
-            "the data's arrows have been right no more often than a coin, so read links and not "
-            "arrows. --first, --last and --tier give directions."
+            f"The model is misspecified for this table{_reasons(posterior)}. On such tables its "
+            "directions have been right no more often than chance, so rely on the links and not "
+            "on the arrows. --first, --last and --tier give directions."
         )
         yield TableWarning("misfit", [], message)
     ties, gaps, misfit = _temperatures(posterior)
@@ -54,20 +54,23 @@ def discount(posterior: Posterior) -> str:
     """How much less the rows count for, and why; or nothing."""
     factors, rows = _temperatures(posterior), posterior.case.table.rows
     if pooled := posterior.state.pooled:
-        counts = f"{pooled.read_rows:,} rows count as {pooled.rows:,.0f}"
-        why = "because of gaps, or because the model's own errors would pass for links"
-        return f"For a usual link, {counts}, {why}." * (pooled.rows < pooled.read_rows / NOTABLE)
+        counts = f"the effective sample size is {pooled.rows:,.0f} of {pooled.read_rows:,} rows"
+        why = "because of missing values, or because slight misspecification would pass for links"
+        return f"For a typical link, {counts}, {why}." * (pooled.rows < pooled.read_rows / NOTABLE)
     if np.prod(factors) < NOTABLE:
         return ""
-    uneven = "bursts" if posterior.case.table.lags else "noise of uneven size"
-    causes = ["rows that depend on each other or differ in weight", "gaps", uneven]
+    uneven = "shared bursts of variance" if posterior.case.table.lags else "heteroscedasticity"
+    causes = ["rows that depend on each other or differ in weight", "missing values", uneven]
     said = [
         f"{cause} (a factor of {factor:.1f})"
         for cause, factor in zip(causes, factors, strict=True)
         if factor >= min(NOTABLE, max(factors))
     ]
     worth = max(rows / np.prod(factors), min(rows, FEWEST_ROWS))
-    return f"For a usual link, {rows:,} rows count as {worth:,.0f}, because of {listed(said)}."
+    return (
+        f"For a typical link, the effective sample size is {worth:,.0f} of {rows:,} rows, because "
+        f"of {listed(said)}."
+    )
 
 
 def _temperatures(posterior: Posterior) -> tuple[float, float, float]:

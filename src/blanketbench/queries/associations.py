@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.rare import common_values, round_quantiles
 from blanketbench.models.conditional import Given, determining, fit_given, has_chances
 from blanketbench.queries.blanket import blanket_chances
 from blanketbench.queries.fitted import Fitted
@@ -71,19 +72,20 @@ def curve_table(fitted: Fitted, target: int, rng: np.random.Generator) -> pd.Dat
 def _curve(fitted: Fitted, target: int, place: int, draws: list[Given]) -> Iterator[tuple]:
     """Accumulated local effects (Apley and Zhu, 2020): each row moves only to points near it."""
     column, values = fitted.columns[place], fitted.rows_of(target)[:, :ROWS]
-    points = np.unique(np.quantile(values[place], np.linspace(0, 1, STRETCHES + 1), method="lower"))
-    points = np.unique(values[place]) if has_chances(column) or len(points) < 2 else points
+    points = round_quantiles(values[place], np.linspace(0, 1, STRETCHES + 1))
+    points = np.unique(values[place]) if has_chances(column) else points
+    points = common_values(values[place]) if len(points) < 2 else points
     if len(points) < 2:
         return
-    stretches = np.searchsorted(points, values[place]).clip(1) - 1
-    ends = np.tile(values, 2)
+    stretches = np.searchsorted(points, values[place]).clip(1, len(points) - 1) - 1
+    counts, ends = np.bincount(stretches, minlength=len(points) - 1), np.tile(values, 2)
     ends[place] = np.r_[points[stretches], points[stretches + 1]]
     outcome, curves = fitted.columns[target], []
     for model in draws:
         predicted = model.predict(ends)
         means = np.arange(len(predicted)) @ predicted if has_chances(outcome) else predicted[0]
-        rises = np.bincount(stretches, np.diff(means.reshape(2, -1), axis=0)[0])
-        curve = np.r_[0, (rises / np.maximum(np.bincount(stretches), 1)).cumsum()]
+        rises = np.bincount(stretches, np.diff(means.reshape(2, -1), axis=0)[0], len(counts))
+        curve = np.r_[0, (rises / np.maximum(counts, 1)).cumsum()]
         curves.append(curve - np.interp(values[place], points, curve).mean())
     level = np.mean(outcome.places()[~outcome.gaps] if has_chances(outcome) else values[target])
     margins = 1.96 * np.sqrt(np.mean((np.array(curves[1:]) - curves[0]) ** 2, axis=0))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blanketbench.core.rare import round_quantiles
 from blanketbench.models.conditional import has_chances
 from blanketbench.queries.fitted import Fitted
 from blanketbench.queries.simulate import WORLDS, World, worlds
@@ -44,7 +45,9 @@ def _histogram(fitted: Fitted, found: list[World], outcome: int | None) -> pd.Da
         points = list(map(column.label, column.levels))
         shares = [np.mean(own == column.levels[:, None], axis=1) for own in ends]
     else:
-        low, high = np.quantile(ends, [0.005, 0.995])
+        # The table's own range, without its few extreme rows, and that range as it would move.
+        span = round_quantiles(column.values, np.linspace(0.005, 0.995, BARS))[[0, -1]]
+        low, high = np.sort(np.r_[span, span + np.mean(ends[1]) - np.mean(ends[0])])[[0, -1]]
         edges = np.linspace(low, np.nextafter(high, np.inf), BARS + 1)
         points = [f"{middle:.4g}" for middle in (edges[1:] + edges[:-1]) / 2]
         shares = [np.histogram(own.clip(*edges[[0, -1]]), edges)[0] / len(own) for own in ends]

@@ -13,8 +13,10 @@ from blanketbench.report.findings import Answers
 LIKELY_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 7, 8
 BESIDE_EXPOSURE = 3
 EDITS = {
-    "forbidden": "Settle {source} → {target}: it goes against the order or the bans that you gave",
-    "missing": "Add {source} → {target}: the two are linked in a way that your graph denies",
+    "forbidden": (
+        "Settle {source} → {target}: it goes against the order or the forbidden edges that you gave"
+    ),
+    "missing": "Add {source} → {target}: your graph implies an independence that the data reject",
     "reversed": "Turn {source} → {target} round: the data fit the other direction better",
     "unsupported": "Consider dropping {source} → {target}: these rows show no sign of it",
 }
@@ -44,9 +46,9 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
     linked = list(dict.fromkeys([*undirected, *follows["cause"]]))
     last = f"If they came first, say so with {flag('last', answers.question.outcome or '')}."
     if undirected:
-        lines.insert(0, f"Linked, with the direction open: {some(linked)}. {last}")
+        lines.insert(0, f"Linked, with the direction not settled: {some(linked)}. {last}")
     elif linked:
-        lines.insert(0, f"The graphs draw these as its effects: {some(linked)}. {last}")
+        lines.insert(0, f"In the graphs these are its effects: {some(linked)}. {last}")
     if more := len(rows) - len(causes):
         lines.append(f"effects.tsv has {more} more.")
     unsettled = others[~has_figure & ~is_withheld].drop(follows.index, errors="ignore")

@@ -5,23 +5,43 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from blanketbench.core.table import Table
+from blanketbench.core.rare import FEWEST
+from blanketbench.core.table import Bins, Table
 from blanketbench.reading.names import identifiers
+from blanketbench.reading.tables import MISSING_STATE
 from blanketbench.report.findings import Findings
+from blanketbench.report.sharing.states import shown_states, without_small_counts
 
 MOST_CELLS = 200_000  # in one variable's table
 SMOOTHING = 2  # pseudo-counts in each of its rows, spread like the variable's own frequencies
 
 
-def consensus_bif(findings: Findings) -> str:
+def consensus_bif(findings: Findings, shared: Bins | None = None) -> str:
+    """On `shared` states it has no small count. Without them it is exact."""
     table = findings.case.table
-    codes = table.bins.codes[:, table.bins.rows]
-    return to_bif(fitted_dag(findings), codes, table.names, table.bins.labels)
+    bins = shared or table.bins
+    dag = fitted_dag(findings, bins)
+    return to_bif(dag, bins.codes[:, bins.rows], table.names, bins.labels, bool(shared))
 
 
-def fitted_dag(findings: Findings) -> np.ndarray:
-    consensus, labels = findings.posterior.consensus, findings.case.table.bins.labels
-    return within_table_limit(consensus.dag, list(map(len, labels)), consensus.confidence)
+def shared_bins(table: Table) -> Bins:
+    """A column's own states if all are common levels; or else pooled, or cut at round limits."""
+    codes, labels = table.bins.codes.copy(), list(table.bins.labels)
+    for place, column in enumerate(table.columns):
+        counts = np.bincount(codes[place, table.bins.rows], minlength=len(labels[place]))
+        is_cut = any(label.startswith("up to ") for label in labels[place])
+        if is_cut or counts.min() < FEWEST:
+            states = len(labels[place]) - (MISSING_STATE in labels[place])
+            codes[place], labels[place] = shown_states(column, states, states + 1)
+            if np.sum(column.gaps & table.bins.rows) >= FEWEST:
+                codes[place, column.gaps] = len(labels[place])
+                labels[place].append(MISSING_STATE)
+    return Bins(codes, labels, table.bins.rows)
+
+
+def fitted_dag(findings: Findings, bins: Bins) -> np.ndarray:
+    consensus = findings.posterior.consensus
+    return within_table_limit(consensus.dag, list(map(len, bins.labels)), consensus.confidence)
 
 
 def within_table_limit(dag: np.ndarray, states: list[int], confidence: np.ndarray) -> np.ndarray:
@@ -36,7 +56,14 @@ def within_table_limit(dag: np.ndarray, states: list[int], confidence: np.ndarra
     return dag
 
 
-def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[list[str]]) -> str:
+def to_bif(
+    dag: np.ndarray,
+    codes: np.ndarray,
+    names: list[str],
+    labels: list[list[str]],
+    is_shared: bool = False,
+) -> str:
+    """A row whose code is -1 in a family does not count for it."""
     variables, states = identifiers(names), [identifiers(names) for names in labels]
     lines = ["network consensus {", "}"]
     for name, node_states in zip(variables, states, strict=True):
@@ -48,11 +75,15 @@ def to_bif(dag: np.ndarray, codes: np.ndarray, names: list[str], labels: list[li
     for child, column in enumerate(dag.T):
         parents = np.flatnonzero(column).tolist()
         shape = [len(states[variable]) for variable in (*parents, child)]
-        cells = np.ravel_multi_index(tuple(codes[[*parents, child]]), shape)
-        table = fit_table(np.bincount(cells, minlength=np.prod(shape)).reshape(-1, shape[-1]))
+        family = codes[[*parents, child]]
+        cells = np.ravel_multi_index(tuple(family[:, family.min(axis=0) >= 0]), shape)
+        counts = np.bincount(cells, minlength=np.prod(shape)).reshape(-1, shape[-1])
+        table = fit_table(without_small_counts(counts) if is_shared else counts)
         given = " | " + ", ".join(variables[parent] for parent in parents) if parents else ""
         lines.append(f"probability ( {variables[child]}{given} ) {{")
-        for setting, row in zip(product(*(states[p] for p in parents)), table, strict=True):
+        for setting, row in zip(
+            product(*(states[p] for p in parents)), table.tolist(), strict=True
+        ):
             start = f"({', '.join(setting)})" if parents else "table"
             lines.append(f"  {start} {', '.join(f'{chance:.10f}' for chance in row)};")
         lines.append("}")
@@ -66,8 +97,8 @@ def fit_table(counts: np.ndarray) -> np.ndarray:
     return padded / padded.sum(axis=1, keepdims=True)
 
 
-def name_key(table: Table) -> pd.DataFrame:
-    names, labels = table.names, table.bins.labels
+def name_key(table: Table, bins: Bins) -> pd.DataFrame:
+    names, labels = table.names, bins.labels
     rows = [
         (name, state, variable, plain)
         for name, variable, node_states in zip(names, identifiers(names), labels, strict=True)

@@ -10,6 +10,7 @@ from blanketbench.core.graph import Graph, Mark
 from blanketbench.core.table import Table
 from blanketbench.posterior.posterior import pair_scores
 from blanketbench.report.findings import Findings
+from blanketbench.report.link_states import State, drawn_graph, link_states
 
 if TYPE_CHECKING:
     import networkx
@@ -48,19 +49,28 @@ def edge_table(graph: Graph, table: Table) -> pd.DataFrame:
 
 def consensus_table(findings: Findings) -> pd.DataFrame:
     found = findings.posterior.consensus
-    return _with_confidence(findings, found.graph, sign=found.sign)
+    return _with_states(
+        findings, drawn := drawn_graph(found), _with_confidence(findings, drawn, sign=found.sign)
+    )
 
 
 def pair_table(findings: Findings) -> pd.DataFrame:
     found, relevance = findings.posterior.consensus, findings.advice.relevance
     listed = found.model_confidence >= LEAST_LISTED
     if relevance is None:
-        return _with_confidence(findings, listed)
+        return _with_states(findings, listed, _with_confidence(findings, listed))
     scores = pair_scores(found, relevance)
     is_best = np.argsort(np.argsort(-scores, axis=0, kind="stable"), axis=0) < BEST_OF_WIDE
     listed |= (is_best | is_best.T | (len(scores) <= WIDE)) & ~np.eye(len(scores), dtype=bool)
     of_listed = pair_rows(findings.case.table, listed, score=scores)["score"]
-    return _with_confidence(findings, listed).assign(score=of_listed)
+    return _with_states(
+        findings, listed, _with_confidence(findings, listed).assign(score=of_listed)
+    )
+
+
+def _with_states(findings: Findings, listed: np.ndarray, rows: pd.DataFrame) -> pd.DataFrame:
+    states = link_states(findings.posterior.consensus)
+    return rows.assign(state=pair_rows(findings.case.table, listed, state=states)["state"])
 
 
 def _with_confidence(findings: Findings, listed: np.ndarray, **facts: np.ndarray) -> pd.DataFrame:
@@ -120,13 +130,14 @@ def to_dot(findings: Findings) -> str:
         for name in table.present.names
     }
     lines = [f"  {node} [label={node}];" for node in ids.values()]
-    origins, names = table.origins, table.names
+    origins, names, states = table.origins, table.names, link_states(findings.posterior.consensus)
     for edge in findings.consensus.edges():
         (source, lag), target = origins[edge.source], names[edge.target]
         sure = findings.posterior.consensus.confidence[edge.source, edge.target]
         label = f"{sure:.2f}, lag {lag}" if lag else f"{sure:.2f}"
         look = f'label="{label}", penwidth={0.5 + 2 * sure:.2f}'
         look += f", lag={lag}" if lag else "" if edge.is_directed else ", dir=none"
+        look += ", arrowhead=empty" * (states[edge.source, edge.target] == State.GUESS)
         if source:
             lines.append(f"  {ids[source]} -> {ids[target]} [{look}];")
     return "\n".join(["digraph consensus {", "  node [shape=box, style=rounded];", *lines, "}\n"])

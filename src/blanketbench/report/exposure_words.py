@@ -13,14 +13,14 @@ from blanketbench.report.findings import Answers
 
 MOST_LISTED = 8
 UNSETTLED = {
-    Caveat.HIDDEN: "Allowing for hidden causes, the effect of {} is unsettled.",
+    Caveat.HIDDEN: "Allowing for unmeasured confounders, the effect of {} is unsettled.",
     Caveat.OVERLAP: "These rows cannot give the effect of {}: its levels hardly overlap.",
     Caveat.CASES: "The effect of {} depends on what came first.",
     Caveat.DESIGN: "There is no figure for the effect of {}.",
 }
 BY_KIND = {
     "hidden": "By your graph, the effect of {} cannot be identified.",
-    "outliers": "The effect of {} hangs on a few extreme cells.",
+    "outliers": "The effect of {} depends on a few outliers.",
     "reference": UNSETTLED[Caveat.DESIGN],
 }
 
@@ -62,7 +62,7 @@ def lines(answers: Answers) -> Iterator[str]:
     named, rows = answers.named, _rows(answers)
     for case in named.cases.itertuples():
         figure = size(case) if pd.notna(case.effect) else "no figure"
-        settling = f" {case.settle_with} says so." if case.settle_with else ""
+        settling = f" If so, give {case.settle_with}." if case.settle_with else ""
         yield f"{case.contrast}: {figure} {case.assumption}.{settling}"
     if pd.isna(rows[0].effect):
         return
@@ -70,7 +70,7 @@ def lines(answers: Answers) -> Iterator[str]:
         yield _effect_line(row, _ratio_name(answers))
         if pd.notna(getattr(row, "reference", None)):  # format 3 has none
             plain = size(row, "reference", "+" if answers.question.horizon is None else "")
-            yield f"The textbook's figure is {plain}, by {row.reference_model}."
+            yield f"For comparison, the conventional estimate is {plain}, by {row.reference_model}."
         if answers.question.dag:
             is_known = pd.notna(row.dag_effect)
             under = size(row, "dag_effect") if is_known else row.dag_adjust_for.strip("()")
@@ -87,7 +87,7 @@ def lines(answers: Answers) -> Iterator[str]:
     if len(named.subgroups) > MOST_LISTED:
         yield f"subgroups.tsv has {len(named.subgroups) - MOST_LISTED} more."
     if len(named.levels):
-        yield _levels_line(named, rows[0])
+        yield _levels_line(named, rows[0], answers.question.horizon)
     is_clear = len(rows) == 1 and rows[0].low * rows[0].high > 0 and not rows[0].caveat
     if is_clear and (pd.notna(rows[0].e_value) or pd.notna(rows[0].robustness_value)):
         yield _sensitivity(rows[0])
@@ -139,13 +139,19 @@ def _effect_line(row: Any, ratio_name: str) -> str:
     return f"{row.contrast}{when}: {size(row)}{ratio}. {unadjusted} {row.note}".strip()
 
 
-def _levels_line(named: NamedEffect, row: Any) -> str:
+def _levels_line(named: NamedEffect, row: Any, horizon: float | None) -> str:
     counts = []
     for level in named.levels.itertuples():
         width = row.unadjusted_high - row.unadjusted_low
-        seen = f"mean {rounded([level.mean], width, '')[0]}"
-        if pd.notna(level.events):
+        if pd.isna(level.mean):
+            seen = "too few with or without the event to share"
+        elif pd.isna(level.events):
+            seen = f"mean {rounded([level.mean], width, '')[0]}"
+        elif horizon is None:
             seen = f"{counted(level.events, 'event')}, a risk of {level.mean:.1%}"
+        else:
+            in_all = f"{counted(level.events, 'event')} in all of follow-up"
+            seen = f"{in_all}; a risk of {level.mean:.1%} by {horizon:,.6g}"
         counts.append(f"{level.rows:,} at {level.level} ({seen})")
     return f"Rows with an outcome: {some(counts, MOST_LISTED)}."
 
@@ -155,5 +161,5 @@ def _sensitivity(row: Any) -> str:
         need = f"a risk ratio of {row.e_value:.2f} with both exposure and outcome (the E-value)"
         unit = " for one unit" * (row.contrast == "one unit")
         return f"To explain it away{unit}, a hidden confounder would need {need}."
-    share = f"{row.robustness_value:.0%} of the variance that is left in both"
+    share = f"{row.robustness_value:.0%} of the residual variance of both exposure and outcome"
     return f"To explain it away, a hidden confounder would need {share} (the robustness value)."

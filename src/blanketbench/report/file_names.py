@@ -3,6 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+PRIVATE = ".blanketbench"  # the folder of what is not meant to be shared
+STATE, IGNORING = f"{PRIVATE}/study.npz", f"{PRIVATE}/.gitignore"  # `bb.load` opens the first
+EXACT = [
+    f"{PRIVATE}/{name}"
+    for name in ("summary.txt", "config.yaml", "network.bif", "network-names.tsv")
+]
 PICTURES = ("svg", "pdf", "png")
 OF_AN_EXPOSURE = ("plan", "cases", "levels", "balance", "curve")
 OF_AN_OUTCOME = ["blanket.tsv", "ranking.tsv", "associations.tsv"]

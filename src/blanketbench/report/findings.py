@@ -17,6 +17,7 @@ from blanketbench.learners.entry import Entry
 from blanketbench.posterior.diagnostics import fit_warnings
 from blanketbench.posterior.posterior import Posterior
 from blanketbench.reading.description import Description
+from blanketbench.report.link_states import drawn_graph
 
 
 class Answers(NamedTuple):
@@ -64,7 +65,7 @@ class Findings(NamedTuple):
 
     @property
     def consensus(self) -> Graph:
-        return Graph.from_matrix(self.case.table.names, self.posterior.consensus.graph)
+        return Graph.from_matrix(self.case.table.names, drawn_graph(self.posterior.consensus))
 
     @property
     def available_rows(self) -> int:

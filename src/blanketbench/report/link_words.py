@@ -13,13 +13,14 @@ from blanketbench.posterior.posterior import Ground
 from blanketbench.report.exports import MEANINGS
 from blanketbench.report.findings import Findings
 from blanketbench.report.labels import short_names
+from blanketbench.report.link_states import State
 from blanketbench.report.links import Link
 
 GROUNDS = {
     Ground.NOTHING: "nothing",
     Ground.KNOWLEDGE: "your knowledge",
-    Ground.COLLIDER: "a collider",
-    Ground.SHAPE: "the shape of the noise",
+    Ground.COLLIDER: "a collider (v-structure)",
+    Ground.SHAPE: "non-linear or non-Gaussian relations",
     Ground.EXPERIMENT: "an experiment",
 }
 MOST_QUESTIONS, MOST_TRIED, MOST_FOLLOWED = 2, 20, 200  # the last is of columns
@@ -47,19 +48,21 @@ def link_line(findings: Findings, link: Link, lead: Graph) -> str:
     if findings.answers.pag:
         meaning = MEANINGS[link.marks_in(lead)].format(source, target)
         return f"{source} and {target}{when}: {how} ({sure}); {meaning}."
-    if is_open(link, lead):
+    if link.state == State.OPEN:
         return f"{source} — {target}: {how} ({sure}; direction open)."
-    ground = "" if link.lag or link.is_required else f"; directed by {GROUNDS[link.rests_on]}"
+    if link.state == State.GUESS:
+        return f"{source} ⇾ {target}: {how} ({sure}; the direction is a guess)."
+    ground = "" if link.lag or link.is_required else f"; settled by {GROUNDS[link.rests_on]}"
     return f"{source} → {target}{when}: {how} ({sure}{ground})."
 
 
-def is_open(link: Link, lead: Graph) -> bool:
-    return link.is_guess or Mark.ARROW not in link.marks_in(lead)
+def is_unsettled(link: Link, lead: Graph) -> bool:
+    return link.state != State.SETTLED or Mark.ARROW not in link.marks_in(lead)
 
 
 def order_questions(findings: Findings, links: list[Link]) -> Iterator[str]:
-    """Of the open `links`, those whose direction settles the most others, whichever it is."""
-    graph, names = findings.posterior.consensus.graph.copy(), findings.case.table.names
+    """Of the unsettled `links`, those whose direction settles the most others, whichever it is."""
+    graph, names = findings.consensus.matrix.copy(), findings.case.table.names
     # In a table that misfits, one arrow says nothing of the next.
     spreads = findings.posterior.doubt.trust == 1 and len(graph) <= MOST_FOLLOWED
     asked = findings.answers.question.outcome, findings.answers.question.exposure

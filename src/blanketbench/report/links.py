@@ -9,6 +9,7 @@ from blanketbench.core.graph import Graph, Mark
 from blanketbench.models.constants import SURE
 from blanketbench.posterior.posterior import Ground
 from blanketbench.report.findings import Findings
+from blanketbench.report.link_states import link_states
 
 LEAST_SHOWN, MOST_LINKS = 0.05, 4000
 LIKELY = 0.5
@@ -27,6 +28,7 @@ class Link(NamedTuple):
     strength: float
     is_required: bool
     rests_on: Ground
+    state: str  # a `State`, or empty if the consensus lacks the link
 
     def marks_in(self, graph: Graph) -> tuple[Mark, Mark]:
         """At the source and at the target."""
@@ -36,11 +38,6 @@ class Link(NamedTuple):
 
     def is_in(self, graph: Graph) -> bool:
         return bool(graph.marks[self.source, self.target])
-
-    @property
-    def is_guess(self) -> bool:
-        """Its direction, even if the link is there."""
-        return self.forward < SURE * self.confidence
 
     @property
     def label(self) -> str:
@@ -77,7 +74,7 @@ def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
     required, origins, lead = findings.case.constraints[1], table.origins, graphs[0]
     places = {name: place for place, name in enumerate(table.present.names)}
     joined = np.any([found.confidence >= LEAST_SHOWN, *(graph.marks for graph in graphs)], axis=0)
-    links = []
+    links, states = [], link_states(found)
     for first, last in np.argwhere(np.triu(joined, 1)).tolist():
         heads = lead.marks[first, last] == Mark.ARROW, lead.marks[last, first] == Mark.ARROW
         leans_back = found.direction[last, first] > found.direction[first, last]
@@ -95,6 +92,7 @@ def links_of(findings: Findings, graphs: list[Graph]) -> list[Link]:
                 strength=float(found.strength[edge]),
                 is_required=bool(required[edge]),
                 rests_on=Ground(found.rests_on[edge]),
+                state=states[edge],
             )
             links.append(link)
     links.sort(key=lambda link: (not link.is_in(lead), -round(link.confidence, 2), -link.strength))

@@ -10,7 +10,7 @@ from blanketbench.core.table import Scale
 from blanketbench.core.versions import installed_versions
 from blanketbench.core.words import counted, listed
 from blanketbench.effects.question import Question
-from blanketbench.effects.results import NamedEffect
+from blanketbench.effects.results import Caveat, NamedEffect
 from blanketbench.posterior.convergence import CHAINS
 from blanketbench.report.exposure_words import plan_lines
 from blanketbench.report.findings import Answers, Findings
@@ -69,7 +69,7 @@ ESTIMATORS = {
     "regression": "Each lag's effect was a local projection.",
     "imputation from the unexposed": "That is the estimator of Borusyak et al., 2024.",
     "instrument": "Its interval allows for a weak instrument (Anderson and Rubin, 1949).",
-    "front door": "It assumed straight lines (Pearl, 1995).",
+    "front door": "It assumed linear relations (Pearl, 1995).",
 }
 DESIGNS = {
     "weights": "Observations were weighted by {}; the graph used a sample drawn by weight.",
@@ -118,8 +118,8 @@ def _data(findings: Findings) -> Iterator[str]:
     yield f"We analysed {findings.available_rows:,} observations of {variables}."
     if findings.posterior.state.pooled:
         yield (
-            f"Curves and interactions were chosen on a random {table.rows:,} of them, and the "
-            "evidence for each link was from all."
+            f"Non-linear and interaction terms were chosen on a random {table.rows:,} of them, "
+            "and the evidence for each link was from all."
         )
     elif table.rows < findings.available_rows:
         which = "the latest" if whole.lags else "a random"
@@ -159,34 +159,35 @@ def _data(findings: Findings) -> Iterator[str]:
 
 def _graph(findings: Findings) -> Iterator[str]:
     versions, known, posterior = installed_versions(), findings.case.knowledge, findings.posterior
-    unseeded = [e.name for e in findings.entries if e.name in findings.voters and not e.takes_seed]
-    seeded = [name for name in findings.voters if name not in unseeded]
     yield (
         f"With Blanketbench {versions['blanketbench']} (Python {versions['python']}, seed "
         f"{findings.config['seed']}), we drew {posterior.draws.size} directed acyclic graphs by "
         "Markov chain Monte Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016), "
-        f"starting from the graphs of {listed(['our own search', *seeded])}. The {CHAINS} "
+        f"starting from a score-based search over variable orders. The {CHAINS} "
         f"chains agreed on {posterior.convergence.agreement:.0%} of the links."
     )
-    if unseeded:
-        yield f"We ran {listed(unseeded)} for comparison only."
+    if findings.voters:
+        yield f"For comparison we ran the learners {listed(findings.voters)}."
     if (temperature := np.median(posterior.state.temperature)) >= NOTABLE_TEMPERATURE:
         yield (
-            f"To allow for misfit, gaps and dependent observations, the log likelihood was divided "
-            f"by {temperature:.1f} for a typical link (Miller and Dunson, 2019)."
+            "To allow for misspecification, missing values and dependent observations, the log "
+            f"likelihood was divided by {temperature:.1f} for a typical link (Miller and Dunson, "
+            "2019)."
         )
     is_within = findings.case.dependence.groups is not None
     categories = "linear probability models" if is_within else "logistic regressions or full tables"
     yield (
-        "Each variable was modelled given its parents, by regressions with optional curves and "
-        f"interactions for numbers, and by {categories} for categories. An edge's confidence is "
-        "its share of the draws, and we report the edges that are more likely than not."
+        "Each variable was modelled given its parents, by regressions with optional non-linear "
+        f"and interaction terms for numbers, and by {categories} for categories. An edge's "
+        "posterior probability is its share of the draws, and we report the edges that are more "
+        "likely than not."
     )
     if posterior.doubt.trust < 1:
         yield (
-            "The table did not show a fit to the model, so directions were shrunk toward 0.5 (the "
-            f"model kept a weight of {posterior.doubt.trust:.2f}). As far as it showed a misfit, "
-            "links that a hidden or mismeasured variable could explain were discounted."
+            "The table did not show a fit to the model, so directions were shrunk toward 0.5 "
+            f"(the model kept a weight of {posterior.doubt.trust:.2f}). As far as it showed "
+            "misspecification, links that a hidden or mismeasured variable could explain were "
+            "discounted."
         )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]
@@ -217,8 +218,8 @@ def _answers(findings: Findings) -> Iterator[str]:
     if answers.blanket is not None and not answers.blanket.empty:
         yield (
             f"The Markov blanket of {answers.question.outcome} was read from the drawn graphs. "
-            "Relevances and curves are associations, from a penalised regression with curves and "
-            "pairwise interactions."
+            "Relevances and curves are associations, from a penalised regression with non-linear "
+            "terms and pairwise interactions."
         )
     if answers.effects is not None:
         how = "regression" if table.lags else "the estimator of a named exposure"
@@ -245,6 +246,11 @@ def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[st
     yield from plan_lines(named, most=len(named.plan))
     if row["method"] in ESTIMATORS:
         yield ESTIMATORS[row["method"]]
+    if row["caveat"] == Caveat.OVERLAP or any(own.kind == "overlap" for own in named.warnings):
+        yield (
+            "The overlap (positivity) check failed: some observations have no counterpart at "
+            "another level of the exposure, so the estimate extrapolates."
+        )
     if len(named.cases):  # format 3 gave a figure beside them
         yield f"The interval spans the estimates {'; '.join(named.cases['assumption'].unique())}."
     if named.plan["reason"].str.contains("are imputed").any():

@@ -10,14 +10,15 @@ from blanketbench.report.exports import DOT_ESCAPES
 from blanketbench.report.findings import Findings
 from blanketbench.report.graphviz import FONT, bundled_fonts, new_graph, placed_copy
 from blanketbench.report.labels import box_lines
+from blanketbench.report.link_states import State
 from blanketbench.report.links import Link, leading_links
 
 HEADS = {Mark.TAIL: "none", Mark.ARROW: "normal", Mark.CIRCLE: "odot"}
 STYLES = {"sure": "solid", "likely": "dashed", "weak": "dotted"}
 DOTS_AN_INCH, MOST_DOTS, POINTS_AN_INCH = 150, 4000, 72
 KEY = [
-    "Labels: confidence and sign. Dashed: under 90%. Thicker: stronger.",
-    "No arrowhead: the direction is open. A hollow one: our best guess.",
+    "Labels: the edge's probability and sign. Dashed: under 90%. Thicker: stronger.",
+    "Solid arrowhead: the direction is settled. Hollow: a guess. None: open.",
 ]
 HIDDEN_KEY = "Circle: cannot tell. Two arrowheads: an unmeasured common cause."
 
@@ -62,7 +63,7 @@ class Picture:
             graph.add_node(node, label=f" {label} ", peripheries=outlines)
         for link in between:
             tail, head = (HEADS[mark] for mark in link.marks_in(lead))
-            if link.is_guess and not self.findings.answers.pag:
+            if link.state == State.GUESS and not self.findings.answers.pag:
                 head = head.replace("normal", "empty")
             look = {"style": STYLES[link.sureness], "penwidth": 0.7 * link.width}
             graph.add_edge(

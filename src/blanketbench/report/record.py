@@ -8,9 +8,13 @@ SURE_ARROWS, SURE_FORWARDS = 14, 14  # those that it was over 90% sure of, on an
 def record_line(trust: float) -> str:
     if trust < 1:
         right = f"{FORWARDS} of our {ARROWS} arrows pointed the right way"
-        partly = f"This table has not shown a fit, so arrows get {trust:.0%} of their weight. "
-        return f"{partly * (trust > 0)}On {TABLES} real tables with no fit, {right}."
+        partly = (
+            "The table does not clearly fit the model, so directions are shrunk toward 0.5, and "
+            f"keep {trust:.0%} of their weight. "
+        )
+        return f"{partly * (trust > 0)}On {TABLES} real tables that did not fit it, {right}."
     return (
-        f"This table fits the model, which few real ones do. On other people's tables that do, "
-        f"{SURE_FORWARDS} of {SURE_ARROWS} sure arrows pointed the right way."
+        "This table fits the model, which few real ones do. On the benchmark tables that do, "
+        f"{SURE_FORWARDS} of {SURE_ARROWS} arrows with a probability over 90% pointed the right "
+        "way."
     )

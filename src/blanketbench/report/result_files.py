@@ -9,16 +9,19 @@ import yaml
 
 from blanketbench.core.tsv import scores_text, tsv_text
 from blanketbench.report import bif_export, exports
-from blanketbench.report.file_names import OF_AN_EXPOSURE, PICTURES, result_names
+from blanketbench.report.file_names import EXACT, OF_AN_EXPOSURE, PICTURES, result_names
 from blanketbench.report.findings import Findings
 from blanketbench.report.methods import methods_paragraph, methods_text
 from blanketbench.report.page.render import render_report
 from blanketbench.report.pictures import Picture
+from blanketbench.report.summary import summarise
 from blanketbench.report.tables import table_makers
 
 REPEATABLE = """\
 # To repeat this study: blanketbench run evaluate --cores all --configfile THIS_FILE
 # That writes to results/evaluate/. To update the files beside this one, run `evaluate` again.
+# The shared copy names no folder outside the one that it was run in, and withholds rare values.
+# The copy in .blanketbench/ is exact.
 """
 FROM_MEMORY = "# To repeat this study, save its data frame, and name that file as the `table`.\n"
 OF_LEARN = "# The settings that `blanketbench learn` was given.\n"
@@ -37,6 +40,19 @@ def config_text(config: dict[str, Any]) -> str:
     return heading + yaml.safe_dump(config, sort_keys=False)
 
 
+def exact_files(findings: Findings) -> dict[str, bytes]:
+    """For the private folder."""
+    table, notes = findings.case.table, findings.description.notes
+    read = tsv_text(findings.description.columns)
+    texts = [
+        "\n\n".join([str(summarise(findings)), "\n".join(notes), read]),
+        config_text(findings.config),
+        bif_export.consensus_bif(findings),
+        tsv_text(bif_export.name_key(table, table.bins)),
+    ]
+    return {name: text.encode() for name, text in zip(EXACT, texts, strict=True)}
+
+
 class ResultFiles:
     """Each file's content by its name, made when it is first asked for."""
 
@@ -45,13 +61,15 @@ class ResultFiles:
         checked = findings.answers.check is not None  # a graph in memory is in no setting
         self.names = result_names(list(findings.runs), findings.settings | {"dag": checked})
         self.tables, picture = table_makers(findings), Picture(findings)
+        bins = bif_export.shared_bins(findings.case.table)
         self.writers: dict[str, Callable[[], str | bytes]] = {
             **{name: partial(self._tsv, name) for name in self.tables},
             "report.html": self._page,
             "config.yaml": partial(config_text, findings.config),
             "scores.tsv": partial(scores_text, findings.advice.scores),
             "methods.md": lambda: methods_text(methods_paragraph(findings)),
-            "network.bif": partial(bif_export.consensus_bif, findings),
+            "network.bif": partial(bif_export.consensus_bif, findings, bins),
+            "network-names.tsv": lambda: tsv_text(bif_export.name_key(findings.case.table, bins)),
             "graphs/consensus.graphml": partial(exports.to_graphml, findings),
             "graphs/consensus.dot": partial(exports.to_dot, findings),
             "graphs/consensus.dagitty": partial(exports.to_dagitty, findings),

@@ -1,5 +1,7 @@
 """The answer in plain words, for the report's first screen, a notebook and the terminal."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,11 +14,14 @@ from blanketbench.posterior.diagnostics import discount
 from blanketbench.posterior.posterior import Ground
 from blanketbench.report import answer_words, exposure_words, use_words
 from blanketbench.report.findings import Answers, Findings
-from blanketbench.report.link_words import is_open, link_line, order_questions
+from blanketbench.report.link_states import State
+from blanketbench.report.link_words import is_unsettled, link_line, order_questions
 from blanketbench.report.links import SURE, Link, leading_links
 from blanketbench.report.record import record_line
 
 MOST_LINKS = 6
+BRIEF_LINES, FULL_WARNINGS = 9, 3
+TRUST = "How far to trust this"
 NO_ACTION = ("misfit", "tempered", "serial", "grouped")  # no flag removes them, or none is needed
 NOTHING_FOUND = (
     "No learner predicts held-out rows clearly better than a graph with no edges. The columns may "
@@ -36,17 +41,31 @@ class Summary(NamedTuple):
     advice: list[Section]
 
     def __str__(self) -> str:
-        parts = [*(f"Warning: {warning}" for warning in self.warnings), self.headline]
+        parts = [self.headline, *(f"Warning: {warning}" for warning in self.warnings)]
         for title, lines in self.findings + self.advice:
             parts.append("\n".join([title, *(f"- {line}" for line in lines)]))
         return "\n\n".join(parts)
+
+    def brief(self) -> str:
+        """For the terminal: the answer in about ten lines. Every warning is named, at least."""
+        is_long = len(self.warnings) > FULL_WARNINGS
+        warnings = [re.split(r"(?<=\.) ", own)[0] if is_long else own for own in self.warnings]
+        room, parts = max(BRIEF_LINES - len(warnings), BRIEF_LINES // 2), [self.headline]
+        for title, lines in self.findings[:2]:
+            kept = lines[: max(room - 1 - (len(self.findings) > 1), 1)]
+            more = f" ({len(kept)} of {len(lines)} lines)" * (len(kept) < len(lines))
+            parts += [f"{title}{more}:", *(f"- {line}" for line in kept)]
+            room -= len(kept) + 1
+        parts += [f"Warning: {warning}" for warning in warnings]
+        trust = [lines[0] for title, lines in self.advice if title == TRUST]
+        return "\n".join(parts + trust)
 
 
 def summarise_effect(answers: Answers) -> Summary:
     """Of an effect with no graph."""
     assert answers.named
     figures = list(exposure_words.lines(answers))
-    sections = [Section(f"Its effect on {answers.scale}, with 95% intervals", figures)]
+    sections = [Section(f"Its effect on {answers.scale}, with 95% confidence intervals", figures)]
     sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
     warnings = [warning.message for warning in answers.named.warnings]
     sections = [section for section in sections if section.lines]
@@ -61,10 +80,12 @@ def summarise(findings: Findings) -> Summary:
         headline = answer_words.check_headline(answers)
     if answers.effects is not None:
         headline, title = answer_words.outcome_headline(answers), "Total effects"
-        pairs = [{lead.names[end] for end in link[:2]} for link in between if is_open(link, lead)]
+        pairs = [
+            {lead.names[end] for end in link[:2]} for link in between if is_unsettled(link, lead)
+        ]
         outcome = {answers.question.outcome}
         undirected = [name for pair in pairs if pair >= outcome for name in pair - outcome]
-        effect = f" on {findings.answers.scale}, with 95% intervals"
+        effect = f" on {findings.answers.scale}, with 95% confidence intervals"
         if answers.named:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
             sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
@@ -86,9 +107,9 @@ def summarise(findings: Findings) -> Summary:
         sections.insert(0, Section("What would follow", use_words.what_if_lines(answers)))
     if not sections and between and findings.advice.beats_empty:
         lines = [link_line(findings, link, lead) for link in between[:MOST_LINKS]]
-        sections.append(Section("The surest links", lines))
+        sections.append(Section("The most probable links", lines))
     advice = [
-        Section("How far to trust this", list(_trust(findings, lead, between))),
+        Section(TRUST, list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
         Section("The learners", list(comparison_lines(findings))),
     ]
@@ -107,6 +128,12 @@ def _links_headline(findings: Findings, links: list[Link]) -> str:
     required = sum(link.is_required for link in links)
     ending = f", and {required} that you required." if required else "."
     found = counted(len(links), "direct link")
+    states = Counter(link.state for link in links)
+    directions = (
+        f" Directions: {states[State.SETTLED]} settled, {states[State.GUESS]} guessed, "
+        f"{states[State.OPEN]} open."
+    )
+    ending += "" if findings.answers.pag else directions
     return f"{found} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
 
 
@@ -122,11 +149,16 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
             f"unmeasured common cause, and of {len(links) - causes - confounded} we cannot tell."
         )
     if answers.named and answers.named.allows_for_a_hidden_cause:
-        yield "The exposure's effect allows for a hidden cause; the others and the graph do not."
+        yield (
+            "The exposure's effect allows for an unmeasured confounder; the others and the graph "
+            "do not."
+        )
     elif answers.effects is not None or answers.what_if is not None:
-        yield "The effects assume that no cause of two columns is missing from the table."
+        yield "The effects assume that there is no unmeasured confounder."
     elif not answers.pag and links:
-        yield "A link is a dependence, not proof of a cause: the table may lack what drives both."
+        yield (
+            "A link is a dependence, not proof of a cause: an unmeasured confounder may drive both."
+        )
     if findings.case.dependence.groups is not None:
         yield f"Only differences within each {findings.settings['group']} count."
     if table.lags:
@@ -157,15 +189,13 @@ def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[
     question = findings.answers.question
     if any(warning.kind not in NO_ACTION for warning in findings.warnings):
         yield "Act on the warnings, and run it again."
-    if open_links := [link for link in links if is_open(link, lead)]:
-        undirected = f"The direction of {counted(len(open_links), 'link')} is open"
-        yield " ".join(
-            [f"{undirected}: --tier settles many.", *order_questions(findings, open_links)]
-        )
+    if open_links := [link for link in links if is_unsettled(link, lead)]:
+        cure = "To settle more directions, give the columns' order in time with --tier."
+        yield " ".join([cure, *order_questions(findings, open_links)])
     if links and not question.outcome:
         yield "For what drives one column, and by how much, give --outcome COLUMN."
     if links and not question.hidden:
-        yield "To allow for causes that the table lacks, give --hidden."
+        yield "To allow for unmeasured confounders, give --hidden."
     if not findings.advice.beats_empty:
         more = (
             "give a larger --budget"

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from blanketbench.checks.warning import warning_table
-from blanketbench.report import bif_export, exports
+from blanketbench.report import exports
 from blanketbench.report.file_names import OF_AN_EXPOSURE
 from blanketbench.report.findings import Findings
 from blanketbench.report.graph_plan import graph_plan
@@ -34,7 +34,6 @@ def table_makers(findings: Findings) -> dict[str, Callable[[], pd.DataFrame]]:
     makers |= {
         "pairs.tsv": partial(exports.pair_table, findings),
         "warnings.tsv": partial(warning_table, findings.warnings),
-        "network-names.tsv": partial(bif_export.name_key, table),
         "graphs/consensus.tsv": partial(exports.consensus_table, findings),
     }
     for name in findings.runs:

@@ -3,19 +3,17 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from blanketbench.core.binning import bin_column
-from blanketbench.core.equivalence import to_cpdag
 from blanketbench.core.graph import Graph, reachable, skeleton
-from blanketbench.core.table import Column
+from blanketbench.measures.accuracy import truth_scores
 from blanketbench.report.findings import Findings
 from blanketbench.report.labels import box_lines, short_names
 from blanketbench.report.link_words import GROUNDS, sides
-from blanketbench.report.links import WITH_HIDDEN, Link, graphs_of, leading_links, links_of
+from blanketbench.report.links import CONSENSUS, Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
 from blanketbench.report.pictures import self_lags
+from blanketbench.report.sharing.states import cross_table, shown_states
 
 PLOTTED_BINS, PLOTTED_LEVELS = 5, 7
 
@@ -30,7 +28,7 @@ class Stroke(NamedTuple):
     sureness: str
     sign: int
     ends: str  # the marks at its source and target, or nothing if it is hidden at first
-    is_guess: bool = False
+    state: str = ""
 
 
 class Figure(NamedTuple):
@@ -47,16 +45,11 @@ class Explorer(NamedTuple):
     facts: dict[str, Any]  # for the script
 
 
-class Axis(NamedTuple):
-    places: np.ndarray  # each row's, or -1 in a gap
-    labels: list[str]
-
-
 def explorer_of(findings: Findings) -> Explorer:
     graphs, table = graphs_of(findings), findings.case.learners_table
     links = links_of(findings, list(graphs.values()))
     ends = dict.fromkeys(end for link in links for end in (link.source, link.target))
-    axes = {end: _axis(table.columns[end]) for end in ends}
+    axes = {end: shown_states(table.columns[end], PLOTTED_BINS, PLOTTED_LEVELS) for end in ends}
     present = findings.case.table.present
     short = short_names(present.names)
     facts = {
@@ -65,14 +58,13 @@ def explorer_of(findings: Findings) -> Explorer:
         "links": [
             link._asdict()
             | {
-                "counts": _counts(axes[link.source], axes[link.target]),
+                "counts": cross_table(axes[link.source], axes[link.target]),
                 "rests_on": GROUNDS[link.rests_on],
-                "is_guess": link.is_guess,
             }
             for link in links
         ],
         "sides": [sides(column, name) for column, name in zip(present.columns, short, strict=True)],
-        "classes": _classes(findings, graphs, links),
+        "distances": _distances(findings, graphs),
         "axes": {end: axis.labels for end, axis in axes.items()},
         "graphs": {
             name: [ends_in(graph, link) for link in links] for name, graph in graphs.items()
@@ -82,13 +74,12 @@ def explorer_of(findings: Findings) -> Explorer:
     return Explorer(_figure(findings, next(iter(graphs.values())), links), links, graphs, facts)
 
 
-def _classes(findings: Findings, graphs: dict[str, Graph], links: list[Link]) -> dict[str, list]:
-    """Against a truth, graphs count as SHD takes them: with only the arrows that data settle."""
-    if not findings.case.truth or findings.case.table.given:
-        return {}
-    plain = (name for name in graphs if name != WITH_HIDDEN)
-    classes = {n: Graph.from_matrix(graphs[n].names, to_cpdag(graphs[n].matrix)) for n in plain}
-    return {name: [ends_in(graph, link) for link in links] for name, graph in classes.items()}
+def _distances(findings: Findings, graphs: dict[str, Graph]) -> dict[str, int]:
+    """Each graph's SHD from the truth, as in the scores."""
+    own = {name: graphs[name].matrix for name in findings.voters}
+    own[CONSENSUS] = findings.posterior.consensus.graph
+    scores = {name: truth_scores(graph, findings.case) for name, graph in own.items()}
+    return {name: int(found["shd"]) for name, found in scores.items() if found}
 
 
 def shown_interactions(findings: Findings) -> pd.DataFrame:
@@ -135,8 +126,8 @@ def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
             wires.append(Wire(link.origin, link.target, link.label, link.is_in(lead)))
             title = f"{names[link.origin]} and {names[link.target]}: {link.label}"
             look = link.width, link.sureness, link.sign, ends_in(lead, link)
-            is_guess = link.is_guess and not findings.answers.pag
-            strokes.append(Stroke(number, link.label, title, *look, is_guess))
+            state = "" if findings.answers.pag else link.state
+            strokes.append(Stroke(number, link.label, title, *look, state))
     return Figure(names, lay_out(texts, wires), strokes, tags)
 
 
@@ -147,28 +138,3 @@ def _tags(findings: Findings) -> dict[str, str]:
     tags |= dict.fromkeys(known.inputs, "input")
     asked = {question.outcome: "outcome", question.exposure: "exposure"}
     return tags | {name: role for name, role in asked.items() if name}
-
-
-def _axis(column: Column) -> Axis:
-    places, known = column.places(), ~column.gaps
-    if len(column.levels) <= PLOTTED_LEVELS:
-        return Axis(places, list(map(column.label, column.levels)))
-    if column.labels:
-        commonest = np.sort(
-            np.argsort(-np.bincount(places[known]), kind="stable")[: PLOTTED_LEVELS - 1]
-        )
-        pooled = np.where(
-            np.isin(places, commonest), np.searchsorted(commonest, places), len(commonest)
-        )
-        return Axis(
-            np.where(known, pooled, -1), [*map(column.label, column.levels[commonest]), "others"]
-        )
-    places[known], limits = bin_column(column.values[known], PLOTTED_BINS)
-    rounded = [f"{float(f'{limit:.3g}'):g}" for limit in limits]
-    return Axis(places, [*(f"≤ {limit}" for limit in rounded), f"> {rounded[-1]}"])
-
-
-def _counts(across: Axis, up: Axis) -> list[list[int]]:
-    both, shape = (across.places >= 0) & (up.places >= 0), (len(across.labels), len(up.labels))
-    cells = across.places[both] * shape[1] + up.places[both]
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).tolist()

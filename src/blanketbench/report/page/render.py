@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from blanketbench.posterior.posterior import Posterior
 from blanketbench.queries.blanket import blanket_table
 from blanketbench.rankers.words import RANKER_WORDS
 from blanketbench.report import answer_words
-from blanketbench.report.bif_export import fitted_dag
+from blanketbench.report.bif_export import fitted_dag, shared_bins
 from blanketbench.report.findings import Findings
 from blanketbench.report.links import MOST_LINKS
 from blanketbench.report.methods import methods_paragraph, references
@@ -50,7 +51,8 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         rows=findings.available_rows,
         is_series=bool(table.lags),
         study=findings.settings,
-        knowledge=findings.case.knowledge,
+        knowledge=findings.posterior.case.knowledge,
+        is_informed=bool(findings.case.knowledge.names or table.lags),
         summary=summarise(findings),
         answers=findings.answers,
         effects=forest_rows(findings),
@@ -73,14 +75,30 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         ranked_rows=RANKED_ROWS,
         interactions=rankers and explorer.interaction_figure(interactions, table.names),
         unshown_interactions=len(findings.rankings.interactions) - len(interactions),
-        unfitted=(findings.posterior.consensus.dag ^ fitted_dag(findings)).sum(),
+        unfitted=(
+            findings.posterior.consensus.dag ^ fitted_dag(findings, shared_bins(table))
+        ).sum(),
         methods=(paragraph := methods_paragraph(findings)),
         references=references(paragraph),
         downloads={Path(name).name: _address(name, content) for name, content in downloads.items()},
         versions=installed_versions(),
-        config=findings.config,
+        settings=dict(_settings(findings.config)),
         checksum=hashlib.sha256(np.array([c.values for c in table.columns]).data).hexdigest(),
     )
+
+
+def _settings(config: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in config.items():
+        if isinstance(value, Mapping):
+            yield from _settings(value, f"{within}{key}.")
+        elif value not in (None, [], ()) and key != "notes":
+            yield f"{within}{key}", _spelt(value)
+
+
+def _spelt(value: Any) -> str:
+    if not isinstance(value, list | tuple):
+        return str(value)
+    return ("; " if isinstance(value[0], list | tuple) else ", ").join(map(_spelt, value))
 
 
 def _address(name: str, content: bytes) -> str:
@@ -105,6 +123,8 @@ def _learner_rows(findings: Findings) -> list[dict[str, Any]]:
 def _blanket_rows(posterior: Posterior) -> list[dict[str, Any]]:
     rows = []
     for target, name in enumerate(posterior.case.table.present.names):
-        likely = blanket_table(posterior, target).query("probability > 0.5")
-        rows.append({"name": name, "roles": likely.groupby("role")["column"].agg(list).to_dict()})
+        roles: dict[str, list[str]] = {}
+        for column, probability, role in blanket_table(posterior, target).to_numpy():
+            roles.setdefault(role, []).extend([column] * (probability > 1 / 2))
+        rows.append({"name": name, "roles": roles})
     return rows

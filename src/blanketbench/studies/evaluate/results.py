@@ -15,6 +15,8 @@ from blanketbench.effects.question import Question
 from blanketbench.learners.entry import Entry
 from blanketbench.pipeline.plain import read_plain
 from blanketbench.pipeline.workers import Workers
+from blanketbench.report.sharing.findings import shared
+from blanketbench.report.summary import summarise
 from blanketbench.studies.evaluate.screen import gathered
 
 
@@ -33,4 +35,8 @@ def write(
     request = Request(table, read_plain(comparison), learners, asked, config)
     answers = answer_question(workers := Workers(), request, learned := read_plain(graph))
     study = Study(conclude(workers, request, learned, answers, gathered(parts, learners)))
-    return {"verdict": f"{study}\n", "files": list(study._files().values())}
+    return {
+        "verdict": f"{summarise(shared(study._findings))}\n",
+        "ignoring": "*\n",
+        "files": list(study._files().values()),
+    }

@@ -15,9 +15,10 @@ function viewAt(hash) {
 }
 
 function show(changes) {
-  const isRefocused = "node" in changes && changes.node !== view.node;
+  const isChanged = (key) => key in changes && changes[key] !== view[key];
+  const isRefocused = isChanged("node") || (view.node !== null && ["shown", "against", "least"].some(isChanged));
   Object.assign(view, changes);
-  [shown.value, against.value, threshold.value, threshold.disabled] = [view.shown, view.against, view.least, view.against !== ""];
+  [shown.value, against.value, threshold.value, threshold.disabled] = [view.shown, view.against, view.least, ["difference", "other"].includes(kindOfView())];
   if (document.activeElement !== find) find.value = facts.names[view.node] ?? "";
   document.getElementById("least").value = `${view.least}%`;
   document.getElementById("view-link").href = address();
@@ -65,11 +66,17 @@ function step(event) {
 }
 
 function search() {
-  const wanted = find.value.trim().toLowerCase();
-  const names = facts.names.map((name) => name.toLowerCase());
-  const place = names.includes(wanted) ? names.indexOf(wanted) : names.findIndex((name) => name.includes(wanted));
-  go({ node: wanted && place >= 0 ? place : null, link: null }, find);
-  if (wanted && place < 0) panel.replaceChildren(make("p", "No column has that in its name."));
+  const [typed, places] = [find.value.trim(), facts.names.map((_, place) => place)];
+  const lower = (place) => facts.names[place].toLowerCase();
+  const tests = [(place) => facts.names[place] === typed, (place) => lower(place) === typed.toLowerCase(), (place) => lower(place).includes(typed.toLowerCase())];
+  const found = typed ? tests.map((test) => places.filter(test)).find((own) => own.length) ?? [] : [];
+  go({ node: found.length === 1 ? found[0] : null, link: null }, find);
+  if (typed && !found.length) panel.replaceChildren(make("p", "No column has that in its name."));
+  if (found.length > 1) panel.replaceChildren(make("p", "Which column?"), make("ul", ...found.map(choiceOf)));
+}
+
+function choiceOf(place) {
+  return make("li", Object.assign(make("button", facts.names[place]), { type: "button", className: "plain", onclick: () => go({ node: place }) }));
 }
 
 const actions = {

@@ -8,16 +8,26 @@ const leastFor = (graph) => (graph === "consensus" ? 50 : 0);
 const lead = document.getElementById("shown").options[0].value;
 const firstView = { shown: lead, against: "", least: leastFor(lead), node: null, link: null };
 const view = { ...firstView };
-const isByClass = () => [view.shown, view.against].includes("the truth") && facts.classes[view.shown] && facts.classes[view.against];
+const kindOfView = () => (view.against ? "difference" : { consensus: "consensus", "with hidden causes": "hidden" }[view.shown] ?? "other");
+const isDirected = (ends) => ends === "tail arrow" || ends === "arrow tail";
+
+function changeBetween(ends, other) {
+  if (ends === other) return "same";
+  if (!ends || !other) return ends ? "extra" : "lacking";
+  if (isDirected(ends) && isDirected(other)) return "reversed";
+  return isDirected(ends) ? "open there" : isDirected(other) ? "open here" : "same";
+}
 
 // The marks that a link is drawn with now, and how it differs from the other graph.
 function lookOf(number) {
   const link = facts.links[number];
   if (view.against) {
-    const graphs = isByClass() ? facts.classes : facts.graphs;
-    const [ends, other] = [graphs[view.shown][number], graphs[view.against][number]];
-    return { ends: ends || other, change: ends === other ? "same" : !other ? "extra" : !ends ? "lacking" : "turned" };
+    const [ends, other] = [view.shown, view.against].map((name) => facts.graphs[name][number]);
+    const change = changeBetween(ends, other);
+    const othersHead = ["reversed", "open here"].includes(change) ? (other === "tail arrow" ? "end" : "start") : "";
+    return { ends: ends || other, change, othersHead };
   }
+  if (kindOfView() === "other") return { ends: facts.graphs[view.shown][number], change: "" };
   const ends = facts.graphs[view.shown][number];
   const isSureEnough = link.confidence * 100 >= view.least - 1e-9 || (ends && view.least <= leastFor(view.shown));
   const isDoubtful = view.shown === "consensus" && link.confidence <= 0.5 && link.confidence >= 0.05;
@@ -28,10 +38,11 @@ function lookOf(number) {
 function draw() {
   const near = new Set([view.node]);
   const touching = [];
-  const counts = { shown: 0, extra: 0, lacking: 0, turned: 0, same: 0, "": 0 };
-  const kind = view.against ? "difference" : { consensus: "consensus", "with hidden causes": "hidden" }[view.shown] ?? "other";
+  const counts = { shown: 0, extra: 0, lacking: 0, reversed: 0, "open here": 0, "open there": 0, same: 0, "": 0 };
+  const kind = kindOfView();
+  picture.dataset.kind = kind;
   facts.links.forEach((link, number) => {
-    const { ends, change } = lookOf(number);
+    const { ends, change, othersHead = "" } = lookOf(number);
     const touches = ends !== "" && [link.origin, link.target].includes(view.node);
     if (touches) near.add(link.origin).add(link.target), touching.push(number);
     const edge = edges.get(number);
@@ -39,9 +50,9 @@ function draw() {
     if (ends) counts.shown++, counts[change]++;
     const label = edge.querySelector("text");
     label.dataset.usual ??= label.textContent;
-    label.textContent = change && change !== "same" ? change : label.dataset.usual;
-    Object.assign(edge.dataset, { ends, change });
-    edge.classList.toggle("guess", kind === "consensus" && link.is_guess);
+    label.textContent = { difference: change === "same" ? "" : change, other: link.lag ? `lag ${link.lag}` : "" }[kind] ?? label.dataset.usual;
+    const state = view.shown === "consensus" && change !== "lacking" ? link.state : "";
+    Object.assign(edge.dataset, { ends, change, state, other: othersHead });
     edge.classList.toggle("faded", view.node !== null && !touches);
     edge.classList.toggle("chosen", number === view.link);
   });
@@ -52,14 +63,19 @@ function draw() {
   for (const part of document.querySelectorAll("#legend [data-for]")) part.hidden = !part.dataset.for.includes(kind);
   document.getElementById("status").textContent = statusOf(counts);
   panel.replaceChildren(...(view.node === null ? [] : neighbourhood(touching)), ...(view.link === null ? [] : evidence(view.link)));
+  panel.classList.toggle("of-link", view.link !== null);
 }
 
-function statusOf({ shown, extra, lacking, turned, same }) {
+function statusOf(counts) {
+  const around = view.node === null ? "" : ` The picture is of ${facts.short[view.node]} and its neighbours.`;
   if (!view.against) {
-    return `Showing ${view.shown}: ${shown} ${shown === 1 ? "link" : "links"} between columns. Select a column or a link, or move through them with the arrow keys.`;
+    const least = kindOfView() !== "other" && view.least !== leastFor(view.shown) ? `, from a probability of ${view.least}%` : "";
+    return `Showing ${view.shown}: ${counts.shown} ${counts.shown === 1 ? "link" : "links"} between columns${least}.${around}`;
   }
-  const distance = isByClass() ? ` That is an SHD of ${extra + lacking + turned}: only arrows that data could settle count.` : "";
-  return `Against ${view.against}, ${view.shown} has ${extra} extra, ${lacking} lacking and ${turned} turned; ${same} are the same.${distance}`;
+  const changes = ["extra", "lacking", "reversed", "open here", "open there"].map((change) => `${counts[change]} ${change}`);
+  const distance = [view.shown, view.against].includes("the truth") ? facts.distances[view.shown] ?? facts.distances[view.against] : undefined;
+  const asClasses = distance === undefined ? "" : ` Its SHD is ${distance}, which compares equivalence classes (CPDAGs) and so can differ from these counts.`;
+  return `Against ${view.against}, ${view.shown} has ${changes.join(", ")} and ${counts.same} the same.${asClasses}${around}`;
 }
 
 const partsInView = () => [...picture.querySelectorAll(".node:not(.faded), .edge:not(.faded, [data-ends=''])")];

@@ -1,7 +1,7 @@
 // Zooming, framing and pointing.
 const frame = picture.parentElement;
 const firstSize = picture.getAttribute("style");
-const LARGEST_SCALE = 1.2;
+const [LEAST_SCALE, LARGEST_SCALE] = [0.85, 1.2]; // at the least, a name is 10 pixels high
 const REACH = 12; // pixels from a link, within which a click selects it
 const widthNow = () => picture.getBoundingClientRect().width;
 
@@ -33,9 +33,11 @@ function fit(parts) {
 
 // A large graph starts at a readable size, around the outcome or its surest link.
 function frameView() {
+  restoreLayout();
   picture.setAttribute("style", firstSize);
   if (view.node === null) return centreOn([picture.querySelector(".asked") ?? nodes[facts.links[0]?.target ?? 0]]);
   if (frame.scrollWidth > frame.clientWidth || frame.scrollHeight > frame.clientHeight) fit(partsInView());
+  if (picture.getScreenCTM().a < LEAST_SCALE) layOutNeighbourhood(), frame.scrollTo(0, 0);
 }
 
 function nearestLink({ clientX, clientY }) {

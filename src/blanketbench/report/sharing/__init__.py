@@ -1,0 +1,1 @@
+"""What the shared files may say. docs/sharing.md has the rules."""

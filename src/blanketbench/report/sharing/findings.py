@@ -1,0 +1,176 @@
+"""A study's findings without what could give a row away, or a folder of the user's machine."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from blanketbench.checks.warning import TableWarning
+from blanketbench.core.case import AllRows
+from blanketbench.core.rare import FEWEST
+from blanketbench.core.table import Column, Scale
+from blanketbench.effects.question import Question
+from blanketbench.effects.results import Caveat, NamedEffect
+from blanketbench.reading.description import Description
+from blanketbench.report.findings import Answers, Findings
+from blanketbench.report.sharing.prose import FEW, RARE, Veil, rare_labels, without_folders
+
+PROSE = ("note", "reason", "assumption", "settle_with", "contrast", "detail")
+TOO_FEW = f"Its figures are not shared, since {FEW} rows are at one of its levels."
+WITHHELD = {"withheld": "see the copy in .blanketbench"}  # no setting takes this
+CUTS = r"; for learners of categories, [^;]*"  # they are some rows' own values
+
+
+def veil_of(rows: AllRows, description: Description, question: Question) -> Veil:
+    return Veil(rows.table.present.columns, description.columns["column"], rows, _asked(question))
+
+
+def shared(findings: Findings) -> Findings:
+    case, description, answers = findings.case, findings.description, findings.answers
+    whole = findings.all_rows.table if findings.all_rows else case.table
+    names = description.columns["column"]
+    veil = Veil(whole.present.columns, names, findings.all_rows, _asked(answers.question))
+    columns = description.columns.assign(
+        note=description.columns["note"].str.replace(CUTS, "", regex=True)
+    )
+    # A note names its own column's levels, but not the column.
+    columns["note"] = [
+        veil(note, about=name) for name, note in zip(names, columns["note"], strict=True)
+    ]
+    notes = [note if note.startswith("Read ") else veil(note) for note in description.notes]
+    warnings = _warnings(description.warnings, veil)
+    table = replace(case.table, columns=list(map(_relabelled, case.table.columns)))
+    return findings._replace(
+        case=case._replace(table=table),
+        description=description._replace(notes=notes, columns=columns, warnings=warnings),
+        entries=[e._replace(function=without_folders(e.function)) for e in findings.entries],
+        advice=findings.advice._replace(scores=_prose(findings.advice.scores, veil)),
+        answers=shared_answers(answers, veil, case.table.rows),
+        config=_config(findings.config, veil),
+    )
+
+
+def shared_answers(answers: Answers, veil: Veil, rows: int) -> Answers:
+    question, changed = answers.question, dict[str, Any]()
+    if answers.named:
+        changed["named"] = _named(answers.named, veil, question)
+    if answers.effects is not None:
+        changed["effects"] = _effects(answers.effects, veil)
+    for name, level in ("associations", "at"), ("what_if", "level"):
+        if (table := getattr(answers, name)) is not None:
+            pairs = zip(table["column"], table[level], strict=True)
+            is_shown = np.array([at not in veil.rare.get(own, ()) for own, at in pairs], bool)
+            changed[name] = _prose(table[is_shown], veil)
+    if (bars := answers.outcomes) is not None:
+        bars = bars[~bars["at"].isin(veil.rare.get(question.outcome or "", ()))]
+        sides = {side: _without_few(bars[side], rows) for side in ("before", "after")}
+        changed["outcomes"] = bars.assign(**sides)
+    settings = {n: RARE if str(v) in veil.rare.get(n, ()) else v for n, v in question.set.items()}
+    return answers._replace(
+        question=question._replace(set=settings),
+        notes=list(map(veil, answers.notes)),
+        scale=veil(answers.scale),
+        withheld=_warnings(answers.withheld, veil),
+        open_question=veil(answers.open_question),
+        **changed,
+    )
+
+
+def _asked(question: Question) -> list[str | None]:
+    return [question.outcome, question.exposure, question.by]
+
+
+def _named(named: NamedEffect, veil: Veil, question: Question) -> NamedEffect:
+    levels, exposure = named.levels, question.exposure or ""
+    rare = [*veil.rare.get(exposure, ()), *levels.loc[levels["rows"] < FEWEST, "level"]]
+    veil.rare[exposure] = rare  # some levels are rare only among the rows that were used
+    levels = levels[~levels["level"].isin(rare)].copy()
+    # With the rows, the share of events would give their count back.
+    is_few = (levels["events"] < FEWEST) | (levels["rows"] - levels["events"] < FEWEST)
+    if is_few.any():
+        levels[["events", "mean"]] = levels[["events", "mean"]].mask(is_few, axis=0)
+    overlap = named.overlap[named.overlap["level"].isin(levels["level"])]
+    sizes = overlap["level"].map(levels.set_index("level")["rows"]).astype(float)
+    subgroups = named.subgroups[named.subgroups["rows"] >= FEWEST]
+    return NamedEffect(
+        effects=_effects(named.effects, veil),
+        cases=_prose(named.cases[~_contrasts_any(named.cases, rare)], veil),
+        levels=levels,
+        balance=named.balance,
+        overlap=overlap.assign(share=_without_few(overlap["share"], sizes)),
+        subgroups=subgroups[~_contrasts_any(subgroups, rare)],
+        curve=named.curve[~named.curve["level"].isin(rare)],
+        warnings=_warnings(named.warnings, veil),
+        plan=_prose(named.plan, veil),
+    )
+
+
+def _effects(effects: pd.DataFrame, veil: Veil) -> pd.DataFrame:
+    """A contrast with a rare level would give away its few rows' outcomes."""
+    is_rare = np.zeros(len(effects), bool)
+    for cause in effects["cause"].unique():
+        is_own = (effects["cause"] == cause).to_numpy()
+        is_rare |= is_own & _contrasts_any(effects, veil.rare.get(cause, ()))
+    effects = _prose(effects, veil)
+    if not is_rare.any():
+        return effects
+    figures = effects.select_dtypes("floating").columns.drop(["is_cause", "rows"], errors="ignore")
+    effects.loc[is_rare, figures] = np.nan
+    said = {"contrast": "a rare level", "note": TOO_FEW, "caveat": str(Caveat.DESIGN)}
+    effects.loc[is_rare, list(said)] = list(said.values())
+    # The contrasts that have figures lead, and one line stands for a cause's others.
+    is_repeat = is_rare & effects.duplicated(["cause", "contrast", "lag"]).to_numpy()
+    return pd.concat([effects[~is_rare], effects[is_rare & ~is_repeat]], ignore_index=True)
+
+
+def _contrasts_any(table: pd.DataFrame, labels: Sequence[str]) -> np.ndarray:
+    def has_one(contrast: str) -> bool:
+        ends = ((f"{label} against ", f" against {label}") for label in labels)
+        return any(contrast.startswith(start) or contrast.endswith(end) for start, end in ends)
+
+    return np.array(list(map(has_one, table["contrast"])), bool)
+
+
+def _without_few(shares: pd.Series, rows: Any) -> pd.Series:
+    return shares.where(shares.astype(float) * rows > FEWEST - 1 / 2, 0.0)
+
+
+def _prose(table: pd.DataFrame, veil: Veil) -> pd.DataFrame:
+    texts = {name: table[name].map(veil, na_action="ignore") for name in PROSE if name in table}
+    return table.assign(**texts)
+
+
+def _warnings(warnings: Sequence[TableWarning], veil: Veil) -> list[TableWarning]:
+    return [warning._replace(message=veil(warning.message)) for warning in warnings]
+
+
+def _relabelled(column: Column) -> Column:
+    rare = rare_labels(column) if column.labels or column.scale == Scale.BINARY else []
+    labels = {level: column.label(level) for level in column.levels} if rare else column.labels
+    return replace(column, labels={at: RARE if own in rare else own for at, own in labels.items()})
+
+
+def _config(value: Any, veil: Veil, key: str = "") -> Any:
+    """A setting that names a rare value is withheld whole, so that it cannot run without it."""
+    if _names_a_rare_value(key, value, veil):
+        return dict(WITHHELD)
+    if isinstance(value, Mapping):
+        return {name: _config(item, veil, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_config(item, veil) for item in value]
+    is_path = isinstance(value, str) and value not in veil.names | veil.harmless
+    return without_folders(value) if is_path and "/" in value else value
+
+
+def _names_a_rare_value(key: str, value: Any, veil: Veil) -> bool:
+    if key in ("na", "not_na") and isinstance(value, list | tuple):
+        # The rows that --na emptied cannot be counted now. A word, or a run of nines, is a code.
+        texts = (text for text in map(str, value) if text not in veil.harmless)
+        return any(re.search(r"\d", text) and not re.fullmatch(r"-?9*\d", text) for text in texts)
+    if key in ("order", "set") and isinstance(value, Mapping):
+        given = ((name, own if key == "order" else [own]) for name, own in value.items())
+        return any({*map(str, levels)} & {*veil.rare.get(name, ())} for name, levels in given)
+    return False
