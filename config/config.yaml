@@ -102,17 +102,17 @@ evaluate:
   event_value: null # The indicator's value that means the event, and not censoring
   intervened: null # A column that names each row's intervention targets, or indicators with theirs
   context: [] # Context variables, such as sites or conditions, with unknown targets
-  outcome: null # What predicts this column, and what affects it
-  exposure: null # Estimate this column's effect, on all rows
-  dag: null # Your own graph, to check
-  hidden: false # Allow for causes that the table lacks
-  adjust: [] # These came before the exposure, and are adjusted for
-  adjust_all: false # All other columns came before the exposure
-  estimand: ate # The effect in all rows, in the exposed, or where the levels overlap
+  outcome: null # Find what predicts this column, and what affects it
+  exposure: null # Estimate this column's effect on the outcome
+  dag: null # Your own causal graph, to test against the data
+  hidden: false # Allow for unmeasured confounders
+  adjust: [] # Covariates: they came before the exposure, and are adjusted for
+  adjust_all: false # All other columns came before the exposure: adjust for them
+  estimand: ate # The average effect in all rows, in the exposed, or with overlap weights
   by: null # Also give the effect in each subgroup of this column
-  horizon: null # Compare risks by this time, if not chosen from the data
-  instrument: null # This column affects the outcome only through the exposure
-  set: {} # Simulate every column with this one so set
+  horizon: null # Compare risks by this time; by default chosen from the data
+  instrument: null # An instrument: it affects the outcome only through the exposure
+  set: {} # Simulate an intervention that sets this column to this value
   learners: null # The learners to compare
   rankers: null # The rankers, for a continuous table
   rows: null # The learners get a sample of so many

@@ -7,6 +7,7 @@ from typing import Literal, get_args, get_origin
 
 import yaml
 from packaging.requirements import Requirement
+from reference import reference_page
 
 from blanketbench.core.option import REQUIRED, declared
 from blanketbench.core.versions import name_in, versions_behind
@@ -23,6 +24,7 @@ def derived_files():
         "config/README.md": f"{manual}{MARK}\n{reference()}",
         "config/config.yaml": default_config(),
         "config/schema.json": json.dumps(config_schema().json_schema(), ensure_ascii=False) + "\n",
+        "docs/reference.md": reference_page(),
         "envs/environment.yaml": conda_environment(),
     }
 

@@ -58,7 +58,7 @@ def test_visits_in_any_order_and_under_any_name(rng, name, spell):
 def test_repeated_rows(rng, states):
     frame = pd.DataFrame(rng.choice(list("abc")[:states], (200, 10))).add_prefix("c")
     assert_is_safe(
-        frame.loc[frame.index.repeat(5)], "duplicates", "count as 200" if states == 2 else "repeat"
+        frame.loc[frame.index.repeat(5)], "duplicates", "taken as 200" if states == 2 else "repeat"
     )
 
 

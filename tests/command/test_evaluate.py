@@ -15,9 +15,12 @@ import pytest
 from matplotlib.image import imread
 from pgmpy.readwrite import BIFReader
 from running import ROOT, blanketbench
+from tables import draw
 
+import blanketbench as bb
+from blanketbench.analysis.evaluate import evaluate_announcing
 from blanketbench.analysis.out_folder import OutFolder
-from blanketbench.compare.budget import spend
+from blanketbench.compare.budget import spares_probes, spend
 from blanketbench.core.errors import InputError
 from blanketbench.core.table import Scale, Table
 from blanketbench.reading.case import read_truth
@@ -29,7 +32,8 @@ CHAIN = {frozenset(pair) for pair in pairwise(NAMES)}
 
 
 def read(path):
-    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    return table.replace("^'(?=[-=])", "", regex=True)
 
 
 def pairs(edges):
@@ -68,6 +72,7 @@ def test_the_scores_and_the_verdict(study):
     f1 = 2 * len(found & CHAIN) / (len(found) + len(CHAIN))
     assert float(scores["skeleton_f1"][best]) == pytest.approx(f1, abs=1e-6) and f1 > 0.8
     assert f"use {best}: " in said and said.endswith("Report: out/report.html\n")
+    assert said.index("direct links") < said.index(f"use {best}") and said.count("\n") <= 16
     assert "broken gave no result (crashed)" in said
     assert (out / "notes.txt").read_text() == "mine"
 
@@ -114,7 +119,9 @@ def test_graphviz_draws_the_names(study):
 
 def test_the_written_config_repeats_the_study_through_snakemake(study, tmp_path):
     out = study[0]
-    blanketbench(tmp_path, "run", "evaluate", "--cores", 2, "--configfile", out / "config.yaml")
+    assert str(out.parent) not in (out / "config.yaml").read_text()
+    exact = out / ".blanketbench/config.yaml"
+    blanketbench(tmp_path, "run", "evaluate", "--cores", 2, "--configfile", exact)
     for path in [
         out / "scores.tsv",
         out / "network.bif",
@@ -148,7 +155,7 @@ def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, arguments, message
 def test_the_command_fails_when_no_learner_gives_a_result(tmp_path):
     table = ROOT / "resources/uci/zoo.tsv"
     done = blanketbench(tmp_path, "evaluate", table, "--out=out", "--learner=glasso", status=2)
-    assert "no learner gave a result" in done.stderr and not done.stdout
+    assert "no learner gave a result" in done.stderr and "Report" not in done.stdout
 
 
 def test_inspect_prints_only_the_table(tmp_path):
@@ -218,3 +225,28 @@ def test_the_invented_cohort_gives_what_it_was_made_from(tmp_path):
     (tmp_path / "heart.csv").write_text("mine")
     assert "already here" in blanketbench(tmp_path, "example", status=2).stderr
     assert (tmp_path / "heart.csv").read_text() == "mine"
+
+
+def test_the_graph_is_learns_and_comes_first_and_the_clearly_behind_are_spared(tmp_path):
+    frame, announced = draw(3000, 0, variables=20, mechanism="mixed")[0], []
+    keywords = {"budget": "quick", "learners": ["orders", "hc-bic"], "cores": 1, "out": tmp_path}
+
+    def announce(findings):
+        announced.append((findings.consensus.matrix, list(tmp_path.rglob("hc-bic.log"))))
+
+    study = evaluate_announcing(announce, frame, keywords)
+    ((graph, logs),) = announced
+    assert not logs and (graph == study._findings.consensus.matrix).all()
+    pd.testing.assert_frame_equal(study.pairs, bb.learn(frame, budget="quick").pairs)
+    scores = study.scores.set_index("learner")
+    assert scores["mbr_auc"].isna().to_dict() == {"orders": False, "hc-bic": True, "empty": False}
+    assert "clearly behind orders" in (tmp_path / "report.html").read_text()
+    assert not spares_probes("thorough", study._findings.case.table)
+
+
+def test_a_series_lags_count_against_a_learners_width():
+    table = Table.from_arrays(
+        list("abcdefghijk"), np.random.default_rng(0).random((11, 50)), Scale.REAL
+    )
+    assert {"flop", "miic"} <= set(spend("quick", table, {})["learners"])
+    assert not {"flop", "miic"} & set(spend("quick", table, {}, lags=7)["learners"])

@@ -140,6 +140,6 @@ def test_a_column_drawn_after_the_outcome_is_not_passed_over():
     frame = linear([("a", "y"), ("b", "y"), ("y", "c")])
     answers = ask(frame, outcome="y").answers
     assert answers.effects.set_index("cause")["caveat"]["c"] == "follows"
-    assert "as its effects: c. If they came first, say so with --last y" in " ".join(
+    assert "are its effects: c. If they came first, say so with --last y" in " ".join(
         answer_words.driver_lines(answers, [])
     )

@@ -133,7 +133,7 @@ def test_a_typo_is_named_by_its_row_and_line(column, rng, tmp_path):
 def test_poor_overlap_names_the_estimand_that_can_be_answered(rng):
     frame = KINDS["no-overlap"](rng).frame
     assert (
-        "--estimand overlap can" in effect(frame).warnings.set_index("kind")["message"]["overlap"]
+        "give --estimand overlap" in effect(frame).warnings.set_index("kind")["message"]["overlap"]
     )
     found = effect(frame, estimand="overlap")
     assert found.warnings.empty and holds(found.effects.iloc[0], 0.5)

@@ -38,7 +38,10 @@ def test_lags_that_are_asked_for_each_get_an_effect():
 def test_a_late_effect_is_found_unasked():
     found = bb.effect(DESIGNS["short-panel"](np.random.default_rng(2)).frame, **ASKED)
     assert found.effects["effect"].tolist() == pytest.approx([0, 0.8], abs=0.1)
-    assert "mixes in the past" in found.effects["note"][0] and found.effects["reference"][0] < -0.1
+    assert (
+        "adjust for earlier values" in found.effects["note"][0]
+        and found.effects["reference"][0] < -0.1
+    )
 
 
 @pytest.mark.parametrize("driver", ["y", "z"])

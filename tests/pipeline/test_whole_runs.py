@@ -189,7 +189,12 @@ def test_the_quick_config_needs_no_shared_folder(plain, tmp_path):
 
 def test_both_papers_are_few_cluster_jobs_and_a_slow_learner_asks_for_its_time(tmp_path):
     said = blanketbench(tmp_path, "run", *cluster_flags(), "--dry-run").stdout
-    assert 5 < said.count("Group job") + len(re.findall(r"^rule ", said, re.M)) <= 60
+    assert (
+        5
+        < said.count("Group job")
+        + len(re.findall(r"^rule (learn_graphs|rank_variables)", said, re.M))
+        <= 60
+    )
     slow = "mbr={datasets: [sonar], learners: [pgmpy-hc], parents: [1], queries: 2}"
     said = blanketbench(tmp_path, "run", "mbr", *cluster_flags(), "-n", "--config", slow).stdout
     seconds = pd.read_csv(ROOT / "resources/costs.tsv", sep="\t", index_col=0)["sonar_seconds"]

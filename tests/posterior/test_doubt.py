@@ -78,7 +78,7 @@ def test_a_link_too_weak_for_the_sample_is_found_in_all_rows_and_the_discount_is
     assert posterior.case.table.rows == 5000 and sure == {("a", "b"), ("a", "c")}
     assert posterior.consensus.sign[0, 2] == -1
     assert posterior.consensus.strength[0, 2] == pytest.approx(0.02, abs=0.008)
-    assert re.search("150,000 rows count as", discount(posterior))
+    assert re.search("of 150,000 rows", discount(posterior))
 
 
 def test_a_dense_graph_of_strong_links_is_no_misfit():

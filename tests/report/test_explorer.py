@@ -160,7 +160,8 @@ LOOK_OF_LINKS = """() => [...edges].filter(([, edge]) => edge.dataset.ends).map(
   const { markerStart, markerEnd } = getComputedStyle(edge.querySelector('.line'));
   show({ link });
   const ends = [facts.links[link].origin, facts.links[link].target].map((n) => facts.names[n]);
-  return [...ends, markerStart + markerEnd, edge.querySelector('text').textContent, panel.innerText];
+  const label = edge.querySelector('text').textContent;
+  return [...ends, markerStart + markerEnd, label, panel.innerText];
 })"""
 
 
@@ -249,7 +250,7 @@ def test_on_a_phone_names_evidence_tables_and_flags_can_be_read(visit, folders):
     box = page.locator("#evidence h3").last.bounding_box()
     assert 0 < box["y"] < 800 - box["height"]
     assert page.evaluate(
-        "[...document.querySelectorAll('.scroll')].every(s => s.scrollHeight <= s.clientHeight + 1)"
+        "[...document.querySelectorAll('.scroll')].every(s => s.scrollHeight < s.clientHeight + 2)"
     )
     assert page.locator(".flag").evaluate_all(
         "all => all.length && all.every(f => f.getClientRects().length < 2)"

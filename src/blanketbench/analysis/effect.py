@@ -66,9 +66,9 @@ def effect(
 
     Examples
     --------
-    >>> found = bb.effect(frame, outcome="weight_gain", exposure="quit", adjust_all=True)
-    >>> found.effects[["effect", "low", "high", "reference"]]
-    >>> found.plan
+    >>> found = bb.effect(frame, outcome="moss", exposure="soil", adjust=["rain"])
+    >>> found.effects[["low", "effect", "high"]].round(1).to_numpy().tolist()
+    [[0.9, 1.0, 1.1]]
     """
     for key, name in {"exposure": exposure, "outcome": outcome}.items():
         if name is None:

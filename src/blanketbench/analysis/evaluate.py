@@ -45,9 +45,9 @@ def evaluate(table: pd.DataFrame | str | os.PathLike, **keywords: Any) -> Study:
 
     Examples
     --------
-    >>> study = bb.evaluate(frame, budget="quick", tiers=[["age"], ["income"]])
-    >>> study.edges[study.edges["confidence"] > 0.9]
-    >>> study.save("study")
+    >>> compared = bb.evaluate(frame, budget="quick", learners=["orders", "hc-bic"], cores=1)
+    >>> compared.scores["status"].tolist(), compared.recommended in compared.graphs
+    (['ok', 'ok', 'ok'], True)
     """
     return evaluate_announcing(lambda findings: None, table, keywords)
 

@@ -30,9 +30,9 @@ def learn(table: pd.DataFrame | PathLike, **keywords: Any) -> Study:
 
     Examples
     --------
-    >>> study = bb.learn(frame, inputs=["air", "feed"])
-    >>> study.blanket("yield"), study.predict(new_rows, "yield")
-    >>> study.simulate({"feed": 5})
+    >>> study = bb.learn(frame, first=["rain"], last=["moss"])
+    >>> study.edges[["source", "target", "state"]].to_numpy().tolist()
+    [['rain', 'soil', 'settled'], ['soil', 'moss', 'settled']]
     """
     settings = settings_of(keywords, OfEvaluate)
     settings |= {"table": table, "budget": settings.get("budget", Effort.budget)}

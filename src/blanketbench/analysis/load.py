@@ -32,8 +32,9 @@ def load(folder: PathLike) -> Study:
 
     Examples
     --------
-    >>> study = bb.load("study")
-    >>> study.ask(outcome="income").effects
+    >>> bb.learn(frame, first=["rain"]).save("study")
+    >>> bb.load("study").graphs["consensus"]
+    [('rain', 'soil'), ('soil', 'moss')]
     """
     folder = Path(folder)
     if not (folder / STATE).is_file():

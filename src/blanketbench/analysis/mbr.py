@@ -47,6 +47,12 @@ def mbr(
     The learner runs 11 × `queries` × `folds` × `seeds` times. Each time it sees the training rows
     of `frame`, with one more column at a random place. With `continuous`, the frame holds numbers,
     and so does that column.
+
+    Examples
+    --------
+    >>> result = bb.mbr(bb.K2GA(), frame > 0, parents=1, queries=4, folds=1, seeds=1)
+    >>> result.auc > 0.7, list(result.curve)
+    (True, ['fpr', 'tpr', 'threshold'])
     """
     if not callable(learner) or isinstance(learner, type):
         raise InputError("the learner must be a function of (frame, seed), or a K2GA instance")

@@ -43,10 +43,9 @@ class Study(Uses):
 
     Examples
     --------
-    >>> study = bb.evaluate("table.csv")
-    >>> study.graphs[study.recommended]
-    [('rain', 'soil'), ('soil', 'moss')]
-    >>> study.ask(outcome="moss", exposure="rain").effects
+    >>> study = bb.learn(frame, first=["rain"], last=["moss"])
+    >>> study.edges["confidence"].round(2).tolist()
+    [0.99, 0.99]
     """
 
     scores = _attribute("scores.tsv", "Each learner's status and measures")
@@ -102,7 +101,9 @@ class Study(Uses):
 
         Examples
         --------
-        >>> study.ask(outcome="moss", exposure="rain").effects
+        >>> effects = study.ask(outcome="moss", exposure="rain").effects
+        >>> effects.loc[0, ["cause", "contrast"]].tolist()
+        ['rain', 'one unit']
         """
         from blanketbench.analysis.answer import answer
 
@@ -122,6 +123,11 @@ class Study(Uses):
         """The consensus graph. An undirected edge goes both ways, with `oriented` false.
 
         With `time` it is a MultiDiGraph, which has an edge for each lag.
+
+        Examples
+        --------
+        >>> study.to_networkx().edges["rain", "soil"]["state"]
+        'settled'
         """
         return exports.to_networkx(self._findings)
 
@@ -130,6 +136,10 @@ class Study(Uses):
 
         The rows and the exact values go to `.blanketbench/`, and the other files can be shared.
         No file that we did not write is replaced.
+
+        Examples
+        --------
+        >>> study.save("study")  # then open study/report.html
         """
         OutFolder(Path(folder)).publish(self._files())
 

@@ -32,12 +32,23 @@ class Uses:
         """Each other column's probability of being in this one's Markov blanket.
 
         Its `role` is "parent", "child" or "spouse" where the direction is settled, and else empty.
+
+        Examples
+        --------
+        >>> study.blanket("soil")["role"].tolist()
+        ['parent', 'child']
         """
         with self._using("blanket", "group", "event"):
             return blanket_table(self._findings.posterior, self._place(column, "blanket"))
 
     def ranking(self, column: str) -> pd.DataFrame:
-        """Every other column by its relevance: the R² that is lost when it is shuffled."""
+        """Every other column by its relevance: the R² that is lost when it is shuffled.
+
+        Examples
+        --------
+        >>> study.ranking("moss")["column"].tolist()
+        ['soil', 'rain']
+        """
         from blanketbench.queries.associations import ranking_table
 
         with self._using("ranking") as rng:
@@ -47,7 +58,12 @@ class Uses:
         """A column in new rows, from whichever of the study's other columns each row has.
 
         A number gets its `mean`, and `low` and `high`, between which 95% of such rows lie. A
-        category gets the chance of each level.
+        category gets the probability of each level.
+
+        Examples
+        --------
+        >>> study.predict(pd.DataFrame({"soil": [2.0]}), "moss").round().iloc[0].to_dict()
+        {'mean': 2.0, 'low': 0.0, 'high': 4.0}
         """
         from blanketbench.queries.predict import predict
 
@@ -62,6 +78,11 @@ class Uses:
 
         It raises ValueError for values far from any in the table, and where the result depends on
         a direction that is open. The message says what would settle it.
+
+        Examples
+        --------
+        >>> round(study.simulate({"rain": 1})["moss"].mean())
+        1
         """
         from blanketbench.queries.simulate import simulate
 
@@ -80,6 +101,11 @@ class Uses:
         """The consensus, with a direction for each open link that keeps it acyclic.
 
         An edge's `settled` says whether that direction is more than a guess.
+
+        Examples
+        --------
+        >>> list(study.to_dag().edges)
+        [('rain', 'soil'), ('soil', 'moss')]
         """
         import networkx
 

@@ -19,7 +19,7 @@ COMMANDS = {
     "evaluate": "as `learn`, and also compare learners on your table",
     "inspect": "show how a table is read",
     "run": "run the workflow in this folder; all arguments go to Snakemake",
-    "clean": "remove the cached results that a folder's present tables do not rest on",
+    "clean": "remove the cached results that a folder's current tables no longer need",
     "example": "copy an example into this folder: heart is invented; nhefs and plant are real",
 }
 FOLDER = "a saved study; its report gets the answer, unless you give an --out"
@@ -41,9 +41,15 @@ def build_parser() -> Parser:
         for name, purpose in COMMANDS.items()
     }
     of["example"].add_argument(
-        "name", nargs="?", choices=["heart", "nhefs", "plant"], default="heart"
+        "name",
+        nargs="?",
+        choices=["heart", "nhefs", "plant"],
+        default="heart",
+        help="heart, nhefs or plant",
     )
-    of["clean"].add_argument("folder", nargs="?", default=".", help="of a workflow, or an --out")
+    of["clean"].add_argument(
+        "folder", nargs="?", default=".", help="a workflow's folder, or an --out"
+    )
     of["clean"].add_argument("--dry-run", action="store_true", help="only list the files")
     taken = {"effect": OfEffect.includes, "evaluate": OfEvaluate.includes, "inspect": [Reading]}
     taken |= {"learn": OfEvaluate.includes, "ask": [Saving, Question]}
@@ -53,6 +59,8 @@ def build_parser() -> Parser:
         for record in records:
             group = of[command].add_argument_group(str(record.__doc__).lower().rstrip("."))
             for name, about in declared(record).items():
+                if command == "learn" and name in ("learners", "profile"):
+                    continue
                 keyword = about.option.keyword or name
                 group.add_argument(flag_of(name, record), dest=keyword, **_flag(about))
     return parser

@@ -98,7 +98,7 @@ def find_poor_overlap(fit: Fit, balance: pd.DataFrame) -> Doubt | None:
     message = (
         f"The levels of {exposure!r} overlap poorly, above all in {some(list(map(repr, unlike)))}: "
         f"{lacking:.0%} of the rows asked about have no counterpart at another level, so the "
-        f"effect is extrapolated for them. --estimand {estimand} needs no extrapolation."
+        f"effect is extrapolated for them. To avoid that, give --estimand {estimand}."
     )
     case = Case(ESTIMANDS[estimand], flag("estimand", estimand), answerable)
     return Doubt(TableWarning("overlap", columns, message), [case], is_mild=lacking <= MOSTLY)

@@ -10,6 +10,11 @@ def ndcg(relevance: ArrayLike, scores: ArrayLike, *, discount: str = "jarvelin")
     """Normalised discounted cumulative gain of the whole list, with gain 2^relevance - 1.
 
     `discount` is "jarvelin", 1/log₂(max(i, 2)), or "sklearn", 1/log₂(i + 1).
+
+    Examples
+    --------
+    >>> round(bb.ndcg([1, 0.5, 0], [0.9, 0.1, 0.3]), 2)  # true relevances, then scores
+    0.89
     """
     truth, ranked = _checked(relevance, scores)
     if discount not in ("jarvelin", "sklearn"):
@@ -22,13 +27,25 @@ def ndcg(relevance: ArrayLike, scores: ArrayLike, *, discount: str = "jarvelin")
 
 
 def gini(relevance: ArrayLike, scores: ArrayLike) -> float:
-    """Normalised Gini coefficient: 1 for the ideal order, -1 for its reverse."""
+    """Normalised Gini coefficient: 1 for the ideal order, -1 for its reverse.
+
+    Examples
+    --------
+    >>> bb.gini([1, 0.5, 0], [0.9, 0.1, 0.3])
+    0.5
+    """
     truth, ranked = _checked(relevance, scores, must_vary=True)
     return float(truth @ _centred_ranks(ranked) / (truth @ _centred_ranks(truth)))
 
 
 def spearman(relevance: ArrayLike, scores: ArrayLike) -> float:
-    """Rank correlation with average ranks; 0 when all scores tie."""
+    """Rank correlation with average ranks; 0 when all scores tie.
+
+    Examples
+    --------
+    >>> bb.spearman([1, 0.5, 0], [0.9, 0.1, 0.3])
+    0.5
+    """
     ideal, given = map(_centred_ranks, _checked(relevance, scores, must_vary=True))
     if not given.any():
         return 0.0

@@ -18,10 +18,9 @@ from blanketbench.report.summary import summarise
 from blanketbench.report.tables import table_makers
 
 REPEATABLE = """\
-# To repeat this study: blanketbench run evaluate --cores all --configfile THIS_FILE
+# To repeat this study: blanketbench run evaluate --cores all --configfile .blanketbench/config.yaml
 # That writes to results/evaluate/. To update the files beside this one, run `evaluate` again.
-# The shared copy names no folder outside the one that it was run in, and withholds rare values.
-# The copy in .blanketbench/ is exact.
+# Only that copy is exact: the shared one has no absolute path, and withholds rare values.
 """
 FROM_MEMORY = "# To repeat this study, save its data frame, and name that file as the `table`.\n"
 OF_LEARN = "# The settings that `blanketbench learn` was given.\n"

@@ -21,6 +21,12 @@ class K2GA:
 
     After `fit`, `edges_` lists (parent, child) by column name, and `score_` is that graph's K2
     score in natural logarithms. Called as `model(frame, seed)`, it is a learner for `mbr`.
+
+    Examples
+    --------
+    >>> edges = bb.K2GA().fit(frame > 0).edges_
+    >>> {"rain", "soil"} in map(set, edges)
+    True
     """
 
     def __init__(
@@ -40,6 +46,7 @@ class K2GA:
         return f"K2GA({', '.join(f'{name}={getattr(self, name)!r}' for name in settings)})"
 
     def fit(self, frame: pd.DataFrame) -> Self:
+        """Learn from a data frame with no missing values. Integers count as categories."""
         seed = secrets.randbits(63) if self.random_state is None else self.random_state
         codes, names = encode(frame), frame.columns.tolist()
         graph = self._learn(codes, names, seed)

@@ -74,9 +74,13 @@ class Veil:
 
 
 def without_folders(text: str) -> str:
-    """A path under the working folder stays usable from there, and any other keeps its name."""
+    """A path under the working folder stays usable from there, and any other can match no file."""
     if (path := Path(text)).is_absolute():
-        return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+        return (
+            str(path.relative_to(Path.cwd()))
+            if path.is_relative_to(Path.cwd())
+            else f".../{path.name}"
+        )
     return re.sub(r"(?<![^\s='\"])/(?:[^\s/]+/)+", "", text.replace(f"{Path.cwd()}/", ""))
 
 

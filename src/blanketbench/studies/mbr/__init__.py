@@ -27,7 +27,7 @@ SPEC = StudySpec(
     uses=("download", "datasets", "learners"),
     kept=(
         *("auc.tsv", "differences.tsv", "detection.tsv", "table1.tsv", "table2.md"),
-        "figures/detection.png",
+        *("figures/detection.png", "figures/roc/sonar.png"),
     ),
     is_paper=True,
     check=lambda config: require_installed(config, "mbr"),
