@@ -187,9 +187,9 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
         keywords = arguments.keywords_of(arguments.build_parser().parse_args(shlex.split(line)))
         getattr(commands, keywords.pop("command"))(**keywords)
     said = capsys.readouterr().out
-    assert "What predicts power: temperature, vacuum" in said and "No figure for" in said
+    assert "What predicts power: temperature, vacuum" in said and "not settled" in said
     assert re.search(r"power goes from 454\.\d to 47[78]", said)
-    assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", said)
+    assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", str(bb.load("study")))
     assert 'id="before-after"' in (tmp_path / "study/report.html").read_text()
     exec(re.search(r"```python\n(.+?)```", page, re.DOTALL)[1], {})
     assert re.fullmatch(r"temperature \[480.0, 470.0, 490.0\] 47[78]\n", capsys.readouterr().out)

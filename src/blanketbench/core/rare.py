@@ -13,7 +13,7 @@ def common_values(values: np.ndarray) -> np.ndarray:
 def round_quantiles(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """Distinct points near those quantiles, within the fifth lowest and the fifth highest value.
 
-    A quantile is some row's own value. Unless it is a common one, it is rounded to a step of about
+    A quantile is some row's own value. Unless many rows share it, it is rounded to a step of about
     the distance to the next.
     """
     known = np.sort(values[~np.isnan(values)])
@@ -27,4 +27,5 @@ def round_quantiles(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
     rounded = np.round(points / steps).clip(np.ceil(low / steps), None)
     rounded = np.minimum(rounded, np.floor(high / steps)) * steps
     tidy = np.array([float(f"{point:.12g}") for point in rounded]) + 0.0
-    return np.unique(np.where(np.isin(points, common_values(known)), points, tidy))
+    shared_by = np.searchsorted(known, points, "right") - np.searchsorted(known, points)
+    return np.unique(np.where(shared_by >= max(FEWEST, len(known) / 100), points, tidy))

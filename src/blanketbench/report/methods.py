@@ -184,10 +184,9 @@ def _graph(findings: Findings) -> Iterator[str]:
     )
     if posterior.doubt.trust < 1:
         yield (
-            "The table did not show a fit to the model, so directions were shrunk toward 0.5 "
-            f"(the model kept a weight of {posterior.doubt.trust:.2f}). As far as it showed "
-            "misspecification, links that a hidden or mismeasured variable could explain were "
-            "discounted."
+            "To allow for misspecification, directions were shrunk toward 0.5 (the model kept a "
+            f"weight of {posterior.doubt.trust:.2f}). As far as the table showed it, links that a "
+            "hidden or mismeasured variable could explain were discounted."
         )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]

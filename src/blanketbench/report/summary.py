@@ -20,7 +20,7 @@ from blanketbench.report.links import SURE, Link, leading_links
 from blanketbench.report.record import record_line
 
 MOST_LINKS = 6
-BRIEF_LINES, FULL_WARNINGS = 9, 3
+BRIEF_LINES, BRIEF_SECTIONS, FULL_WARNINGS = 9, 3, 3
 TRUST = "How far to trust this"
 NO_ACTION = ("misfit", "tempered", "serial", "grouped")  # no flag removes them, or none is needed
 NOTHING_FOUND = (
@@ -51,9 +51,11 @@ class Summary(NamedTuple):
         is_long = len(self.warnings) > FULL_WARNINGS
         warnings = [re.split(r"(?<=\.) ", own)[0] if is_long else own for own in self.warnings]
         room, parts = max(BRIEF_LINES - len(warnings), BRIEF_LINES // 2), [self.headline]
-        for title, lines in self.findings[:2]:
-            kept = lines[: max(room - 1 - (len(self.findings) > 1), 1)]
-            more = f" ({len(kept)} of {len(lines)} lines)" * (len(kept) < len(lines))
+        for place, (title, lines) in enumerate(sections := self.findings[:BRIEF_SECTIONS], 1):
+            # Of the plan, what was adjusted for matters most.
+            first = sorted(lines, key=lambda line: not line.startswith(("Adjusted", "Fixed")))
+            kept = first[: max(room - 1 - 2 * (len(sections) - place), 1)]
+            more = f" ({len(kept)} of {len(lines)})" * (len(kept) < len(lines))
             parts += [f"{title}{more}:", *(f"- {line}" for line in kept)]
             room -= len(kept) + 1
         parts += [f"Warning: {warning}" for warning in warnings]

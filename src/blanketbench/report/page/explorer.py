@@ -10,7 +10,7 @@ from blanketbench.measures.accuracy import truth_scores
 from blanketbench.report.findings import Findings
 from blanketbench.report.labels import box_lines, short_names
 from blanketbench.report.link_words import GROUNDS, sides
-from blanketbench.report.links import CONSENSUS, Link, graphs_of, leading_links, links_of
+from blanketbench.report.links import CONSENSUS, TRUTH, Link, graphs_of, leading_links, links_of
 from blanketbench.report.page.drawing import Drawing, Wire, lay_out
 from blanketbench.report.pictures import self_lags
 from blanketbench.report.sharing.states import cross_table, shown_states
@@ -71,7 +71,12 @@ def explorer_of(findings: Findings) -> Explorer:
         },
         "learners": findings.voters,
     }
-    return Explorer(_figure(findings, next(iter(graphs.values())), links), links, graphs, facts)
+    return Explorer(
+        _figure(findings, next(iter(graphs.values())), links, graphs.get(TRUTH)),
+        links,
+        graphs,
+        facts,
+    )
 
 
 def _distances(findings: Findings, graphs: dict[str, Graph]) -> dict[str, int]:
@@ -116,14 +121,18 @@ def ends_in(graph: Graph, link: Link) -> str:
     return " ".join(mark.name.lower() for mark in link.marks_in(graph)) if link.is_in(graph) else ""
 
 
-def _figure(findings: Findings, lead: Graph, links: list[Link]) -> Figure:
+def _figure(
+    findings: Findings, lead: Graph, links: list[Link], truth: Graph | None = None
+) -> Figure:
+    """The layout leaves room for the truth's links too, since they will be compared."""
     names, leading = findings.case.table.present.names, [link for link in links if link.is_in(lead)]
     tags, texts, wires, strokes = _tags(findings), box_lines(names), [], []
     for node, name in enumerate(names):
         texts[node] += self_lags(leading, node) + ([tags[name]] if name in tags else [])
     for number, link in enumerate(links):
         if link.origin != link.target:
-            wires.append(Wire(link.origin, link.target, link.label, link.is_in(lead)))
+            shapes = link.is_in(lead) or bool(truth and link.is_in(truth))
+            wires.append(Wire(link.origin, link.target, link.label, shapes))
             title = f"{names[link.origin]} and {names[link.target]}: {link.label}"
             look = link.width, link.sureness, link.sign, ends_in(lead, link)
             state = "" if findings.answers.pag else link.state

@@ -51,7 +51,7 @@ def render_report(findings: Findings, downloads: dict[str, bytes]) -> str:
         rows=findings.available_rows,
         is_series=bool(table.lags),
         study=findings.settings,
-        knowledge=findings.posterior.case.knowledge,
+        knowledge=findings.case.knowledge,
         is_informed=bool(findings.case.knowledge.names or table.lags),
         summary=summarise(findings),
         answers=findings.answers,

@@ -21,6 +21,7 @@ from blanketbench.report.sharing.prose import FEW, RARE, Veil, rare_labels, with
 PROSE = ("note", "reason", "assumption", "settle_with", "contrast", "detail")
 TOO_FEW = f"Its figures are not shared, since {FEW} rows are at one of its levels."
 WITHHELD = {"withheld": "see the copy in .blanketbench"}  # no setting takes this
+OF_FILES = ("Read ", "--truth ", "--dag ")  # notes that begin so quote no cell of the table
 CUTS = r"; for learners of categories, [^;]*"  # they are some rows' own values
 
 
@@ -40,7 +41,7 @@ def shared(findings: Findings) -> Findings:
     columns["note"] = [
         veil(note, about=name) for name, note in zip(names, columns["note"], strict=True)
     ]
-    notes = [note if note.startswith("Read ") else veil(note) for note in description.notes]
+    notes = [note if note.startswith(OF_FILES) else veil(note) for note in description.notes]
     warnings = _warnings(description.warnings, veil)
     table = replace(case.table, columns=list(map(_relabelled, case.table.columns)))
     return findings._replace(

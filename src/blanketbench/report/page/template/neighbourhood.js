@@ -1,5 +1,5 @@
 // A selected column and its neighbours, laid out anew where the whole graph would be too small.
-const LAYOUT = { gap: 96, row: 12, lane: 16, margin: 14 };
+const LAYOUT = { gap: 124, row: 12, lane: 22, margin: 14 };
 const firstLayout = [];
 
 function remember(part, ...names) {
@@ -12,7 +12,7 @@ function restoreLayout() {
   picture.classList.remove("close-up");
 }
 
-// The column stands on the left, and its neighbours one below another on the right.
+// The column is a tall box on the left, and its neighbours one below another on the right.
 function layOutNeighbourhood() {
   const sizeOf = (place) => nodes[place].querySelector("rect").getBBox();
   const links = new Map();
@@ -23,14 +23,17 @@ function layOutNeighbourhood() {
   }
   const heights = new Map([...links].map(([place, own]) => [place, Math.max(sizeOf(place).height, LAYOUT.lane * own.length) + LAYOUT.row]));
   const height = Math.max([...heights.values()].reduce((a, b) => a + b, 0), sizeOf(view.node).height);
-  const [left, right] = [sizeOf(view.node).width, sizeOf(view.node).width + LAYOUT.gap + 70];
+  const [left, right] = [sizeOf(view.node).width, sizeOf(view.node).width + LAYOUT.gap];
   const move = (place, x, y) => remember(nodes[place], "transform").setAttribute("transform", `translate(${x} ${y})`);
   move(view.node, left / 2, height / 2);
+  const box = remember(nodes[view.node].querySelector("rect"), "y", "height");
+  box.setAttribute("y", -height / 2);
+  box.setAttribute("height", height);
   let top = 0;
   for (const [place, own] of links) {
     const middle = top + heights.get(place) / 2;
     move(place, right + sizeOf(place).width / 2, middle);
-    own.forEach((number, lane) => route(number, left, height, right, middle + LAYOUT.lane * (lane - (own.length - 1) / 2)));
+    own.forEach((number, lane) => route(number, left, right, middle + LAYOUT.lane * (lane - (own.length - 1) / 2)));
     top += heights.get(place);
   }
   const width = right + Math.max(0, ...[...links.keys()].map((place) => sizeOf(place).width)) + 2 * LAYOUT.margin;
@@ -39,15 +42,12 @@ function layOutNeighbourhood() {
   picture.classList.add("close-up");
 }
 
-// Each link has its own spoke, since arrowheads that met at one point would hide each other.
-function route(number, left, height, right, y) {
-  const [rise, bend] = [y - height / 2, right - LAYOUT.gap];
-  const reach = Math.min(1, 40 / Math.hypot(bend - left, rise)) * (Math.abs(rise) > 60 ? 1 : 0.1);
-  const points = [[left + reach * (bend - left), height / 2 + reach * rise], [bend, y], [right, y]];
+function route(number, left, right, y) {
+  const points = [[left, y], [right, y]];
   if (facts.links[number].origin !== view.node) points.reverse();
   const edge = edges.get(number);
   remember(edge.querySelector(".line"), "d").setAttribute("d", `M${points.join("L")}`);
   const label = remember(edge.querySelector("text"), "x", "y");
-  label.setAttribute("x", right - LAYOUT.gap / 2 - 6);
+  label.setAttribute("x", right - LAYOUT.gap / 2);
   label.setAttribute("y", y - 8);
 }

@@ -18,7 +18,7 @@ for (const heading of document.querySelectorAll("thead th")) {
   for (const row of heading.closest("table").tBodies[0].rows) row.cells[heading.cellIndex].dataset.heading = label;
 }
 
-document.getElementById("copy").addEventListener("click", async ({ target }) => {
+document.getElementById("copy")?.addEventListener("click", async ({ target }) => {
   const text = document.getElementById("paragraph");
   getSelection().selectAllChildren(text);
   const copied = await navigator.clipboard?.writeText(text.innerText).then(() => true, () => false);

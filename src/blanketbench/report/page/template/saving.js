@@ -64,8 +64,9 @@ async function save(kind) {
 }
 
 function tiles() {
-  const [parts, whole] = [partsInView(), picture.viewBox.baseVal];
-  if (whole.width <= PAGE.width && whole.height <= 0.85 * PAGE.height) return [];
+  const [parts, all] = [partsInView(), picture.viewBox.baseVal];
+  if (all.width <= PAGE.width && all.height <= 0.85 * PAGE.height) return [];
+  const whole = inUnits(parts, 12);
   const [areas, found] = [parts.map((part) => inUnits([part])), []];
   for (let y = whole.y, row = 1; y < whole.y + whole.height; y += PAGE.height - PAGE.overlap, row++) {
     for (let x = whole.x, column = 1; x < whole.x + whole.width; x += PAGE.width - PAGE.overlap, column++) {
