@@ -140,3 +140,21 @@ def test_a_rare_state_keeps_its_frequency_but_not_its_place():
     counts = np.array([[50, 4], [50, 0], [50, 2]])
     assert without_small_counts(counts).tolist() == [[50, 2], [50, 2], [50, 2]]
     assert without_small_counts(counts[1:]).tolist() == [[50, 0], [50, 0]]
+
+
+def test_no_code_event_count_or_total_gives_a_few_rows_away(tmp_path):
+    rng, arm = np.random.default_rng(0), np.arange(120) % 2
+    frame = pd.DataFrame(
+        {"t": arm, "y": np.where(arm, np.arange(120) < 4, np.arange(120) < 60) * 1}
+    )
+    frame = frame.assign(age=rng.normal(50, 10, 120).round(1), job=rng.choice(["a1", "b1"], 120))
+    frame.loc[3, ["age", "job"]] = 999, "Astronaut"
+    frame = frame.sample(frac=1, random_state=0)
+    found = bb.effect(frame, outcome="y", exposure="t", adjust_all=True, by="job", out=tmp_path)
+    assert "999" in str(found) and found.levels["events"].tolist() == [30, 2]
+    assert not [
+        name for name, text in shared_texts(tmp_path) if re.search(r"(?<![\d.])999\b", text)
+    ]
+    assert read_tsv(tmp_path / "effects.tsv")["unadjusted"].isna().all()
+    assert read_tsv(tmp_path / "levels.tsv")[["events", "mean", "adjusted"]].iloc[1].isna().all()
+    assert (read_tsv(tmp_path / "subgroups.tsv")["rows"] % 5 == 0).all()

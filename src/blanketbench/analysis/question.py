@@ -93,8 +93,9 @@ def _check_effect(question: Question, rows: AllRows | None) -> None:
         raise InputError("--horizon needs an --event, and its time as the --outcome")
     if rows and outcome and rows.table.column(outcome).scale == Scale.NOMINAL:
         raise InputError(
-            f"--outcome: {outcome!r} has several categories in no order, so an effect on it has no "
-            "one size: give their order with --order, or recode it as yes or no"
+            f"--outcome: {outcome!r} has several categories in no order, so an effect on it has "
+            "no one size: give their order with --order, or recode it as yes or no. Without "
+            "--outcome, the report still lists its Markov blanket"
         )
     if rows and exposure:
         _check_exposure(question, exposure, rows)

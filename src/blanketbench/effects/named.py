@@ -173,9 +173,12 @@ class Estimation:
     def _notes(self, contrast: int) -> Iterator[str]:
         fit, exposure = self.fit, self.sample.table.columns[self.target.cause]
         for case in self.overlap.cases if self.overlap else ():
-            yield f"Its interval is widened to hold {case.estimates[contrast]}, {case.condition}."
+            yield (
+                f"Its interval is widened, to include also that of {case.estimates[contrast]}, "
+                f"{case.condition}."
+            )
         if self.why:
-            yield f"The conventional estimate differs because {self.why}."
+            yield f"The conventional regression's estimate differs because {self.why}."
         if self.under and self.under.fit is fit:
             yield f"This allows for your graph's hidden cause {self.under.words}."
         if isinstance(fit, InstrumentFit):

@@ -47,7 +47,7 @@ def as_number(column: Column) -> np.ndarray:
 def scale_in_words(rows: AllRows, question: Question) -> str:
     outcome = rows.table.column(question.outcome or "")
     if question.horizon is not None:
-        return f"the risk of the event by {outcome.name} {question.horizon:,.6g}"
+        return f"the risk of the event at {outcome.name} = {question.horizon:,.6g}"
     if outcome.scale == Scale.BINARY:
         return f"the probability that {outcome.name} is {outcome.label(outcome.levels[-1])}"
     steps = ", in steps from {} to {}".format(*map(outcome.label, outcome.levels[[0, -1]]))

@@ -50,7 +50,10 @@ def answer_exposure(
         spans = [spanning(each) for each in zip(*(one.estimates for one in orders), strict=True)]
         is_now = found.effects["lag"] == 0
         found.effects.loc[is_now, ["low", "high"]] = [span[1:3] for span in spans]
-        found.effects.loc[is_now, "note"] += " The interval spans every order of the other columns."
+        found.effects.loc[is_now, "note"] += (
+            " The interval is the union of the 95% intervals under every order of the other "
+            "columns."
+        )
     return found
 
 

@@ -140,7 +140,7 @@ def _describe(draft: Draft, plan: Plan) -> None:
         times = imputations_needed(gaps)
         draft.remark(
             draft.outcome,
-            f"other missing values in {gaps.sum():,} of them are imputed {times} times",
+            f"missing covariates in {gaps.sum():,} of them are imputed {times} times",
         )
     role, remarks = draft.lines[draft.exposure]
     is_plain = plan.method in (Method.FIXED, Method.REGRESSION, Method.UNEXPOSED, Method.INSTRUMENT)

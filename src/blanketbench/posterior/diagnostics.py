@@ -8,12 +8,14 @@ from blanketbench.checks.warning import TableWarning, some_of
 from blanketbench.core.words import listed
 from blanketbench.models.constants import FEWEST_ROWS, PRIOR_FIT
 from blanketbench.posterior.convergence import CHAINS
-from blanketbench.posterior.posterior import Posterior
+from blanketbench.posterior.posterior import Ground, Posterior
 
 LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
 NOTABLE, GRAVE = 1.05, 1.5  # temperatures; gaps, which users know of, count as their root
 SIGNS = {
-    "triangles": "many triples of columns are all linked, with one link weak",
+    "triangles": (
+        "many triangles have one weak edge, as latent variables or measurement error would cause"
+    ),
     "near": "columns with a common neighbour stay correlated after adjusting for it",
     "distant": "columns far apart in the graph stay correlated",
     "uneven": "the residuals are heteroscedastic",
@@ -31,11 +33,17 @@ def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
         )
         yield TableWarning("common_factor", columns, message)
     if doubt.shows_misfit:
-        message = (
-            f"The model is misspecified for this table{_reasons(posterior)}. On such tables its "
-            "directions have been right no more often than chance, so rely on the links and not "
-            "on the arrows. --first, --last and --tier give directions."
+        found, message = (
+            posterior.consensus,
+            f"The model is misspecified for this table{_reasons(posterior)}.",
         )
+        if (found.dag & (found.rests_on != Ground.KNOWLEDGE)).any():
+            message += (
+                " On such tables its directions have been right no more often than chance, so rely "
+                "on the links and not on the arrows. --first, --last and --tier give directions."
+            )
+        else:
+            message += " The links' probabilities are discounted for that."
         yield TableWarning("misfit", [], message)
     ties, gaps, misfit = _temperatures(posterior)
     if ties * misfit * np.sqrt(gaps) >= GRAVE:

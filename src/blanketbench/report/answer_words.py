@@ -101,7 +101,7 @@ def check_lines(answers: Answers) -> list[str]:
 
 def _effect(row: Any) -> str:
     when = f", {counted(row.lag, 'step')} earlier" if row.lag else ""
-    chance = f"{row.is_cause:.0%} likely a cause"
+    chance = f"{row.is_cause:.0%} likely to be a cause"
     chance += " if nothing is hidden" if row.caveat == Caveat.HIDDEN else ""
     return f"{row.cause} ({row.contrast}{when}): {size(row)}, {chance}. {row.note}".strip()
 

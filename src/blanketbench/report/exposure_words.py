@@ -62,7 +62,7 @@ def lines(answers: Answers) -> Iterator[str]:
     named, rows = answers.named, _rows(answers)
     for case in named.cases.itertuples():
         figure = size(case) if pd.notna(case.effect) else "no figure"
-        settling = f" If so, give {case.settle_with}." if case.settle_with else ""
+        settling = f" To choose this case, give {case.settle_with}." if case.settle_with else ""
         yield f"{case.contrast}: {figure} {case.assumption}.{settling}"
     if pd.isna(rows[0].effect):
         return
@@ -135,8 +135,8 @@ def _effect_line(row: Any, ratio_name: str) -> str:
     if pd.isna(row.effect):
         return f"{row.contrast}{when}: no figure. {row.note}".strip()
     ratio = f", a {ratio_name} of {size(row, 'ratio', '')}" if pd.notna(row.ratio) else ""
-    unadjusted = f"Unadjusted: {size(row, 'unadjusted')}."
-    return f"{row.contrast}{when}: {size(row)}{ratio}. {unadjusted} {row.note}".strip()
+    unadjusted = f" Unadjusted: {size(row, 'unadjusted')}." if pd.notna(row.unadjusted) else ""
+    return f"{row.contrast}{when}: {size(row)}{ratio}.{unadjusted} {row.note}".strip()
 
 
 def _levels_line(named: NamedEffect, row: Any, horizon: float | None) -> str:
@@ -152,7 +152,7 @@ def _levels_line(named: NamedEffect, row: Any, horizon: float | None) -> str:
         else:
             in_all = f"{counted(level.events, 'event')} in all of follow-up"
             seen = f"{in_all}; a risk of {level.mean:.1%} by {horizon:,.6g}"
-        counts.append(f"{level.rows:,} at {level.level} ({seen})")
+        counts.append(f"{level.rows:,} with {row.cause} = {level.level} ({seen})")
     return f"Rows with an outcome: {some(counts, MOST_LISTED)}."
 
 

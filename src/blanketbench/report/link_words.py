@@ -34,7 +34,7 @@ def sides(column: Column, name: str) -> list[str]:
 
 
 def _trend(sign: int, source: list[str], target: list[str]) -> str:
-    return f"{source[1]} goes with {target[sign > 0]}" if sign else "linked, with no one trend"
+    return f"{source[1]} goes with {target[sign > 0]}" if sign else "linked, but not monotonically"
 
 
 def link_line(findings: Findings, link: Link, lead: Graph) -> str:

@@ -161,7 +161,7 @@ def _graph(findings: Findings) -> Iterator[str]:
     versions, known, posterior = installed_versions(), findings.case.knowledge, findings.posterior
     yield (
         f"With Blanketbench {versions['blanketbench']} (Python {versions['python']}, seed "
-        f"{findings.config['seed']}), we drew {posterior.draws.size} directed acyclic graphs by "
+        f"{findings.config['seed']}), we sampled {posterior.draws.size} directed acyclic graphs by "
         "Markov chain Monte Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016), "
         f"starting from a score-based search over variable orders. The {CHAINS} "
         f"chains agreed on {posterior.convergence.agreement:.0%} of the links."
@@ -170,23 +170,24 @@ def _graph(findings: Findings) -> Iterator[str]:
         yield f"For comparison we ran the learners {listed(findings.voters)}."
     if (temperature := np.median(posterior.state.temperature)) >= NOTABLE_TEMPERATURE:
         yield (
-            "To allow for misspecification, missing values and dependent observations, the log "
-            f"likelihood was divided by {temperature:.1f} for a typical link (Miller and Dunson, "
-            "2019)."
+            "To allow for misspecification, missing values and dependent observations, the "
+            f"likelihood was tempered, with an exponent of 1/{temperature:.1f} for a typical link "
+            "(Miller and Dunson, 2019)."
         )
     is_within = findings.case.dependence.groups is not None
     categories = "linear probability models" if is_within else "logistic regressions or full tables"
     yield (
         "Each variable was modelled given its parents, by regressions with optional non-linear "
         f"and interaction terms for numbers, and by {categories} for categories. An edge's "
-        "posterior probability is its share of the draws, and we report the edges that are more "
+        "posterior probability is its share of the samples, and we report the edges that are more "
         "likely than not."
     )
     if posterior.doubt.trust < 1:
         yield (
             "To allow for misspecification, directions were shrunk toward 0.5 (the model kept a "
-            f"weight of {posterior.doubt.trust:.2f}). As far as the table showed it, links that a "
-            "hidden or mismeasured variable could explain were discounted."
+            f"weight of {posterior.doubt.trust:.2f}). The reported probabilities of edges that a "
+            "latent or mismeasured variable could explain were discounted; those of Markov "
+            "blankets were not."
         )
     assumed = [f"{a} causes {b}" for a, b in known.required]
     assumed += [f"{a} does not directly cause {b}" for a, b in known.forbidden]
@@ -216,19 +217,19 @@ def _answers(findings: Findings) -> Iterator[str]:
         yield from _exposure(answers.named, answers.question, answers.scale)
     if answers.blanket is not None and not answers.blanket.empty:
         yield (
-            f"The Markov blanket of {answers.question.outcome} was read from the drawn graphs. "
+            f"The Markov blanket of {answers.question.outcome} was read from the sampled DAGs. "
             "Relevances and curves are associations, from a penalised regression with non-linear "
             "terms and pairwise interactions."
         )
     if answers.effects is not None:
-        how = "regression" if table.lags else "the estimator of a named exposure"
+        how = "regression" if table.lags else "cross-fitted AIPW or partialling out"
         yield (
             f"{'Other total' if answers.named else 'Total'} effects on {answers.scale} were "
-            f"estimated by {how}, and only where nine in ten drawn graphs agreed on the path, and "
-            "their adjustment sets (Henckel et al., 2022) on the answer."
+            f"estimated by {how}, and only where at least 90% of the sampled DAGs had a directed "
+            "path, and their adjustment sets (Henckel et al., 2022) gave concordant estimates."
         )
     if answers.what_if is not None and not answers.what_if.empty:
-        yield "The settings were simulated through each drawn graph, with redrawn parameters."
+        yield "The settings were simulated through each sampled DAG, with redrawn parameters."
     if answers.check is not None:
         yield (
             "The independences that our prior graph implies were tested by the covariance of "
@@ -275,7 +276,7 @@ def _exposure(named: NamedEffect, question: Question, scale: str) -> Iterator[st
 
 
 def _assumptions(findings: Findings) -> Iterator[str]:
-    assumed = ["no feedback", "no selection bias", "that dependences do not cancel exactly"]
+    assumed = ["acyclicity", "no selection bias", "faithfulness"]
     named = findings.answers.named
     allows_for_one = named and named.allows_for_a_hidden_cause
     if not allows_for_one and (not findings.answers.pag or findings.answers.question.outcome):

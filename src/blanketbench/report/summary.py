@@ -55,6 +55,7 @@ class Summary(NamedTuple):
             # Of the plan, what was adjusted for matters most.
             first = sorted(lines, key=lambda line: not line.startswith(("Adjusted", "Fixed")))
             kept = first[: max(room - 1 - 2 * (len(sections) - place), 1)]
+            kept = first if len(first) == len(kept) + 1 else kept  # no line is spared by saying so
             more = f" ({len(kept)} of {len(lines)})" * (len(kept) < len(lines))
             parts += [f"{title}{more}:", *(f"- {line}" for line in kept)]
             room -= len(kept) + 1
@@ -172,8 +173,9 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     doubt = findings.posterior.doubt
     if sum(doubt.audit):
         yield (
-            f"Your order was assumed. Without it, {doubt.audit.backwards} of the "
-            f"{counted(sum(doubt.audit), 'arrow')} that it can judge went against it."
+            "Your order was assumed. A search without it oriented "
+            f"{counted(sum(doubt.audit), 'edge')} between your tiers, and {doubt.audit.backwards} "
+            "contradicted it."
         )
     elif findings.case.knowledge.names:
         yield "What you said you know was assumed, and not tested."
@@ -184,7 +186,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     rows = counted(findings.graphs_rows, "row")
     if findings.graphs_rows < findings.available_rows:
         rows += f" of {findings.available_rows:,} (a larger --budget uses more)"
-    yield f"The graph rests on {rows}, and may lack a weak link. {discounted}".strip()
+    yield f"The graph is based on {rows}, and may lack a weak link. {discounted}".strip()
 
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:

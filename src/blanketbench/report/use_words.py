@@ -27,9 +27,9 @@ def blanket_lines(answers: Answers) -> Iterator[str]:
     assert answers.associations is not None
     found = members(answers)
     for row in found.head(MOST_LINES).itertuples():
-        facts = [f"{row.probability:.0%} likely in its Markov blanket"]
+        facts = [f"{row.probability:.0%} likely in the Markov blanket"]
         facts += [f"as a {row.role}"] * bool(row.role)
-        facts += [f"relevance {row.relevance:.2f}"] * bool(np.isfinite(row.relevance))
+        facts += [f"permutation importance {row.relevance:.2f}"] * bool(np.isfinite(row.relevance))
         curve = answers.associations[answers.associations["column"] == row.column]
         yield f"{row.column}: {', '.join(facts)}. {_course(curve, answers)}".strip()
     if len(found) > MOST_LINES:
@@ -42,8 +42,13 @@ def _course(curve: pd.DataFrame, answers: Answers) -> str:
     curve = curve.reset_index()
     ends = curve.loc[sorted({curve["mean"].idxmin(), curve["mean"].idxmax()})]
     means = rounded(ends["mean"].tolist(), (curve["high"] - curve["low"]).max(), "")
-    points = [f"{mean} at {at}" for mean, at in zip(means, ends["at"], strict=True)]
-    return f"The mean of {answers.question.outcome} goes from {' to '.join(points)}."
+    if len(ends) < 2:  # its other levels were too rare to share
+        return ""
+    start, end = ends["at"]
+    return (
+        f"From {start} to {end}, the mean of {answers.question.outcome} goes from {means[0]} to "
+        f"{means[1]}."
+    )
 
 
 def what_if_headline(answers: Answers) -> str:
@@ -73,4 +78,4 @@ def _change(row: pd.Series) -> str:
     what = f"the share of {row['column']} = {row['level']}" if row["level"] else row["column"]
     figures = row[["before", "after", "low", "high"]].tolist()
     before, after, low, high = rounded(figures, row["high"] - row["low"], "")
-    return f"{what} goes from {before} to {after} ({low} to {high})."
+    return f"{what} goes from {before} to {after} (95% interval {low} to {high})."

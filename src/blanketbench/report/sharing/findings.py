@@ -37,10 +37,7 @@ def shared(findings: Findings) -> Findings:
     columns = description.columns.assign(
         note=description.columns["note"].str.replace(CUTS, "", regex=True)
     )
-    # A note names its own column's levels, but not the column.
-    columns["note"] = [
-        veil(note, about=name) for name, note in zip(names, columns["note"], strict=True)
-    ]
+    columns = _prose(columns, veil)
     notes = [note if note.startswith(OF_FILES) else veil(note) for note in description.notes]
     warnings = _warnings(description.warnings, veil)
     table = replace(case.table, columns=list(map(_relabelled, case.table.columns)))
@@ -59,7 +56,8 @@ def shared_answers(answers: Answers, veil: Veil, rows: int) -> Answers:
     if answers.named:
         changed["named"] = _named(answers.named, veil, question)
     if answers.effects is not None:
-        changed["effects"] = _effects(answers.effects, veil)
+        effects = _without_unadjusted(answers.effects, answers.named, question)
+        changed["effects"] = _effects(effects, veil)
     for name, level in ("associations", "at"), ("what_if", "level"):
         if (table := getattr(answers, name)) is not None:
             pairs = zip(table["column"], table[level], strict=True)
@@ -88,25 +86,50 @@ def _named(named: NamedEffect, veil: Veil, question: Question) -> NamedEffect:
     levels, exposure = named.levels, question.exposure or ""
     rare = [*veil.rare.get(exposure, ()), *levels.loc[levels["rows"] < FEWEST, "level"]]
     veil.rare[exposure] = rare  # some levels are rare only among the rows that were used
-    levels = levels[~levels["level"].isin(rare)].copy()
-    # With the rows, the share of events would give their count back.
-    is_few = (levels["events"] < FEWEST) | (levels["rows"] - levels["events"] < FEWEST)
+    levels = _common(levels, ~levels["level"].isin(rare))
+    # With the rows, a share or a curve would give the count of events back.
+    is_few, figures = _has_few_events(levels), ["events", "mean", "adjusted", "low", "high"]
     if is_few.any():
-        levels[["events", "mean"]] = levels[["events", "mean"]].mask(is_few, axis=0)
+        levels[figures] = levels[figures].mask(is_few, axis=0)
     overlap = named.overlap[named.overlap["level"].isin(levels["level"])]
     sizes = overlap["level"].map(levels.set_index("level")["rows"]).astype(float)
-    subgroups = named.subgroups[named.subgroups["rows"] >= FEWEST]
+    subgroups = _common(named.subgroups, named.subgroups["rows"] >= FEWEST)
     return NamedEffect(
-        effects=_effects(named.effects, veil),
+        effects=_effects(_without_unadjusted(named.effects, named, question), veil),
         cases=_prose(named.cases[~_contrasts_any(named.cases, rare)], veil),
         levels=levels,
         balance=named.balance,
         overlap=overlap.assign(share=_without_few(overlap["share"], sizes)),
         subgroups=subgroups[~_contrasts_any(subgroups, rare)],
-        curve=named.curve[~named.curve["level"].isin(rare)],
+        curve=named.curve[~named.curve["level"].isin([*rare, *levels["level"][is_few]])],
         warnings=_warnings(named.warnings, veil),
         plan=_prose(named.plan, veil),
     )
+
+
+def _common(table: pd.DataFrame, is_kept: pd.Series) -> pd.DataFrame:
+    """If any part is left out, the others' counts are rounded, or the total would give it away."""
+    kept = table[is_kept].copy()
+    return (
+        kept if is_kept.all() else kept.assign(rows=(kept["rows"] + FEWEST // 2) // FEWEST * FEWEST)
+    )
+
+
+def _has_few_events(levels: pd.DataFrame) -> pd.Series:
+    return (levels["events"] < FEWEST) | (levels["rows"] - levels["events"] < FEWEST)
+
+
+def _without_unadjusted(
+    effects: pd.DataFrame, named: NamedEffect | None, question: Question
+) -> pd.DataFrame:
+    """One level's risk and the plain difference would give the other's count of events."""
+    if not named or not _has_few_events(named.levels[named.levels["rows"] >= FEWEST]).any():
+        return effects
+    effects = effects.copy()
+    effects.loc[effects["cause"] == question.exposure, effects.columns.str.startswith("unadj")] = (
+        np.nan
+    )
+    return effects
 
 
 def _effects(effects: pd.DataFrame, veil: Veil) -> pd.DataFrame:
@@ -140,8 +163,13 @@ def _without_few(shares: pd.Series, rows: Any) -> pd.Series:
 
 
 def _prose(table: pd.DataFrame, veil: Veil) -> pd.DataFrame:
-    texts = {name: table[name].map(veil, na_action="ignore") for name in PROSE if name in table}
-    return table.assign(**texts)
+    """A row's words may name its own column's values, and not the column."""
+    subject = next((name for name in ("column", "cause") if name in table), None)
+    about, table = table[subject] if subject else [""] * len(table), table.copy()
+    for name in table.columns.intersection(PROSE) if len(table) else ():
+        pairs = zip(table[name], about, strict=True)
+        table[name] = [veil(text, own) if isinstance(text, str) else text for text, own in pairs]
+    return table
 
 
 def _warnings(warnings: Sequence[TableWarning], veil: Veil) -> list[TableWarning]:

@@ -45,12 +45,14 @@ class Veil:
         """`names` are all the file's. Any message may name a level of the columns `asked` about."""
         self.rare, self.asked = {column.name: rare_labels(column) for column in columns}, asked
         values = {own.label(value) for own in columns for value in common_values(own.values)}
+        self.codes: set[str] = set()  # rare numbers that were taken for missing values
         for aside in rows.aside if rows else ():
             if aside.kind == "code" and aside.values is not None:
                 codes, common = np.unique(aside.values), common_values(aside.values)
                 values |= {f"{code:.10g}" for code in common}
                 rare = [f"{code:.10g}" for code in np.setdiff1d(codes[~np.isnan(codes)], common)]
                 self.rare[aside.name] = [*self.rare.get(aside.name, ()), *rare]
+                self.codes |= {*rare}
         self.harmless = values | {w for own in missing_words(Reading()) for w in (own, own.upper())}
         self.names = {*names, *self.rare}
         quoted = {own for text in self.names | self.harmless for own in (repr(text), _quoted(text))}
@@ -60,8 +62,9 @@ class Veil:
     def __call__(self, text: str, about: str = "") -> str:
         named = [name for name in self.rare if name in (*self.asked, about) or name in text]
         labels = {label for name in named for label in self.rare[name]} - self.names
-        # A rare level that is a small number is a code, and would be taken for any other number.
-        hidden = [label for label in labels if label in text and not re.fullmatch(r"\d\d?", label)]
+        # A rare level that is a small number would be taken for any other number.
+        plain = {label for label in labels - self.codes if re.fullmatch(r"\d\d?", label)}
+        hidden = [label for label in labels - plain if label in text]
         kept = [own for own in self.kept if own in text and own.strip("'\"") not in labels]
         patterns = [_any_of(kept), *PRIVATE, _any_of(hidden)]
         words = [None, *PRIVATE.values(), RARE]

@@ -36,14 +36,14 @@ SPEC = StudySpec(
     measures=("auc", "strict_auc", "recall", "precision"),
     section=Section(
         title="Holness: Markov blanket retrieval",
-        about="A probe is a planted column with k parents. The area under the ROC curve says how "
-        "well a learner's blankets retrieve it. The paper does not mention ties for the top: our "
-        "auc shares one fairly, and our strict area counts it as a miss. A difference is the "
-        "large search less the small one.",
+        about="In Markov blanket retrieval (MBR), a probe is a synthetic column with k known "
+        "parents. The area under the ROC curve says how well the learned blankets link it to those "
+        "parents. When several blankets tie for first place, auc splits the credit, and the strict "
+        "area gives none. Differences are the AUC of k2ga-large minus that of k2ga-small.",
         findings="blanketbench.studies.mbr.claims:findings",
         drawn_first={
             **ROC_FIGURES,
-            "figures/roc/*/*.png": "ROC curves of {}.",
+            "figures/roc/*/*.png": "ROC curves for one table and learner: {}.",
             "figures/roc/*.png": "Every learner's ROC curve on {}.",
         },
         figures={

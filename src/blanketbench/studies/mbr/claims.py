@@ -52,9 +52,9 @@ def _beats_chance(run: Run) -> Finding:
     areas = _published_cells(run.areas, f"{SMALL} or {LARGE}")
     above = (areas[[f"{name}_low" for name in READINGS]] > 0.5).all(axis=1)
     evidence = (
-        f"In {above.sum()} of {len(areas)} cells, both measures' intervals lie above 0.5. The "
-        f"strict area averages {areas['strict_auc'].mean():.2f}, against a published "
-        f"{areas['published'].mean():.2f}."
+        f"In {above.sum()} of {len(areas)} combinations of table, learner and k, both measures' "
+        f"intervals lie above 0.5. The strict area averages {areas['strict_auc'].mean():.2f}, "
+        f"against a published {areas['published'].mean():.2f}."
     )
     refuted = (areas["strict_auc_high"] < areas["published"]) & ~above
     return Finding(by_count(above) if (above | refuted).any() else Verdict.UNTESTED, evidence)
@@ -101,7 +101,7 @@ def _curve_drops(run: Run) -> Finding:
     for dataset, learner, parents in _published_cells(run.areas, SMALL)[KEYS].to_numpy():
         curves = read_tsv(run.folder / f"roc/{dataset}/{learner}/k{parents}/curve.tsv")
         falls.append(curves.groupby("reading")["true_positive_rate"].diff().min() < 0)
-    evidence = f"{sum(falls)} of {len(falls)} curves fall. None can, as a threshold is lowered."
+    evidence = f"{sum(falls)} of {len(falls)} curves fall. An ROC curve is non-decreasing."
     return Finding(by_count(falls), evidence)
 
 
@@ -109,8 +109,8 @@ def _helps_tuning(run: Run) -> Finding:
     cells = _published_cells(run.differences, f"both {SMALL} and {LARGE}")
     is_clear = cells["auc_low"] * cells["auc_high"] > 0
     evidence = (
-        f"Four times the search clearly moves the area in {is_clear.sum()} of {len(cells)} cells, "
-        f"and by {cells['auc'].abs().max():.3f} at most."
+        f"In {is_clear.sum()} of {len(cells)} settings, quadrupling the search changes the AUC "
+        f"significantly, and by {cells['auc'].abs().max():.3f} at most."
     )
     if ((cells["auc_low"] >= WORTH_TUNING) | (cells["auc_high"] <= -WORTH_TUNING)).any():
         return Finding(Verdict.HOLDS, evidence)

@@ -44,8 +44,8 @@ SPEC = StudySpec(
             "figures/noise.png": "NDCG against noise.",
         },
         tables={
-            "table1.tsv": "Kronberger's Table 1: each measure ± its deviation [published]",
-            "table2.tsv": "Kronberger's Table 2: NDCG ± its deviation [published]",
+            "table1.tsv": "Kronberger's Table 1: means (± SD, given several systems) [published]",
+            "table2.tsv": "Kronberger's Table 2: mean NDCG (± SD, given several systems) [published]",
             "fidelity.tsv": "Our figures less the published ones",
         },
         reads=("quality.tsv", "differences.tsv", "agreement.tsv"),

@@ -76,7 +76,10 @@ def _is_best(run: Run, ranker: str, system: str, words: str, share: float) -> Fi
     ours, theirs = cells["mean"].idxmax(axis=1), cells["published"].dropna().idxmax(axis=1)
     wins, leader = (ours == ranker).sum(), ours.mode()[0]
     is_ahead = wins == (ours == leader).sum()
-    evidence = f"Of the paper's four rankers, it is best in {wins} of {len(ours)} cells"
+    evidence = (
+        f"Of the paper's four rankers, it is best in {wins} of {len(ours)} settings of size and "
+        "noise"
+    )
     evidence += "" if is_ahead else f", and {leader} in {(ours == leader).sum()}"
     evidence += f". Published: {(theirs == ranker).sum()} of {len(theirs)}."
     return Finding(by_count([is_ahead, is_ahead and wins >= share * len(ours)]), evidence)

@@ -19,7 +19,7 @@ SPEC = StudySpec(
     uses=("download", "datasets"),
     kept=(*TABLES, "cells.tsv", "figures/readings.png"),
     section=Section(
-        title="Other readings of Holness",
+        title="Other interpretations of Holness",
         about="Each reading changes one thing that the paper leaves open, under four rules for a "
         "tie at the top: strict counts it as a miss, random breaks it by lot, generous counts "
         "it as a hit, and fair sweeps the chance of winning it, as our auc does.",

@@ -8,9 +8,14 @@ REGRESSORS = {
     "LeastSquares": "linear regression",
     "SymbolicRegression": "symbolic regression, by genetic programming",
     "Forest": "a random forest",
-    "GaussianProcess": "Gaussian process regression, whose length scales begin at `start`",
+    "GaussianProcess": (
+        "Gaussian process regression, with initial length scales of 1 or the root of the number "
+        "of inputs"
+    ),
     "ConvergedProcess": "Gaussian process regression, fitted to convergence",
-    "ScreenedProcess": "our own mean of two Gaussian processes on screened inputs",
+    "ScreenedProcess": (
+        "our own ranker: the average of two Gaussian processes, each on preselected inputs"
+    ),
     "AdditiveCurves": "a smooth curve for each input",
 }
 
