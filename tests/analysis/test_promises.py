@@ -101,7 +101,7 @@ def test_an_out_folder_loads_whole(folder):
             pd.testing.assert_frame_equal(copy[list(stored)], stored)
 
 
-@pytest.mark.parametrize("folder", [2, 3], indirect=True)
+@pytest.mark.parametrize("folder", [pytest.param(2, marks=pytest.mark.long), 3], indirect=True)
 def test_later_results_and_configs_are_brought_up_to_date(folder):
     before = headers(folder / "results") | headers(folder / "out")
     (folder / "results/evaluate/report.html").unlink()

@@ -117,6 +117,7 @@ def test_graphviz_draws_the_names(study):
     }
 
 
+@pytest.mark.long
 def test_the_written_config_repeats_the_study_through_snakemake(study, tmp_path):
     out = study[0]
     assert str(out.parent) not in (out / "config.yaml").read_text()

@@ -86,4 +86,4 @@ def test_an_effect_on_survival_is_said_to_be_one_on_risk():
     frame, keywords, _ = DESIGNS["censored"](np.random.default_rng(1))
     shuffled = frame.assign(x=frame["x"].to_numpy()[::-1])
     found = bb.effect(shuffled, outcome="y", exposure="x", adjust_all=True, **keywords)
-    assert "No clear effect of x on the risk of the event by y 5" in str(found)
+    assert "No clear effect of x on the risk of the event at y = 5" in str(found)

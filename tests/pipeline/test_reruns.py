@@ -185,6 +185,7 @@ def run_small(folder, config, targets=TABLES):
     return len((folder / "calls").read_text())
 
 
+@pytest.mark.long
 def test_going_back_computes_nothing_again_until_the_folder_is_cleaned(tmp_path):
     write_learner(tmp_path, 0, 1)
     other = changed("mbr", "folds", 2, changed("benchmark", "repeats", 2, SMALL))
@@ -215,6 +216,7 @@ def test_growth_computes_only_what_is_new(tmp_path):
         assert run_small(tmp_path, config, [TABLES[section != "mbr"]]) == new, key
 
 
+@pytest.mark.long
 def test_after_random_edits_the_tables_are_a_fresh_runs(tmp_path):
     rng, config, used = random.Random(0), SMALL, tmp_path / "used"
     used.mkdir()

@@ -223,6 +223,7 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
     assert complaints == [] and [url for url in requests if url[:5] != "data:"] == [page.url]
 
 
+@pytest.mark.long
 def test_the_page_has_both_papers_and_says_what_was_changed(tmp_path):
     config = TINY | {"mbr": TINY["mbr"] | {"datasets": ["zoo", "lymphography", "sonar"]}}
     systems = {"systems": ["linear", "gp"], "instances": 5, "rankers": ["lr", "rf"]}

@@ -44,8 +44,8 @@ SPEC = StudySpec(
             "figures/noise.png": "NDCG against noise.",
         },
         tables={
-            "table1.tsv": "Kronberger's Table 1: means (± SD, given several systems) [published]",
-            "table2.tsv": "Kronberger's Table 2: mean NDCG (± SD, given several systems) [published]",
+            "table1.tsv": "Kronberger's Table 1: means (± SD over systems) [published]",
+            "table2.tsv": "Kronberger's Table 2: mean NDCG (± SD over systems) [published]",
             "fidelity.tsv": "Our figures less the published ones",
         },
         reads=("quality.tsv", "differences.tsv", "agreement.tsv"),
