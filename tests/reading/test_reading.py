@@ -337,3 +337,10 @@ def test_a_line_of_dashes_under_the_header_is_no_row(tmp_path, line):
     table = read_table(str(tmp_path / "t.csv"), Reading()).table
     assert table.rows == 30
     assert not any(column.gaps.any() for column in table.columns)
+
+
+@pytest.mark.parametrize("digits", ["０１２３４５６７８９", "٠١٢٣٤٥٦٧٨٩"])
+def test_other_scripts_digits_are_numbers(read, digits):
+    grades = CLEAN["grade"].astype(str).str.translate(str.maketrans("0123456789", digits))
+    table = read(CLEAN.assign(grade=grades).to_csv(index=False)).table
+    assert table.column("grade").values.tolist() == CLEAN["grade"].tolist()

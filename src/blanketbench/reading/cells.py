@@ -151,7 +151,8 @@ def parse_numbers(texts: pd.Series, name: str, given: str | None, usual: str | N
             f"number with {mark!r} as its decimal mark; mend the cell, or change --decimal"
         )
     plain = bare.str.replace("," if mark == "." else ".", "", regex=False).str.replace(",", ".")
-    numbers = plain.astype("float64[pyarrow]").to_numpy(float)
+    is_ascii = "".join(plain).isascii()  # only Python reads other scripts' digits, and slowly
+    numbers = (plain.astype("float64[pyarrow]") if is_ascii else plain.map(float)).to_numpy(float)
     percent = texts.str.contains("%", regex=False).to_numpy(bool)
     if percent.any() and (shares := ~percent & (numbers > 0) & (numbers < 1)).any():
         raise InputError(

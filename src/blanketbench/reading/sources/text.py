@@ -46,7 +46,7 @@ def decode(path: Path, given: str | None) -> tuple[str, str]:
     except (LookupError, UnicodeError) as error:
         raise InputError(f"cannot read {path.name} as {encoding} ({error}). {NOT_TEXT}") from None
     if "\0" in text:
-        raise InputError(f"cannot read {path.name} as {encoding}. {NOT_TEXT}")
+        raise InputError(f"cannot read {path.name} as {encoding}: it has NUL bytes. {NOT_TEXT}")
     return text, encoding.lower()
 
 
