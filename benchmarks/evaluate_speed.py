@@ -34,7 +34,7 @@ from blanketbench.reading.options import Reading
 from blanketbench.reading.tables import read_table
 from blanketbench.scenarios.real_tables import real_table
 
-ROUNDS = 3
+ROUNDS = int(os.environ.get("ROUNDS", 3))
 
 
 def evaluate(table: pd.DataFrame, *flags: str) -> tuple[pd.DataFrame, Cost]:

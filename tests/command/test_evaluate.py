@@ -72,7 +72,7 @@ def test_the_scores_and_the_verdict(study):
     f1 = 2 * len(found & CHAIN) / (len(found) + len(CHAIN))
     assert float(scores["skeleton_f1"][best]) == pytest.approx(f1, abs=1e-6) and f1 > 0.8
     assert f"use {best}: " in said and said.endswith("Report: out/report.html\n")
-    assert said.index("direct links") < said.index(f"use {best}") and said.count("\n") <= 16
+    assert said.index("your graph") < said.index(f"use {best}") and said.count("\n") <= 16
     assert "broken gave no result (crashed)" in said
     assert (out / "notes.txt").read_text() == "mine"
 

@@ -141,7 +141,7 @@ def test_poor_overlap_names_the_estimand_that_can_be_answered(rng):
     few = pd.DataFrame(
         {"z": z, "x": rng.random(4000) < 0.5 * expit(8 * z - 8), "y": z + rng.random(4000)}
     )
-    assert "--estimand att can" in effect(few).warnings["message"].item()
+    assert "give --estimand att" in effect(few).warnings["message"].item()
     restated = effect(frame.assign(copy=frame["x"] + rng.normal(size=1000) / 5), estimand="overlap")
     assert "--exclude copy" in restated.warnings["message"].iloc[0]
 

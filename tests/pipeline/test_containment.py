@@ -92,5 +92,7 @@ def test_ctrl_c_ends_with_one_line(folder, moment):
     time.sleep(0.2)  # at the first moment, the workers are just starting
     os.killpg(command.pid, signal.SIGINT)
     said = command.communicate(timeout=60)[1]
-    assert said.endswith("columns are usable.\nstopped; the same command resumes\n")
+    assert said.replace("Comparing the learners.\n", "").endswith(
+        "columns are usable.\nstopped; the same command resumes\n"
+    )
     assert command.returncode == 130

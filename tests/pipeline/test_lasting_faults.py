@@ -51,6 +51,7 @@ def test_a_crash_is_tried_again(folder):
     assert status() == "ok"
 
 
+@pytest.mark.long
 def test_the_pipeline_tries_a_crash_again_and_then_rests(folder):
     (folder / "c.yaml").write_text(
         "learners: {mine: {function: 'mine.py:learn'}}\n"

@@ -202,6 +202,7 @@ def test_going_back_computes_nothing_again_until_the_folder_is_cleaned(tmp_path)
     assert run_small(tmp_path, other, TABLES[:1]) == 11 * 2 * 2
 
 
+@pytest.mark.long
 def test_growth_computes_only_what_is_new(tmp_path):
     write_learner(tmp_path, 0, 1)
     config = changed("mbr", "queries", 4, SMALL)

@@ -197,6 +197,7 @@ def toils(frame, seed):
 """
 
 
+@pytest.mark.long
 def test_what_may_pass_or_is_not_known_is_tried_again(tmp_path):
     small_table(tmp_path)
     write(tmp_path / "mine.py", WAITING)

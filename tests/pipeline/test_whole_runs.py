@@ -16,6 +16,7 @@ import time
 import venv
 from importlib import metadata
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -166,7 +167,8 @@ def cluster_flags():
 def test_the_quick_config_needs_no_shared_folder(plain, tmp_path):
     (front := tmp_path / "front").mkdir()
     stored = ["--default-storage-provider=fs", f"--default-storage-prefix={tmp_path}"]
-    arguments = ["run", *cluster_flags(), *stored, "--shared-fs-usage=none", *QUICK]
+    arguments = ["run", *cluster_flags(), *stored, "--shared-fs-usage=none"]
+    arguments += ["--configfile", Path(shutil.copy(ROOT / QUICK[1], front)).name]
     blanketbench(front, *arguments)
     assert [path.read_text() for path in front.glob("*.status")] == ["success\n"] * 3
     found, expected = result_tables(tmp_path), result_tables(plain)

@@ -55,6 +55,7 @@ def test_population_against_generations(tmp_path):
     assert swept["low"].min() >= 0 and swept["high"].max() <= 1
 
 
+@pytest.mark.long
 def test_lightgbms_own_importances(tmp_path):
     smaller = "ranking={variables: [10], noise: [0.05], instances: 1, rows: [100, 200]}"
     study = run_example(tmp_path, "gain.yaml", smaller)
@@ -65,6 +66,7 @@ def test_lightgbms_own_importances(tmp_path):
     assert swept["mean"].iloc[0] == pytest.approx(quality["mean"].mean(), abs=1e-3)
 
 
+@pytest.mark.long
 def test_a_scored_learner_against_flop(tmp_path):
     smaller = "benchmark={rows: [200], repeats: 2}", "learners={partial: {least: [0.1, 0.2]}}"
     study = run_example(tmp_path, "paper.yaml", *smaller)

@@ -30,9 +30,11 @@ rule learn_graph:
         comparison="results/evaluate/case/comparison.npz",
         key=key("learn_graph"),
     output:
-        graph="results/evaluate/case/graph.npz",
+        graph="results/{case}/graph.npz",
     log:
-        "logs/evaluate/case/graph.log",
+        "logs/{case}/graph.log",
+    wildcard_constraints:
+        case="evaluate/case",
     conda:
         ENVIRONMENT
     resources:
@@ -48,15 +50,17 @@ rule screen_learners:
     """Which learners are so far behind after the folds that they need meet no probes."""
     input:
         comparison="results/evaluate/case/comparison.npz",
-        graph=rules.learn_graph.output.graph,
+        graph="results/evaluate/case/graph.npz",
         parts=expand(
             PART, learner=learners("evaluate"), part=[n for n in PARTS if not TASKS[n].probes]
         ),
         key=key("screen_learners"),
     output:
-        behind="results/evaluate/case/behind.npz",
+        behind="results/{case}/behind.npz",
     log:
-        "logs/evaluate/case/behind.log",
+        "logs/{case}/behind.log",
+    wildcard_constraints:
+        case="evaluate/case",
     conda:
         ENVIRONMENT
     resources:
@@ -76,7 +80,7 @@ rule run_task:
         # The other parts are skipped if the first, on the whole table, has failed.
         whole=lambda wildcards: [f"results/evaluate/case/runs/{wildcards.learner}/0.npz"]
         * (wildcards.part != "0"),
-        behind=lambda wildcards: [rules.screen_learners.output.behind]
+        behind=lambda wildcards: ["results/evaluate/case/behind.npz"]
         * bool(TASKS[int(wildcards.part)].probes),
         key=key("run_task"),
     output:
@@ -105,7 +109,7 @@ rule evaluate:
     input:
         prepared="results/evaluate/case/prepared.npz",
         comparison="results/evaluate/case/comparison.npz",
-        graph=rules.learn_graph.output.graph,
+        graph="results/evaluate/case/graph.npz",
         parts=expand(PART, learner=learners("evaluate"), part=PARTS),
         provenance="results/evaluate/provenance.json",
         key=key("evaluate"),
