@@ -47,6 +47,8 @@ class Swept(NamedTuple):
     blocks: np.ndarray  # [turn, place]
     within: np.ndarray  # [turn, cell]
     marks: np.ndarray  # [block], all False between calls
+    # [term]: the row in hand. LLVM vectorises no loop that reads and writes rows of one array.
+    spare: np.ndarray
 
 
 def nothing_swept(blocks: Blocks, most_terms: int) -> Swept:
@@ -62,6 +64,7 @@ def nothing_swept(blocks: Blocks, most_terms: int) -> Swept:
         blocks=np.empty((turns, room), np.int64),
         within=np.empty((turns, len(cells.row))),
         marks=np.zeros(len(blocks.column), bool),
+        spare=np.empty(terms),
     )
 
 
@@ -119,14 +122,14 @@ def _append_rows(blocks: Blocks, swept: Swept, turn: int, block: int, own: int) 
     status, rows, terms = swept.status[turn], swept.rows[turn], swept.terms[turn]
     start = status.size
     for term in range(blocks.first[block], blocks.first[block + 1]):
-        row, covariances = rows[status.size], blocks.covariance[term]
-        for other in range(len(row)):
-            row[other] = covariances[other]
+        row, covariances = swept.spare, blocks.covariance[term]
+        _copy(covariances, row)
         row[term] += RIDGE
         for place in range(own, start):
             subtract(row, rows[place], covariances[terms[place]])
         for place in range(own, start):
             row[terms[place]] = rows[place, term]
+        _copy(row, rows[status.size])
         terms[status.size], swept.blocks[turn, status.size] = term, block
         status.size += 1
     return start
@@ -139,9 +142,8 @@ def _drop(blocks: Blocks, swept: Swept, turn: int, block: int, end: int) -> int:
     width = blocks.first[block + 1] - blocks.first[block]
     _sweep(swept, turn, block, end - width, end, -1.0)
     for place in range(end, status.size):
-        target, source = rows[place - width], rows[place]
-        for term in range(len(target)):
-            target[term] = source[term]
+        _copy(rows[place], swept.spare)
+        _copy(swept.spare, rows[place - width])
         swept.terms[turn, place - width] = swept.terms[turn, place]
         swept.blocks[turn, place - width] = swept.blocks[turn, place]
     status.size -= width
@@ -156,10 +158,11 @@ def _sweep(swept: Swept, turn: int, block: int, start: int, end: int, sign: floa
         row, term = rows[place], swept.terms[turn, place]
         pivot = sign * max(sign * row[term], RIDGE)
         status.wear += max(abs(pivot), 1 / abs(pivot))
+        _copy(row, swept.spare)
         for other in range(status.size):
             if other != place:
                 slope = rows[other, term] / pivot
-                subtract(rows[other], row, slope)
+                subtract(rows[other], swept.spare, slope)
                 rows[other, term] = sign * slope
         explain(swept.cells, within, row, pivot)
         for other in range(len(row)):
@@ -171,6 +174,12 @@ def _sweep(swept: Swept, turn: int, block: int, start: int, end: int, sign: floa
         for other in range(start, place):
             within[cell] = rows[place, swept.terms[turn, other]]
             cell += 1
+
+
+@spliced
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for term in range(len(target)):
+        target[term] = source[term]
 
 
 @spliced
