@@ -16,12 +16,12 @@ from blanketbench.models.family import CURVED, FamilyModel
 from blanketbench.models.signs import signs_and_strengths
 from blanketbench.posterior.consensus import consensus_of, shrunk
 from blanketbench.posterior.convergence import compare_chains
-from blanketbench.posterior.interactions import with_pure_interactions
 from blanketbench.posterior.misspecification import assess_misspecification
 from blanketbench.posterior.pooling import pool
 from blanketbench.posterior.posterior import Consensus, Draws, ModelState, Posterior
 from blanketbench.posterior.restore import codings_of, restore_model
 from blanketbench.posterior.sampling.chains import draw_dags
+from blanketbench.posterior.starts import further_starts
 
 FIRST_RESTARTS = 4  # of the search whose graph the model is adapted to
 
@@ -55,7 +55,7 @@ def fit_with_model(
             pooled=pool(model, first_dag, case.further, state.misfit_temperature, rng)
         )
         model, proposals = restore_model(case, state, codings), [first_dag]
-    proposals = [*proposals, *with_pure_interactions(model, first_dag, case.constraints[0])]
+    proposals = [*proposals, *further_starts(model, first_dag, *case.constraints, rng)]
     draws, consensus = draw_and_pool(case, model, proposals, rng, threads)
     doubt = assess_misspecification(
         case, model, consensus, 1 if case.table.lags else state.misfit_temperature, rng

@@ -1,4 +1,4 @@
-"""Draw the DAGs that a table makes plausible, starting from learners' graphs."""
+"""Draw the DAGs that a table makes plausible."""
 
 from collections.abc import Iterable, Sequence
 
