@@ -6,18 +6,17 @@ import numpy as np
 
 from blanketbench.compare.advice import Standing
 from blanketbench.compare.judge import Judge
-from blanketbench.compare.recommend import BEATS_EMPTY, recommend
+from blanketbench.compare.recommend import recommend
 from blanketbench.compare.runs import Runs
 from blanketbench.core.errors import InputError
 from blanketbench.core.graph import blankets
 from blanketbench.core.threads import useful_threads
 from blanketbench.learners.entry import Entry
 from blanketbench.measures.accuracy import f1
-from blanketbench.measures.bootstrap import standard_score
 from blanketbench.posterior.posterior import Draws, Posterior
 from blanketbench.posterior.restore import restore_model
 
-COMPARED_DRAWS = 100
+BEHIND = 0.05  # of the plausible graphs, in which it does as well as the recommended learner
 
 
 def judge_learners(
@@ -42,13 +41,13 @@ def judge_learners(
         posterior.has_sure_link,
     )
     rivals = [e.name for e in entries if e.is_built_in and e.name in set(voters) - {best, *level}]
-    gaps = {n: standard_score(gains[best].given_parents - gains[n].given_parents) for n in rivals}
+    shares = {name: np.mean(agreement[name] >= agreement[best]) for name in rivals}
     behind = {
-        name: f"It was not run on the probes, since it is clearly behind {best}: further from the "
-        f"consensus, and {gap:.0f} standard errors lower in held-out likelihood. --budget thorough "
+        name: f"It was not run on the probes, since it is clearly behind {best}: its Markov "
+        f"blankets match {1 - share:.0%} of the plausible graphs less well. --budget thorough "
         "runs them."
-        for name, gap in gaps.items()
-        if gap > BEATS_EMPTY
+        for name, share in shares.items()
+        if share <= BEHIND and beats_empty
     }
     return Standing(agreement, gains, voters, best, level, beats_empty, behind)
 
@@ -68,4 +67,4 @@ def _voters(entries: Sequence[Entry], runs: Mapping[str, Runs]) -> list[str]:
 def _agreement(graphs: list[np.ndarray], draws: Draws) -> np.ndarray:
     """`[graph, draw]`: the blanket F1 that it would have, were that draw the true DAG."""
     found = np.array([blankets(graph) for graph in graphs])
-    return np.transpose([f1(found, blankets(dag)) for dag in draws.matrices(COMPARED_DRAWS)])
+    return np.transpose([f1(found, blankets(dag)) for dag in draws.matrices(draws.size)])

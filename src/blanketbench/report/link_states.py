@@ -11,7 +11,7 @@ from blanketbench.queries.blanket import settled_arrows
 
 class State(StrEnum):
     SETTLED = "settled"  # one direction has at least 90% of the link's probability
-    GUESS = "guess"  # the model directs it, but less surely
+    GUESS = "guess"  # the model directs it, but it may be no likelier than its reverse
     OPEN = "open"
 
 
