@@ -58,6 +58,12 @@ def test_an_open_direction_is_said_and_so_is_what_settles_it():
     assert ask(frame, {"forbidden": [("y", "a")]}, outcome="y").answers.effects["low"][0] > 0.6
 
 
+def test_several_open_causes_are_settled_by_one_flag():
+    frame = linear([("a", "b"), ("b", "y")])
+    said = answer_words.driver_lines(ask(frame, outcome="y").answers, [])
+    assert said[-1].startswith("No figure for") and said[-1].endswith("list them after --inputs.")
+
+
 @pytest.mark.parametrize(("curve", "turns"), [(np.square, True), (np.tanh, False), (np.exp, False)])
 def test_one_slope_is_not_passed_off_for_a_u(curve, turns):
     x, noise = np.random.default_rng(0).normal(size=(2, ROWS))

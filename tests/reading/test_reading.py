@@ -100,6 +100,7 @@ def test_workbooks_and_parquet(tmp_path):
 def test_categories_that_differ_only_by_case_are_kept(read):
     table = read(CLEAN.assign(gene=["AA", "Aa", "aa", "Aa"] * 10).to_csv(index=False))
     assert table.table.bins.labels[-1] == ["AA", "Aa", "aa"]
+    assert "'Aa' and 'AA' stay apart" in table.columns["note"].iloc[-1]
 
 
 def test_an_ordinary_last_row_is_no_summary(read):

@@ -81,4 +81,5 @@ def variation_note(fit: Fit, contrast: int) -> str:
         f"{Estimate(row.effect, row.low, row.high)} where it is {row.level}"
         for row in ends.itertuples()
     ]
-    return f"It varies with {name}: {', and '.join(said)}. See {flag('by', name)}."
+    flags = f"{flag('exposure', fit.sample.table.names[fit.target.cause])} {flag('by', name)}"
+    return f"It varies with {name}: {', and '.join(said)}. For every subgroup, give {flags}."

@@ -232,8 +232,13 @@ def _words(text: pd.Series) -> tuple[pd.Series, str]:
     counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     keys = counts.index.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True)
     commonest = counts.index.to_series().groupby(keys.str.removesuffix(".")).transform("first")
-    is_code = commonest.nunique() == 1 and keys.str.len().max() <= 3  # as AA, Aa and aa are
-    if is_code or commonest.nunique() == len(counts) or _differ_by_case(text, commonest):
+    if commonest.nunique() == len(counts):
+        return text, ""
+    if commonest.nunique() == 1 and keys.str.len().max() <= 3:  # as AA, Aa and aa are
+        one, other = counts.index[:2]
+        note = f"{one!r} and {other!r} stay apart, like genotypes (if they are one, --exclude it)"
+        return text, note
+    if _differ_by_case(text, commonest):
         return text, ""
     merged = text.map(commonest).astype(text.dtype)
     line = (merged != text).fillna(False).idxmax()

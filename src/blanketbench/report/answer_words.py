@@ -58,6 +58,8 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
         question = (
             "" if is_asked else f" For {first['cause']}:" * (len(names) > 1) + f" {first['note']}"
         )
+        if question and first["caveat"] == Caveat.CASES and len(names) > 1:
+            question += " If they are all set from outside, list them after --inputs."
         lines.append(f"No figure for {some(names)}.{question}")
     for note, causes in others[is_withheld].groupby("note", sort=False)["cause"]:
         lines.append(f"No figure for {some(causes.unique().tolist())}. {note}")
