@@ -61,7 +61,7 @@ def test_an_open_direction_is_said_and_so_is_what_settles_it():
 def test_several_open_causes_are_settled_by_one_flag():
     frame = linear([("a", "b"), ("b", "y")])
     said = answer_words.driver_lines(ask(frame, outcome="y").answers, [])
-    assert said[-1].startswith("No figure for") and said[-1].endswith("list them after --inputs.")
+    assert said[-1].startswith("No estimate for") and said[-1].endswith("list them after --inputs.")
 
 
 @pytest.mark.parametrize(("curve", "turns"), [(np.square, True), (np.tanh, False), (np.exp, False)])

@@ -45,7 +45,7 @@ def test_it_is_as_sure_as_the_regression_that_knows_the_form(kind, rng):
     row, theirs = effect(frame).effects.iloc[0], smf.ols(formula, frame).fit(cov_type="HC3")
     assert row["effect"] == pytest.approx(theirs.params["x"], abs=theirs.bse["x"])
     assert 0.85 < (row["high"] - row["low"]) / np.ptp(theirs.conf_int().loc["x"]) < 1.4
-    assert ("It varies with z0" in row["note"]) == (kind == "varying")
+    assert ("where z0 is" in row["note"]) == (kind == "varying")
     assert ("give --exposure x --by z0" in row["note"]) == (kind == "varying")
 
 

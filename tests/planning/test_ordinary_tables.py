@@ -196,12 +196,12 @@ def test_the_readmes_command(tmp_path):
     readme = (ROOT / "README.md").read_text().replace("\\\n", "")
     for line in re.findall(r"^blanketbench ((?:example|effect) [^#\n]+)", readme, re.MULTILINE):
         said = blanketbench(tmp_path, *line.split()).stdout
-    row = pd.read_csv(tmp_path / "study/effects.tsv", sep="\t").iloc[0]
+    row = pd.read_csv(tmp_path / "quitting/effects.tsv", sep="\t").iloc[0]
     assert row[["effect", "low", "high"]].tolist() == pytest.approx([3.4, 2.4, 4.4], abs=0.25)
-    assert "the conventional estimate is +3.3" in said
-    plan = pd.read_csv(tmp_path / "study/plan.tsv", sep="\t")
+    assert "a conventional regression gives +3.3" in said
+    plan = pd.read_csv(tmp_path / "quitting/plan.tsv", sep="\t")
     for file in ("report.html", "methods.md"):
-        text = (tmp_path / "study" / file).read_text()
+        text = (tmp_path / "quitting" / file).read_text()
         assert all(reason in text for reason in plan["reason"])
 
 

@@ -49,7 +49,7 @@ def test_an_open_direction_gives_no_role_no_effect_and_no_what_if(frame):
     study = bb.learn(frame[["heat", "yield"]], outcome="yield", set={"heat": 6})
     assert study.blanket("yield").to_numpy().tolist() == [["heat", 0.99, ""]]
     assert study.effects["effect"].isna().all() and study.what_if.empty
-    assert "no figure" in str(study) and study.recommended is None
+    assert "no estimate" in str(study) and study.recommended is None
     with pytest.raises(ValueError, match=r"before or after 'yield'.*--inputs heat"):
         study.simulate({"heat": 6})
 
@@ -188,10 +188,12 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
         getattr(commands, keywords.pop("command"))(**keywords)
     said = capsys.readouterr().out
     assert "What predicts power: temperature, vacuum" in said and "not settled" in said
-    assert re.search(r"power goes from 454\.\d to 47[78]", said)
-    assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", str(bb.load("study")))
-    assert 'id="before-after"' in (tmp_path / "study/report.html").read_text()
+    assert said.count("That lowers the probability") == 1  # with --inputs, none is lowered
+    assert "Total effects on the mean of power:\n" in said  # no interval is promised
+    assert re.search(r"power would be 47[78].+ in place of 454", said)
+    assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", str(bb.load("plant")))
+    assert 'id="before-after"' in (tmp_path / "plant/report.html").read_text()
     exec(re.search(r"```python\n(.+?)```", page, re.DOTALL)[1], {})
     assert re.fullmatch(r"temperature \[480.0, 470.0, 490.0\] 47[78]\n", capsys.readouterr().out)
     with pytest.raises(ValueError, match="The nearest has"):
-        bb.load("study").simulate({"temperature": 10, "vacuum": 78})
+        bb.load("plant").simulate({"temperature": 10, "vacuum": 78})

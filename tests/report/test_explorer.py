@@ -131,7 +131,7 @@ def test_links_are_those_of_the_files(visit, folders, name):
         seen |= {(a, b), (b, a)}
     assert seen >= set.union(*graphs.values())
     links = len({frozenset(edge) for edge in graphs["consensus"]})
-    assert page.inner_text("#status").startswith(f"Showing consensus: {links} link")
+    assert page.inner_text("#status").startswith(f"Showing consensus: {links} edge")
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -196,7 +196,7 @@ def test_each_link_has_one_state_in_every_view(visit, folders, name):
         settled = edges[edges["state"] == "settled"].index
         assert set(parents.split()) == {a for a, b in settled if b == variable}
     said = str(bb.load(folder).ask(hidden=False))
-    assert "Directions: {} settled, {} guessed, {} open.".format(*counts) in said
+    assert "Directions: {} settled (→), {} only guessed (⇾), {} open (—).".format(*counts) in said
 
 
 def test_reversed_means_reversed_and_a_learners_panel_is_its_own(visit, folders):
@@ -223,7 +223,7 @@ def test_reversed_means_reversed_and_a_learners_panel_is_its_own(visit, folders)
             }
             assert label == words.get((ours, theirs), "reversed")
             assert ("-other" in markers) == (label in ("reversed", "open here"))
-            assert f"In the truth: {f'{a} {theirs} {b}' if theirs else 'no link'}." in panel
+            assert f"In the truth: {f'{a} {theirs} {b}' if theirs else 'no edge'}." in panel
             seen.add(label)
     assert seen >= {"", "open here", "lacking"}
     page.select_option("#against", "")

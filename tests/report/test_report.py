@@ -96,11 +96,11 @@ def test_search_focus_and_evidence_by_keyboard(page):
     )
     assert shares.sum(axis=0) == pytest.approx([100] * 5, abs=3) and shares[0, 0] > shares[0, -1]
     page.locator("#consensus .node").last.press("Enter")
-    assert "no links" in page.inner_text("#evidence")
+    assert "no edges" in page.inner_text("#evidence")
     page.keyboard.press("Escape")
     assert page.locator(".faded").count() == 0
     drawn(page).first.press("Enter")
-    assert "Probability that the link is direct: 99%" in page.inner_text("#evidence")
+    assert "Probability of this edge: 99%" in page.inner_text("#evidence")
 
 
 def test_other_graphs_their_differences_the_threshold_and_zoom(page):

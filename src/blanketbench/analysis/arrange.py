@@ -109,7 +109,7 @@ def _without_fixed_columns(arranged: Arranged, name: str) -> Arranged:
         period = "" if dependence.periods is None else ", or no period,"
         message = (
             f"Within a group of {name!r}{period} there is no variation in {some_of(fixed)}. The "
-            "fixed effects already adjust for such a column, but its own links cannot be seen, "
+            "fixed effects already adjust for such a column, but its own edges cannot be seen, "
             "so it is not in the graph. Its effect can still be estimated, as the --exposure."
         )
         arranged.warnings.append(TableWarning("between", fixed, message))

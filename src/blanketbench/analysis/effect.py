@@ -44,7 +44,7 @@ class Effect:
 
         if Path(folder, STATE).exists():
             raise InputError(
-                f"{folder} holds a whole study, which this would replace: give another --out"
+                f"{folder} holds a learned graph, which this would overwrite: give another --out"
             )
         OutFolder(Path(folder)).publish(
             effect_files(self._answers, self._description, self._rows, self._seed)

@@ -176,8 +176,8 @@ def _sampling_note(case: Case, rows: int) -> str:
         return f"Only {sample} were used for the graph: a larger --budget uses more."
     return (
         f"A random {sample} were used to compare the learners, and for non-linear terms, tests "
-        "and the effects that you did not name. The evidence for each link is from all of them, "
-        "unless most links are non-linear."
+        "and the effects that you did not name. The evidence for each edge is from all of them, "
+        "unless most edges are non-linear."
     )
 
 

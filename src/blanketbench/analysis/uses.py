@@ -98,7 +98,7 @@ class Uses:
             return simulate(self._fitted, places, rows, rng)
 
     def to_dag(self) -> "networkx.DiGraph":
-        """The consensus, with a direction for each open link that keeps it acyclic.
+        """The consensus, with a direction for each open edge that keeps it acyclic.
 
         An edge's `settled` says whether that direction is more than a guess.
 

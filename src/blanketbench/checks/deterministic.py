@@ -25,7 +25,7 @@ class Derived(NamedTuple):
 
 
 def derived_warnings(found: list[Derived]) -> list[TableWarning]:
-    harm = "One can then stand in for another, which hides their links or splits them."
+    harm = "One can then stand in for another, which hides their edges or splits them."
     if len(found) > MOST_WARNINGS:
         names = [copy.name for copy in found]
         message = (

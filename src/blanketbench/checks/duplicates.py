@@ -27,7 +27,7 @@ def find_duplicates(table: Table) -> Ties | None:
     inflation = multiple if is_few_states else counts @ counts / table.rows
     message = (
         f"{copies:,} of {table.rows:,} rows repeat another in every column, more than chance "
-        "explains. Copies make weak links look sure, so the effective sample size is taken as "
+        "explains. Copies make weak edges look certain, so the effective sample size is taken as "
         f"{table.rows / inflation:,.0f}. No flag removes them: delete the copies, if that is what "
         "they are."
     )

@@ -37,7 +37,7 @@ def find_predicted_gaps(table: Table) -> list[TableWarning]:
             [predictor, *names],
             f"{predictor!r} predicts which values are missing in {some_of(names)}. The consensus "
             "allows for that (missing at random), but not for missingness that depends on the "
-            "missing values themselves. Other learners may draw false links. If missing is an "
+            "missing values themselves. Other learners may draw false edges. If missing is an "
             "answer in its own right"
             ", give --missing category.",
         )

@@ -45,8 +45,8 @@ def find_groups(table: Table, aside: Mapping[str, pd.Series]) -> Ties | None:
     alike = np.array(table.names, object)[is_other & (shares >= least)].tolist()
     message = (
         f"Rows with the same {key!r} resemble each other in {some_of(alike)}. The standard errors "
-        f"allow for these {groups.max() + 1:,} groups, and a link may hold between groups or "
-        f"within them. {flag('group', key)} finds only the links within groups."
+        f"allow for these {groups.max() + 1:,} groups, and an edge may hold between groups or "
+        f"within them. {flag('group', key)} finds only the edges within groups."
     )
     inflation = _inflation(_shares_between(_filtered(scores, row_filter), groups), groups)
     return Ties(TableWarning("grouped", [key, *alike], message), inflation, groups, row_filter)

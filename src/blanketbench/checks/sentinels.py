@@ -54,7 +54,7 @@ def sentinel_warnings(found: Mapping[str, list[float]]) -> list[TableWarning]:
         names, text = [name for name, codes in found.items() if code in codes], f"{code:.10g}"
         message = (
             f"{text} in {some_of(names)} looks like a code for a missing value. As a number it "
-            f"would make false links, so the consensus treats it as missing. --na {text} does so "
+            f"would make false edges, so the consensus treats it as missing. --na {text} does so "
             f"for every learner, and --not-na {text} keeps it as a value."
         )
         warnings.append(TableWarning("sentinel", names, message))

@@ -26,7 +26,7 @@ from blanketbench.core.row_filter import RowFilter, bridged
 from blanketbench.core.table import Column, Scale, Table
 from blanketbench.models.regression import residuals
 
-WITHOUT_TIMES = "--time COLUMN, or --group COLUMN if they are visits,"
+WITHOUT_TIMES = "--time COLUMN for a time series, or --group COLUMN for repeated measures"
 
 
 def find_series(
@@ -108,12 +108,12 @@ def _ties(
         inflation = _inflation(spectra / typical, rows)
         row_filter = RowFilter(order=order, gains=_gains(typical, rows))
         inflation += _for_trends(series, row_filter._replace(order=np.arange(rows)))
-        done = "Links are judged after prewhitening, which removes this autocorrelation."
+        done = "Edges are judged after prewhitening, which removes this autocorrelation."
     inflation = np.maximum(inflation, _for_few_turns(_scores(table)))
     cure = flag("time", time) if time else WITHOUT_TIMES
     message = (
-        f"Each row resembles the one before it in {some_of(names)}. {done} A cause that acts "
-        f"with a delay can be missed or misplaced: {cure} models that."
+        f"Adjacent rows are correlated in {some_of(names)}: they may be sorted, or form a series. "
+        f"{done} To allow for causes that act with a delay, give {cure}."
     )
     return Ties(TableWarning("serial", names, message), inflation, np.argsort(order), row_filter)
 

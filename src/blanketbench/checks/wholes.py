@@ -35,7 +35,7 @@ def whole_warning(table: Table, parts: list[int]) -> TableWarning:
     total = np.nanmedian(np.sum([table.columns[part].values for part in parts], axis=0))
     message = (
         f"{some_of(names)} add up to {total:.4g} in every row. That alone makes them dependent, "
-        "so no link among them is reported. Another column's link with one of them may really be "
+        "so no edge among them is reported. Another column's edge with one of them may really be "
         "with the others."
     )
     return TableWarning("deterministic", names, message)

@@ -12,8 +12,8 @@ from blanketbench.scenarios.cohort import GUESS, cohort
 COMMANDS = {
     "heart": "evaluate heart.csv --out study --budget quick \\\n"
     "  --outcome disease --first age sex --last disease --dag heart.dagitty",
-    "plant": "learn plant.csv --out study --outcome power",
-    "nhefs": "effect nhefs.csv --out study --outcome wt82_71 --exposure qsmk --adjust-all",
+    "plant": "learn plant.csv --out plant --outcome power",
+    "nhefs": "effect nhefs.csv --out quitting --outcome wt82_71 --exposure qsmk --adjust-all",
 }
 
 

@@ -6,7 +6,7 @@ from blanketbench.effects.plan import Role
 from blanketbench.effects.results import ESTIMANDS, NamedEffect, result_table
 
 LINES = {
-    "told_before": (Role.ADJUSTED, "said to come before the exposure"),
+    "told_before": (Role.ADJUSTED, "assumed, as you specified, to precede the exposure"),
     "taken_before": (Role.ADJUSTED, "its order is not known"),
     "told_after": (Role.LEFT_OUT, "by your word it does not cause the exposure"),
     "taken_after": (Role.LEFT_OUT, "it was taken to come after the exposure"),

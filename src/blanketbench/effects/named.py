@@ -18,7 +18,7 @@ from blanketbench.effects.intervals import spanning
 from blanketbench.effects.observed import with_missing_outcomes_allowed_for
 from blanketbench.effects.outliers import find_outliers
 from blanketbench.effects.plan import Method, Plan
-from blanketbench.effects.results import Case, Caveat, Doubt, NamedEffect, result_table
+from blanketbench.effects.results import DIFFERS, Case, Caveat, Doubt, NamedEffect, result_table
 from blanketbench.effects.roles import Route
 from blanketbench.effects.sample import Sample
 from blanketbench.effects.subgroups import subgroup_table, variation_note
@@ -178,7 +178,7 @@ class Estimation:
                 f"{case.condition}."
             )
         if self.why:
-            yield f"The conventional regression's estimate differs because {self.why}."
+            yield f"{DIFFERS} {self.why}."
         if self.under and self.under.fit is fit:
             yield f"This allows for your graph's hidden cause {self.under.words}."
         if isinstance(fit, InstrumentFit):

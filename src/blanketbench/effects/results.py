@@ -18,6 +18,7 @@ ESTIMANDS = {
     "late": "averaged over the compliers, whose exposure the instrument changes",
 }
 BY_GRAPHS, NO_PATH = "regression, where the graphs agree", "no path in the graphs"  # methods
+DIFFERS = "A conventional regression differs because"  # how a note on the two estimates starts
 SINCE = "periods since"  # the `level` of a curve that follows an exposure from its start
 COLUMNS = {
     "effects": [

@@ -78,8 +78,8 @@ def variation_note(fit: Fit, contrast: int) -> str:
     # The parts that lie most plainly below and above, since a tiny one may lie anywhere.
     ends = parts.loc[list(dict.fromkeys([parts["high"].idxmin(), parts["low"].idxmax()]))]
     said = [
-        f"{Estimate(row.effect, row.low, row.high)} where it is {row.level}"
+        f"{Estimate(row.effect, row.low, row.high)} where {name} is {row.level}"
         for row in ends.itertuples()
     ]
     flags = f"{flag('exposure', fit.sample.table.names[fit.target.cause])} {flag('by', name)}"
-    return f"It varies with {name}: {', and '.join(said)}. For every subgroup, give {flags}."
+    return f"The effect varies: {', and '.join(said)}. For every subgroup, give {flags}."

@@ -38,7 +38,7 @@ def textbook(fit: Fit) -> Textbook:
     if not scores.within()[1].any(axis=0).all():
         return nothing
     scores = scores._replace(population=sample.design_weights[rows])
-    errors = "robust errors" if sample.clusters is None else "clustered errors"
+    errors = f"{'robust' if sample.clusters is None else 'clustered'} standard errors"
     if sample.horizon is not None:
         found = fit.log_hazard_ratios
         if len(fit.tables) > 1:

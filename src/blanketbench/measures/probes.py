@@ -55,7 +55,7 @@ WEAKEST_DEPENDENCE = Measure(
 FALSE_ALARM_RATE = Measure(
     "false_alarm_rate",
     "False alarms",
-    "How often it links a column of pure noise. Lower is better.",
+    "How often a column of pure noise gets an edge. Lower is better.",
     _false_alarm_rate,
     lower_is_better=True,
     needs_probes=True,

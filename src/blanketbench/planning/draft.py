@@ -34,7 +34,9 @@ class Draft:
         self.later: list[str] = []  # by a graph, and not by the user's flags
         clusters = self.taken_by("cluster", "group") or "the clusters"
         is_clustered = rows.design.clusters is not None
-        self.errors = f"errors clustered by {clusters}" if is_clustered else "robust errors"
+        self.errors = (
+            f"standard errors clustered by {clusters}" if is_clustered else "robust standard errors"
+        )
 
     def column(self, name: str) -> Column:
         return self.rows.table.column(name)

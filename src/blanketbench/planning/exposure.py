@@ -136,7 +136,7 @@ def _without_figure(plan: Plan, doubt: Doubt) -> NamedEffect:
     lines = dict(plan.lines)
     for column in doubt.warning.columns if doubt.warning.kind == "order" else ():
         lines[column] = Line(Role.OPEN, lines[column].reason.rpartition("; ")[2])
-    lines[name] = Line(Role.EXPOSURE, f"it gets no figure. {doubt.warning.message[:-1]}")
+    lines[name] = Line(Role.EXPOSURE, f"it gets no estimate. {doubt.warning.message[:-1]}")
     tables = {table: result_table(table) for table in COLUMNS} | {
         "effects": result_table("effects", [row | {"contrast": words} for words in contrasts]),
         "cases": result_table("cases", list(_case_rows(name, contrasts, doubt.cases))),

@@ -138,7 +138,9 @@ def settle_levels(draft: Draft, keys: list[Key]) -> None:
     ):
         return
     if cluster.name in draft.question.adjust:
-        draft.absorb(cluster.name, "said to come before the exposure", cluster.groups)
+        draft.absorb(
+            cluster.name, "assumed, as you specified, to precede the exposure", cluster.groups
+        )
     elif _confounds(draft, cluster):
         draft.absorb(cluster.name, "its clusters differ in ways that confound", cluster.groups)
 

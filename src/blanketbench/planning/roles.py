@@ -13,7 +13,7 @@ from blanketbench.planning.draft import Draft
 from blanketbench.planning.order import descent_in, place_columns
 from blanketbench.posterior.users_graph import users_network
 
-TOLD_BEFORE = "said to come before the exposure"
+TOLD_BEFORE = "assumed, as you specified, to precede the exposure"
 OF_THE_DESIGN = {
     "weights": (Role.WEIGHT, "it holds the sampling weights"),
     "event": (Role.EVENT, ""),

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from blanketbench.checks.warning import TableWarning, some_of
-from blanketbench.core.words import listed
+from blanketbench.core.words import counted, listed
 from blanketbench.models.constants import FEWEST_ROWS, PRIOR_FIT
 from blanketbench.posterior.convergence import CHAINS
 from blanketbench.posterior.posterior import Ground, Posterior
 
 LEAST_AGREEMENT, FEWEST_DISPUTED = 0.9, 4  # one path that turns round is no failure
 NOTABLE, GRAVE = 1.05, 1.5  # temperatures; gaps, which users know of, count as their root
+VISIBLE = 0.01  # probabilities are shown in whole per cent
 SIGNS = {
     "triangles": (
-        "many triangles have one weak edge, as latent variables or measurement error would cause"
+        "many fully connected triples have one weak edge, a sign of latent variables or "
+        "measurement error"
     ),
     "near": "columns with a common neighbour stay correlated after adjusting for it",
     "distant": "columns far apart in the graph stay correlated",
@@ -28,31 +30,33 @@ def fit_warnings(posterior: Posterior) -> Iterator[TableWarning]:
     if doubt.factor_columns:
         columns = [names[place] for place in doubt.factor_columns]
         message = (
-            f"One hidden factor would explain most links among {some_of(columns)}, so those links "
-            "are not sure. If they measure one thing, put their mean in their place."
+            f"One hidden factor would explain most edges among {some_of(columns)}, so those edges "
+            "are uncertain. If they measure one thing, put their mean in their place."
         )
         yield TableWarning("common_factor", columns, message)
     if doubt.shows_misfit:
-        found, message = (
-            posterior.consensus,
-            f"The model is misspecified for this table{_reasons(posterior)}.",
-        )
+        found = posterior.consensus
+        message = f"The graph's model is misspecified for this table{_reasons(posterior)}."
+        lowered = np.triu(found.model_confidence - found.confidence >= VISIBLE)
+        if count := int(np.sum(lowered & (found.model_confidence > 1 / 2))):
+            message += (
+                f" That lowers the probability of {counted(count, 'edge')}, but leaves Markov "
+                "blankets as they are."
+            )
         if (found.dag & (found.rests_on != Ground.KNOWLEDGE)).any():
             message += (
-                " On such tables its directions have been right no more often than chance, so rely "
-                "on the links and not on the arrows. --first, --last and --tier give directions."
+                " In benchmarks with such misfit, learned directions were no better than chance. "
+                "Give them with --first, --last or --tier."
             )
-        else:
-            message += " The links' probabilities are discounted for that."
         yield TableWarning("misfit", [], message)
     ties, gaps, misfit = _temperatures(posterior)
     if ties * misfit * np.sqrt(gaps) >= GRAVE:
-        yield TableWarning("tempered", [], f"{discount(posterior)} Weak links may be missing.")
+        yield TableWarning("tempered", [], f"{discount(posterior)} Weak edges may be missing.")
     chains = posterior.convergence
     if chains.agreement < LEAST_AGREEMENT and chains.disputed >= FEWEST_DISPUTED:
         message = (
             f"The sampler did not converge: its {CHAINS} chains disagree on {chains.disputed} of "
-            f"{chains.links} links or their directions. So confidences are rough, and another "
+            f"{chains.links} edges or their directions. So confidences are rough, and another "
             "--random-state may move them. Fewer columns, or an order (--tier), would help."
         )
         yield TableWarning("convergence", [], message)
@@ -63,20 +67,20 @@ def discount(posterior: Posterior) -> str:
     factors, rows = _temperatures(posterior), posterior.case.table.rows
     if pooled := posterior.state.pooled:
         counts = f"the effective sample size is {pooled.rows:,.0f} of {pooled.read_rows:,} rows"
-        why = "because of missing values, or because slight misspecification would pass for links"
-        return f"For a typical link, {counts}, {why}." * (pooled.rows < pooled.read_rows / NOTABLE)
+        why = "because of missing values, or because slight misspecification would pass for edges"
+        return f"For a typical edge, {counts}, {why}." * (pooled.rows < pooled.read_rows / NOTABLE)
     if np.prod(factors) < NOTABLE:
         return ""
     uneven = "shared bursts of variance" if posterior.case.table.lags else "heteroscedasticity"
-    causes = ["rows that depend on each other or differ in weight", "missing values", uneven]
+    causes = ["dependent rows or sampling weights", "missing values", uneven]
     said = [
-        f"{cause} (a factor of {factor:.1f})"
+        f"{cause} (a factor of {factor:.2f})"
         for cause, factor in zip(causes, factors, strict=True)
         if factor >= min(NOTABLE, max(factors))
     ]
     worth = max(rows / np.prod(factors), min(rows, FEWEST_ROWS))
     return (
-        f"For a typical link, the effective sample size is {worth:,.0f} of {rows:,} rows, because "
+        f"For a typical edge, the effective sample size is {worth:,.0f} of {rows:,} rows, because "
         f"of {listed(said)}."
     )
 

@@ -74,7 +74,7 @@ def _graphs(posterior: Posterior, places: list[int]) -> np.ndarray:
     for place in places:
         if others := [names[n] for n in np.flatnonzero(is_open[place] & ~is_set)]:
             raise OpenDirectionError(
-                f"No figure: it depends on whether {names[place]!r} comes before or after "
+                f"No estimate: it depends on whether {names[place]!r} comes before or after "
                 f"{some(list(map(repr, others)))}, which the rows cannot say. If it is set from "
                 f"outside, learn the study again with {flag('inputs', *(names[n] for n in places))}"
                 "; or else give the order, with --tier."

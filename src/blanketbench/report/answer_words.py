@@ -6,8 +6,8 @@ import pandas as pd
 
 from blanketbench.checks.warning import flag
 from blanketbench.core.words import counted, listed, some
-from blanketbench.effects.results import NO_PATH, Caveat
-from blanketbench.report.exposure_words import size
+from blanketbench.effects.results import DIFFERS, NO_PATH, Caveat
+from blanketbench.report.exposure_words import conventional_line, size
 from blanketbench.report.findings import Answers
 
 LIKELY_CAUSE, MOST_DRIVERS, MOST_EDITS = 0.9, 7, 8
@@ -28,7 +28,7 @@ def outcome_headline(answers: Answers) -> str:
     sure = effects[(effects["is_cause"] >= LIKELY_CAUSE) & (effects["caveat"] != Caveat.HIDDEN)]
     if drivers := sure.loc[sure["cause"] != outcome, "cause"].unique().tolist():
         return f"Likely causes of {outcome}: {some(drivers)}."
-    return f"No column is surely a cause of {outcome}."
+    return f"No column is clearly a cause of {outcome}."
 
 
 def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
@@ -42,11 +42,11 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
     largest = shown["effect"].abs().groupby([shown["cause"], shown["lag"]], sort=False).idxmax()
     rows, follows = shown.loc[largest], others[others["caveat"] == Caveat.FOLLOWS]
     causes = rows.head(BESIDE_EXPOSURE if exposure else MOST_DRIVERS)
-    lines = [_effect(row) for row in causes.itertuples()]
+    lines = [_effect(row, answers) for row in causes.itertuples()]
     linked = list(dict.fromkeys([*undirected, *follows["cause"]]))
     last = f"If they came first, say so with {flag('last', answers.question.outcome or '')}."
     if undirected:
-        lines.insert(0, f"Linked, with the direction not settled: {some(linked)}. {last}")
+        lines.insert(0, f"Adjacent, with the direction not settled: {some(linked)}. {last}")
     elif linked:
         lines.insert(0, f"In the graphs these are its effects: {some(linked)}. {last}")
     if more := len(rows) - len(causes):
@@ -60,9 +60,9 @@ def driver_lines(answers: Answers, undirected: list[str]) -> list[str]:
         )
         if question and first["caveat"] == Caveat.CASES and len(names) > 1:
             question += " If they are all set from outside, list them after --inputs."
-        lines.append(f"No figure for {some(names)}.{question}")
+        lines.append(f"No estimate for {some(names)}.{question}")
     for note, causes in others[is_withheld].groupby("note", sort=False)["cause"]:
-        lines.append(f"No figure for {some(causes.unique().tolist())}. {note}")
+        lines.append(f"No estimate for {some(causes.unique().tolist())}. {note}")
     return lines or ["No other column has a likely path to it."]
 
 
@@ -101,11 +101,14 @@ def check_lines(answers: Answers) -> list[str]:
     return lines
 
 
-def _effect(row: Any) -> str:
+def _effect(row: Any, answers: Answers) -> str:
     when = f", {counted(row.lag, 'step')} earlier" if row.lag else ""
-    chance = f"{row.is_cause:.0%} likely to be a cause"
+    chance = f"a cause with probability {row.is_cause:.0%}"
     chance += " if nothing is hidden" if row.caveat == Caveat.HIDDEN else ""
-    return f"{row.cause} ({row.contrast}{when}): {size(row)}, {chance}. {row.note}".strip()
+    said = f"{row.cause} ({row.contrast}{when}): {size(row)}, {chance}."
+    if DIFFERS in row.note:
+        said += f" {conventional_line(row, answers)}"
+    return f"{said} {row.note}".strip()
 
 
 def _evidence(fault: dict[str, Any]) -> str:

@@ -16,7 +16,7 @@ UNSETTLED = {
     Caveat.HIDDEN: "Allowing for unmeasured confounders, the effect of {} is unsettled.",
     Caveat.OVERLAP: "These rows cannot give the effect of {}: its levels hardly overlap.",
     Caveat.CASES: "The effect of {} depends on what came first.",
-    Caveat.DESIGN: "There is no figure for the effect of {}.",
+    Caveat.DESIGN: "There is no estimate for the effect of {}.",
 }
 BY_KIND = {
     "hidden": "By your graph, the effect of {} cannot be identified.",
@@ -61,7 +61,7 @@ def lines(answers: Answers) -> Iterator[str]:
     assert answers.named
     named, rows = answers.named, _rows(answers)
     for case in named.cases.itertuples():
-        figure = size(case) if pd.notna(case.effect) else "no figure"
+        figure = size(case) if pd.notna(case.effect) else "no estimate"
         settling = f" To choose this case, give {case.settle_with}." if case.settle_with else ""
         yield f"{case.contrast}: {figure} {case.assumption}.{settling}"
     if pd.isna(rows[0].effect):
@@ -69,8 +69,7 @@ def lines(answers: Answers) -> Iterator[str]:
     for row in (row for row in rows if row.lag or named.cases.empty):
         yield _effect_line(row, _ratio_name(answers))
         if pd.notna(getattr(row, "reference", None)):  # format 3 has none
-            plain = size(row, "reference", "+" if answers.question.horizon is None else "")
-            yield f"For comparison, the conventional estimate is {plain}, by {row.reference_model}."
+            yield conventional_line(row, answers)
         if answers.question.dag:
             is_known = pd.notna(row.dag_effect)
             under = size(row, "dag_effect") if is_known else row.dag_adjust_for.strip("()")
@@ -91,6 +90,11 @@ def lines(answers: Answers) -> Iterator[str]:
     is_clear = len(rows) == 1 and rows[0].low * rows[0].high > 0 and not rows[0].caveat
     if is_clear and (pd.notna(rows[0].e_value) or pd.notna(rows[0].robustness_value)):
         yield _sensitivity(rows[0])
+
+
+def conventional_line(row: Any, answers: Answers) -> str:
+    plain = size(row, "reference", "+" if answers.question.horizon is None else "")
+    return f"For comparison, a conventional regression gives {plain}, by {row.reference_model}."
 
 
 def plan_lines(named: NamedEffect, most: int = 5) -> Iterator[str]:
@@ -133,7 +137,7 @@ def _ratio_name(answers: Answers) -> str:
 def _effect_line(row: Any, ratio_name: str) -> str:
     when = f", {counted(row.lag, 'step')} earlier" if row.lag else ""
     if pd.isna(row.effect):
-        return f"{row.contrast}{when}: no figure. {row.note}".strip()
+        return f"{row.contrast}{when}: no estimate. {row.note}".strip()
     ratio = f", a {ratio_name} of {size(row, 'ratio', '')}" if pd.notna(row.ratio) else ""
     unadjusted = f" Unadjusted: {size(row, 'unadjusted')}." if pd.notna(row.unadjusted) else ""
     return f"{row.contrast}{when}: {size(row)}{ratio}.{unadjusted} {row.note}".strip()
@@ -162,4 +166,4 @@ def _sensitivity(row: Any) -> str:
         unit = " for one unit" * (row.contrast == "one unit")
         return f"To explain it away{unit}, a hidden confounder would need {need}."
     share = f"{row.robustness_value:.0%} of the residual variance of both exposure and outcome"
-    return f"To explain it away, a hidden confounder would need {share} (the robustness value)."
+    return f"To remove it, a hidden confounder would have to explain {share} (robustness value)."

@@ -26,7 +26,7 @@ def graph_plan(findings: Findings) -> pd.DataFrame:
         if settings.get(key) in lines:
             lines[settings[key]] = role, f"by --{key}"
     for name in (case.table.names[part] for parts in case.wholes for part in parts):
-        lines[name] = IN_GRAPH, "it is a share of a whole, and gets no link to the other shares"
+        lines[name] = IN_GRAPH, "it is a share of a whole, and gets no edge to the other shares"
     for warning in findings.description.warnings:
         if warning.kind == "grouped":
             lines[warning.columns[0]] = Role.CLUSTER, warning.message

@@ -34,7 +34,7 @@ def sides(column: Column, name: str) -> list[str]:
 
 
 def _trend(sign: int, source: list[str], target: list[str]) -> str:
-    return f"{source[1]} goes with {target[sign > 0]}" if sign else "linked, but not monotonically"
+    return f"{source[1]} goes with {target[sign > 0]}" if sign else "related, but not monotonically"
 
 
 def link_line(findings: Findings, link: Link, lead: Graph) -> str:
@@ -44,7 +44,7 @@ def link_line(findings: Findings, link: Link, lead: Graph) -> str:
         link.sign, *(sides(columns[end], names[end]) for end in (link.origin, link.target))
     )
     when = f", {counted(link.lag, 'step')} later" if link.lag else ""
-    sure = "you required it" if link.is_required else f"{link.confidence:.0%} sure"
+    sure = "you required it" if link.is_required else f"probability {link.confidence:.0%}"
     if findings.answers.pag:
         meaning = MEANINGS[link.marks_in(lead)].format(source, target)
         return f"{source} and {target}{when}: {how} ({sure}); {meaning}."

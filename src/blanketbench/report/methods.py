@@ -119,7 +119,7 @@ def _data(findings: Findings) -> Iterator[str]:
     if findings.posterior.state.pooled:
         yield (
             f"Non-linear and interaction terms were chosen on a random {table.rows:,} of them, "
-            "and the evidence for each link was from all."
+            "and the evidence for each edge was from all."
         )
     elif table.rows < findings.available_rows:
         which = "the latest" if whole.lags else "a random"
@@ -152,9 +152,9 @@ def _data(findings: Findings) -> Iterator[str]:
         lags = counted(whole.lags, "step")
         yield f"We ordered them by {settings['time']}, with a trend and lags of up to {lags}."
     if ties := [TIES[warning.kind] for warning in findings.warnings if warning.kind in TIES]:
-        yield f"Observations appeared {listed(ties)}, and each link's variance allowed for that."
+        yield f"Observations appeared {listed(ties)}, and each edge's variance allowed for that."
     if findings.case.row_filter:
-        yield "Links were judged after filtering the rows, as in generalised least squares."
+        yield "Edges were judged after filtering the rows, as in generalised least squares."
 
 
 def _graph(findings: Findings) -> Iterator[str]:
@@ -164,14 +164,14 @@ def _graph(findings: Findings) -> Iterator[str]:
         f"{findings.config['seed']}), we sampled {posterior.draws.size} directed acyclic graphs by "
         "Markov chain Monte Carlo (Friedman and Koller, 2003; Goudie and Mukherjee, 2016), "
         f"starting from a score-based search over variable orders. The {CHAINS} "
-        f"chains agreed on {posterior.convergence.agreement:.0%} of the links."
+        f"chains agreed on {posterior.convergence.agreement:.0%} of the edges."
     )
     if findings.voters:
         yield f"For comparison we ran the learners {listed(findings.voters)}."
     if (temperature := np.median(posterior.state.temperature)) >= NOTABLE_TEMPERATURE:
         yield (
             "To allow for misspecification, missing values and dependent observations, the "
-            f"likelihood was tempered, with an exponent of 1/{temperature:.1f} for a typical link "
+            f"likelihood was tempered, with an exponent of 1/{temperature:.1f} for a typical edge "
             "(Miller and Dunson, 2019)."
         )
     is_within = findings.case.dependence.groups is not None

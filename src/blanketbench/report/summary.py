@@ -21,7 +21,8 @@ from blanketbench.report.record import record_line
 
 MOST_LINKS = 6
 BRIEF_LINES, BRIEF_SECTIONS, FULL_WARNINGS = 9, 3, 3
-TRUST = "How far to trust this"
+TRUST, PLAN = "How far to trust this", "The analysis plan"
+INTERVALS = ", with 95% confidence intervals"
 NO_ACTION = ("misfit", "tempered", "serial", "grouped")  # no flag removes them, or none is needed
 NOTHING_FOUND = (
     "No learner predicts held-out rows clearly better than a graph with no edges. The columns may "
@@ -68,8 +69,8 @@ def summarise_effect(answers: Answers) -> Summary:
     """Of an effect with no graph."""
     assert answers.named
     figures = list(exposure_words.lines(answers))
-    sections = [Section(f"Its effect on {answers.scale}, with 95% confidence intervals", figures)]
-    sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
+    sections = [Section(f"Its effect on {answers.scale}{INTERVALS}", figures)]
+    sections.append(Section(PLAN, list(exposure_words.plan_lines(answers.named))))
     warnings = [warning.message for warning in answers.named.warnings]
     sections = [section for section in sections if section.lines]
     return Summary(warnings, exposure_words.headline(answers), sections, [])
@@ -88,10 +89,10 @@ def summarise(findings: Findings) -> Summary:
         ]
         outcome = {answers.question.outcome}
         undirected = [name for pair in pairs if pair >= outcome for name in pair - outcome]
-        effect = f" on {findings.answers.scale}, with 95% confidence intervals"
+        effect = f" on {answers.scale}" + INTERVALS * _has_estimate(answers)
         if answers.named:
             sections.append(Section(f"Its effect{effect}", list(exposure_words.lines(answers))))
-            sections.append(Section("The plan", list(exposure_words.plan_lines(answers.named))))
+            sections.append(Section(PLAN, list(exposure_words.plan_lines(answers.named))))
             headline, title, effect = exposure_words.headline(answers), "Other total effects", ""
         elif answers.blanket is not None and len(use_words.members(answers)):
             headline, lines = (
@@ -110,7 +111,7 @@ def summarise(findings: Findings) -> Summary:
         sections.insert(0, Section("What would follow", use_words.what_if_lines(answers)))
     if not sections and between and findings.advice.beats_empty:
         lines = [link_line(findings, link, lead) for link in between[:MOST_LINKS]]
-        sections.append(Section("The most probable links", lines))
+        sections.append(Section("The most probable edges", lines))
     advice = [
         Section(TRUST, list(_trust(findings, lead, between))),
         Section("What to do next", list(_next_steps(findings, lead, between))),
@@ -121,23 +122,28 @@ def summarise(findings: Findings) -> Summary:
     return Summary([warning.message for warning in findings.warnings], headline, sections, advice)
 
 
+def _has_estimate(answers: Answers) -> bool:
+    has_cases = answers.named is not None and not answers.named.cases.empty
+    return has_cases or (answers.effects is not None and bool(answers.effects["effect"].count()))
+
+
 def _links_headline(findings: Findings, links: list[Link]) -> str:
     if not findings.advice.beats_empty:
         return "On this table, nothing beats the empty graph."
     columns = counted(len(findings.case.table.present.columns), "column")
     if not links:
-        return f"No link between two of the {columns} is more likely than not."
+        return f"No edge between two of the {columns} is more likely than not."
     sure = sum(link.confidence >= SURE and not link.is_required for link in links)
     required = sum(link.is_required for link in links)
     ending = f", and {required} that you required." if required else "."
-    found = counted(len(links), "direct link")
+    found = counted(len(links), "edge")
     states = Counter(link.state for link in links)
     directions = (
-        f" Directions: {states[State.SETTLED]} settled, {states[State.GUESS]} guessed, "
-        f"{states[State.OPEN]} open."
+        f" Directions: {states[State.SETTLED]} settled (→), {states[State.GUESS]} only guessed "
+        f"(⇾), {states[State.OPEN]} open (—)."
     )
     ending += "" if findings.answers.pag else directions
-    return f"{found} among {columns}: {sure} at least {SURE:.0%} sure{ending}"
+    return f"{found} among {columns}: {sure} at least {SURE:.0%} probable{ending}"
 
 
 def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
@@ -148,7 +154,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
         causes = sum(link.marks_in(lead)[0] == Mark.TAIL for link in links)
         confounded = sum(link.marks_in(lead)[0] == Mark.ARROW for link in links)
         yield (
-            f"Allowing for hidden causes, {counted(causes, 'link')} show a cause, {confounded} an "
+            f"Allowing for hidden causes, {counted(causes, 'edge')} show a cause, {confounded} an "
             f"unmeasured common cause, and of {len(links) - causes - confounded} we cannot tell."
         )
     if answers.named and answers.named.allows_for_a_hidden_cause:
@@ -156,12 +162,10 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
             "The exposure's effect allows for an unmeasured confounder; the others and the graph "
             "do not."
         )
-    elif answers.effects is not None or answers.what_if is not None:
+    elif _has_estimate(answers) or answers.what_if is not None:
         yield "The effects assume that there is no unmeasured confounder."
     elif not answers.pag and links:
-        yield (
-            "A link is a dependence, not proof of a cause: an unmeasured confounder may drive both."
-        )
+        yield ("An edge is no proof of a cause: an unmeasured confounder may drive both columns.")
     if findings.case.dependence.groups is not None:
         yield f"Only differences within each {findings.settings['group']} count."
     if table.lags:
@@ -186,7 +190,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     rows = counted(findings.graphs_rows, "row")
     if findings.graphs_rows < findings.available_rows:
         rows += f" of {findings.available_rows:,} (a larger --budget uses more)"
-    yield f"The graph is based on {rows}, and may lack a weak link. {discounted}".strip()
+    yield f"The graph is based on {rows}, and may lack a weak edge. {discounted}".strip()
 
 
 def _next_steps(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:

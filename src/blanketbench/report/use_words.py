@@ -27,7 +27,7 @@ def blanket_lines(answers: Answers) -> Iterator[str]:
     assert answers.associations is not None
     found = members(answers)
     for row in found.head(MOST_LINES).itertuples():
-        facts = [f"{row.probability:.0%} likely in the Markov blanket"]
+        facts = [f"in the Markov blanket with probability {row.probability:.0%}"]
         facts += [f"as a {row.role}"] * bool(row.role)
         facts += [f"permutation importance {row.relevance:.2f}"] * bool(np.isfinite(row.relevance))
         curve = answers.associations[answers.associations["column"] == row.column]
@@ -40,33 +40,38 @@ def _course(curve: pd.DataFrame, answers: Answers) -> str:
     if curve["mean"].isna().all():
         return "".join(curve["note"])
     curve = curve.reset_index()
-    ends = curve.loc[sorted({curve["mean"].idxmin(), curve["mean"].idxmax()})]
+    ends = curve.loc[list(dict.fromkeys([curve["mean"].idxmin(), curve["mean"].idxmax()]))]
     means = rounded(ends["mean"].tolist(), (curve["high"] - curve["low"]).max(), "")
     if len(ends) < 2:  # its other levels were too rare to share
         return ""
-    start, end = ends["at"]
+    lowest, highest = ends["at"]
     return (
-        f"From {start} to {end}, the mean of {answers.question.outcome} goes from {means[0]} to "
-        f"{means[1]}."
+        f"The mean of {answers.question.outcome} is lowest at {lowest} ({means[0]}), and highest "
+        f"at {highest} ({means[1]})."
     )
 
 
 def what_if_headline(answers: Answers) -> str:
     settings = listed([f"{name} = {value}" for name, value in answers.question.set.items()])
-    moved = answers.what_if
-    if moved is None or moved.empty:
-        return f"With {settings}: no figure."
-    asked = moved[moved["column"] == answers.question.outcome]
-    return f"With {settings}: {_change(asked.iloc[-1])}" if len(asked) else f"With {settings}."
+    if answers.what_if is None or answers.what_if.empty:
+        return f"With {settings}: no estimate."
+    asked = _in_headline(answers)
+    return f"With {settings}, the {_change(asked.iloc[0])}" if len(asked) else f"With {settings}."
+
+
+def _in_headline(answers: Answers) -> pd.DataFrame:
+    assert answers.what_if is not None
+    return answers.what_if[answers.what_if["column"] == answers.question.outcome].tail(1)
 
 
 def what_if_lines(answers: Answers) -> list[str]:
     assert answers.what_if is not None
     if answers.what_if.empty:
         return [answers.open_question]
-    others = answers.what_if[~answers.what_if["column"].isin(answers.question.set)]
+    others = answers.what_if.drop(_in_headline(answers).index)
+    others = others[~others["column"].isin(answers.question.set)]
     lines = [
-        _change(row)
+        f"The {_change(row)}"
         for _, row in others[~others["before"].between(others["low"], others["high"])].iterrows()
     ]
     if len(lines) > MOST_LINES:
@@ -75,7 +80,9 @@ def what_if_lines(answers: Answers) -> list[str]:
 
 
 def _change(row: pd.Series) -> str:
-    what = f"the share of {row['column']} = {row['level']}" if row["level"] else row["column"]
+    what = (
+        f"share of {row['column']} = {row['level']}" if row["level"] else f"mean of {row['column']}"
+    )
     figures = row[["before", "after", "low", "high"]].tolist()
     before, after, low, high = rounded(figures, row["high"] - row["low"], "")
-    return f"{what} goes from {before} to {after} (95% interval {low} to {high})."
+    return f"{what} would be {after} (95% interval {low} to {high}), in place of {before}."

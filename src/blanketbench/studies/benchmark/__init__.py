@@ -63,7 +63,7 @@ SPEC = StudySpec(
             "figures/rows.png": "Accuracy against the number of rows.",
             "figures/time.png": "Accuracy against time.",
             "figures/ranks.png": "Mean ranks. Two learners differ where their bars do not overlap.",
-            "figures/precision_recall.png": "Links: a curve for scores, and a point for a graph.",
+            "figures/precision_recall.png": "Edges: a curve for scores, and a point for a graph.",
         },
         tables={"summary.tsv": "Means over the repeats"},
     ),

@@ -37,9 +37,11 @@ SPEC = StudySpec(
     section=Section(
         title="Holness: Markov blanket retrieval",
         about="In Markov blanket retrieval (MBR), a probe is a synthetic column with k known "
-        "parents. The area under the ROC curve says how well the learned blankets link it to those "
-        "parents. When several blankets tie for first place, auc splits the credit, and the strict "
-        "area gives none. Differences are the AUC of k2ga-large minus that of k2ga-small.",
+        "parents; mbr.queries sets how many are planted at each strength. Every variable's learned "
+        "blanket is ranked by how many of those parents it holds, and a hit is the probe's own "
+        "coming first. Probes of pure noise are the ROC curve's negatives. auc gives a tie partial "
+        "credit, and strict_auc counts it as a miss. Differences are the AUC of k2ga-large minus "
+        "that of k2ga-small.",
         findings="blanketbench.studies.mbr.claims:findings",
         drawn_first={
             **ROC_FIGURES,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from blanketbench.core.tsv import read_tsv
+from blanketbench.core.words import listed
 from blanketbench.studies.mbr.tables import KEYS, READINGS
 from blanketbench.studies.shared.claim import (
     Finding,
@@ -53,7 +54,7 @@ def _beats_chance(run: Run) -> Finding:
     above = (areas[[f"{name}_low" for name in READINGS]] > 0.5).all(axis=1)
     evidence = (
         f"In {above.sum()} of {len(areas)} combinations of table, learner and k, both measures' "
-        f"intervals lie above 0.5. The strict area averages {areas['strict_auc'].mean():.2f}, "
+        f"intervals lie above 0.5. strict_auc averages {areas['strict_auc'].mean():.2f}, "
         f"against a published {areas['published'].mean():.2f}."
     )
     refuted = (areas["strict_auc_high"] < areas["published"]) & ~above
@@ -63,8 +64,8 @@ def _beats_chance(run: Run) -> Finding:
 def _cells(run: Run, dataset: str, parents: list[int]) -> pd.DataFrame:
     cells = run.differences.query("dataset == @dataset and parents in @parents")
     if len(cells) < len(parents):
-        sizes = ", ".join(map(str, parents))
-        raise UntestedError(f"It needs {SMALL} and {LARGE} on {dataset}, with k = {sizes}.")
+        sizes = listed([str(k) for k in parents if k not in set(cells["parents"])])
+        raise UntestedError(f"This run does not compare the searches on {dataset} at k = {sizes}.")
     return cells
 
 
@@ -80,7 +81,8 @@ def _same_winner(run: Run, dataset: str, parents: list[int]) -> Finding:
         is_ruled_out += list(~published.between(low, high))
     evidence = " ".join(
         f"At k = {cell.parents}, published {cell.published:+.3f}; ours "
-        f"{signed(cell.auc, cell.auc_low, cell.auc_high)}, or strictly {cell.strict_auc:+.3f}."
+        f"{signed(cell.auc, cell.auc_low, cell.auc_high)}, or {cell.strict_auc:+.3f} in "
+        "strict_auc."
         for cell in cells.itertuples()
     )
     if any(agrees) or any(is_ruled_out):
@@ -109,8 +111,8 @@ def _helps_tuning(run: Run) -> Finding:
     cells = _published_cells(run.differences, f"both {SMALL} and {LARGE}")
     is_clear = cells["auc_low"] * cells["auc_high"] > 0
     evidence = (
-        f"In {is_clear.sum()} of {len(cells)} settings, quadrupling the search changes the AUC "
-        f"significantly, and by {cells['auc'].abs().max():.3f} at most."
+        f"Quadrupling the search changes the AUC by at most {cells['auc'].abs().max():.3f}. The "
+        f"change is significant in {is_clear.sum()} of {len(cells)} settings."
     )
     if ((cells["auc_low"] >= WORTH_TUNING) | (cells["auc_high"] <= -WORTH_TUNING)).any():
         return Finding(Verdict.HOLDS, evidence)

@@ -27,7 +27,7 @@ def roc_figure(curves: pd.DataFrame) -> Figure:
         axes.plot(alarms, hits, label=label, markevery=0.15, **series(index))
         strict = cell.loc[(cell["reading"] == "strict_auc") & (cell["threshold"] == 1), RATES]
         axes.plot(*strict.to_numpy().T, linestyle="", ms=9, fillstyle="none", **series(index))
-    axes.plot([], [], "o", ms=9, fillstyle="none", color=GREY, label="strict reading")
+    axes.plot([], [], "o", ms=9, fillstyle="none", color=GREY, label="strict_auc's point")
     axes.set(xlabel="False positive rate", ylabel="True positive rate", aspect="equal")
     axes.set_title(f"{curves['dataset'].iloc[0]}, {curves['learner'].iloc[0]}")
     axes.legend(loc="lower right")

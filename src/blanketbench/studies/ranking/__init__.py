@@ -36,7 +36,8 @@ SPEC = StudySpec(
     section=Section(
         title="Kronberger et al.: relevance rankings",
         about="A ranker orders the inputs of each of the d variables of a generated system. "
-        "NDCG is 1 for the true order. GP systems are the non-linear ones.",
+        "NDCG is 1 for the true order. The non-linear systems are drawn from Gaussian "
+        "processes (GP).",
         findings="blanketbench.studies.ranking.claims:findings",
         figures={
             "figures/published.png": "Our NDCG against the published NDCG.",

@@ -9,7 +9,7 @@ from blanketbench.core.words import counted, listed
 from blanketbench.studies.real import LACKING
 from blanketbench.studies.shared.claim import Finding, signed
 
-ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose links are true"}
+ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose edges are true"}
 
 
 def findings(folder: Path) -> dict[str, Finding]:

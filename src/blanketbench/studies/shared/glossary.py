@@ -8,10 +8,7 @@ REGRESSORS = {
     "LeastSquares": "linear regression",
     "SymbolicRegression": "symbolic regression, by genetic programming",
     "Forest": "a random forest",
-    "GaussianProcess": (
-        "Gaussian process regression, with initial length scales of 1 or the root of the number "
-        "of inputs"
-    ),
+    "GaussianProcess": "Gaussian process regression, with initial length scales of {start}",
     "ConvergedProcess": "Gaussian process regression, fitted to convergence",
     "ScreenedProcess": (
         "our own ranker: the average of two Gaussian processes, each on preselected inputs"
@@ -31,7 +28,11 @@ def methods_in_words(config: dict[str, Any], study: str) -> dict[str, str]:
         ranker = config["rankers"][name]
         code = ranker["regressor"] or ranker["function"]
         ours = REGRESSORS.get(code.rpartition(".")[2]) if code.startswith("blanketbench.") else None
-        words[name] = _with_options(ours or code, ranker["options"])
+        options = dict(ranker["options"])
+        if ours and "{start}" in ours:
+            start = str(options.pop("start", "sqrt"))
+            ours = ours.format(start=start.replace("sqrt", "√(number of inputs)"))
+        words[name] = _with_options(ours or code, options)
     return words
 
 

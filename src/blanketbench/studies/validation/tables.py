@@ -49,7 +49,7 @@ def tabulate(
     return tables | {
         "sweep": sweep_files(swept, sweep),
         "regret_figure": pictures(regret_figure(tables["summary"], tables["regret"])),
-        "reliability": pictures(reliability_figure({"Links": links, "Arrows": arrows})),
+        "reliability": pictures(reliability_figure({"Edges": links, "Arrows": arrows})),
     }
 
 

@@ -20,13 +20,13 @@ const shownName = (number) => linkName(number, lookOf(number).ends, lookOf(numbe
 
 function inGraph(number, graph) {
   const ends = facts.graphs[graph][number];
-  return `In ${graph}: ${ends ? linkName(number, ends, graph) : "no link"}.`;
+  return `In ${graph}: ${ends ? linkName(number, ends, graph) : "no edge"}.`;
 }
 
 function directionOf(link) {
   if (link.state === "settled") return `The direction is settled, by ${link.rests_on}.`;
   if (link.state === "guess") return `The direction is a guess, from ${link.rests_on}.`;
-  return link.state === "open" ? "The direction is open." : "The consensus does not have this link.";
+  return link.state === "open" ? "The direction is open." : "The consensus does not have this edge.";
 }
 
 function neighbourhood(touching) {
@@ -36,7 +36,7 @@ function neighbourhood(touching) {
     button.dataset.link = number;
     return make("li", button);
   });
-  return [make("h3", facts.names[view.node]), items.length ? make("ul", ...items) : make("p", "It has no links here.")];
+  return [make("h3", facts.names[view.node]), items.length ? make("ul", ...items) : make("p", "It has no edges here.")];
 }
 
 function evidence(number) {
@@ -46,7 +46,7 @@ function evidence(number) {
   const trend = `${facts.sides[link.origin][1]} goes with ${facts.sides[link.target][Number(link.sign > 0)]}`;
   const ofGraphs = [view.shown, view.against].filter((graph) => graph && (view.against || graph !== "consensus"));
   const lines = [
-    link.is_required ? "You required this link." : `Probability that the link is direct: ${percent(link.confidence)}.`,
+    link.is_required ? "You required this edge." : `Probability of this edge: ${percent(link.confidence)}.`,
     directionOf(link),
     `${source} → ${target}: ${percent(link.forward)}. The other way: ${percent(Math.max(link.confidence - link.forward, 0))}.`,
     link.strength ? `Strength, as a partial correlation: ${link.strength.toFixed(2)}${link.sign ? `; ${trend}` : ""}.` : "",

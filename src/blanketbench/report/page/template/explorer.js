@@ -70,7 +70,7 @@ function statusOf(counts) {
   const around = view.node === null ? "" : ` The picture is of ${facts.short[view.node]} and its neighbours.`;
   if (!view.against) {
     const least = kindOfView() !== "other" && view.least !== leastFor(view.shown) ? `, from a probability of ${view.least}%` : "";
-    return `Showing ${view.shown}: ${counts.shown} ${counts.shown === 1 ? "link" : "links"} between columns${least}.${around}`;
+    return `Showing ${view.shown}: ${counts.shown} ${counts.shown === 1 ? "edge" : "edges"} between columns${least}.${around}`;
   }
   const changes = ["extra", "lacking", "reversed", "open here", "open there"].map((change) => `${counts[change]} ${change}`);
   const distance = [view.shown, view.against].includes("the truth") ? facts.distances[view.shown] ?? facts.distances[view.against] : undefined;
