@@ -7,7 +7,6 @@ if [ "$1" = status ]; then
 fi
 node=$(mktemp -d)
 cp "$2" "$node/job.sh"
-cp ./*.yaml "$node" # as an executor sends the config along
 echo "$PWD/$(basename "$node").status"
 (
   if (cd "$node" && sh job.sh); then ending=success; else ending=failed; fi

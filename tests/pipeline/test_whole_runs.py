@@ -165,28 +165,32 @@ def cluster_flags():
 
 
 def test_the_quick_config_needs_no_shared_folder(plain, tmp_path):
-    (front := tmp_path / "front").mkdir()
+    front = tmp_path / "front"  # as a clone: Snakemake sends git's files to each job
+    for name in ("workflow", "profiles", "config"):
+        shutil.copytree(ROOT / name, front / name)
+    shutil.copy(ROOT / "Snakefile", front)
+    subprocess.run("git init -q && git add .", shell=True, cwd=front, check=True)
     stored = ["--default-storage-provider=fs", f"--default-storage-prefix={tmp_path}"]
-    arguments = ["run", *cluster_flags(), *stored, "--shared-fs-usage=none"]
-    arguments += ["--configfile", Path(shutil.copy(ROOT / QUICK[1], front)).name]
-    blanketbench(front, *arguments)
+    flags = [*cluster_flags(), *stored, "--shared-fs-usage=none", "--job-deploy-sources", *QUICK]
+    assert "run snakemake in a clone" in blanketbench(front, "run", *flags, status=2).stderr
+
+    def snakemake(*more):
+        return blanketbench(front, "-m", "snakemake", *flags, *more, program=sys.executable).stdout
+
+    snakemake()
     assert [path.read_text() for path in front.glob("*.status")] == ["success\n"] * 3
     found, expected = result_tables(tmp_path), result_tables(plain)
     assert len(found) > 40 and found == {name: expected[name] for name in found}
     assert "Holness&#39;s Figure" in (tmp_path / "results/index.html").read_text()
-
-    def planned(*more):
-        return blanketbench(front, *arguments, "--dry-run", *more).stdout
-
-    assert "Nothing to be done" in planned()
-    changed = planned("--config", "rankers={rf: {options: {n_estimators: 3}}}")
+    assert "Nothing to be done" in snakemake("--dry-run")
+    changed = snakemake("--dry-run", "--config", "rankers={rf: {options: {n_estimators: 3}}}")
     assert (
         "/rf/0-0.log" in changed
         and "/lr/0-0.log" not in changed
         and "k2ga" not in changed.partition("rule all")[0]
     )
     shutil.rmtree(front / ".snakemake")
-    assert "/lr/0-0.log" in planned()
+    assert "/lr/0-0.log" in snakemake("--dry-run")
 
 
 def test_both_papers_are_few_cluster_jobs_and_a_slow_learner_asks_for_its_time(tmp_path):
@@ -218,7 +222,7 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
         shown.columns = stored.columns
         pd.testing.assert_frame_equal(shown, stored, check_exact=False, atol=0.00051)
     areas = pd.read_csv(plain / "results/mbr/auc.tsv", sep="\t")
-    claims = page.locator("#mbr .findings-table tr").all_inner_texts()
+    claims = page.locator("#mbr .findings-table tbody tr").all_inner_texts()
     assert f"averages {areas['strict_auc'].mean():.2f}" in claims[0]
     assert "lymphography" in claims[2] and "Untested" in claims[2]
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")

@@ -18,7 +18,7 @@ from blanketbench.pipeline.config import with_numbers
 from blanketbench.pipeline.environment import prepare_for_jobs
 from blanketbench.pipeline.lock import claimed
 from blanketbench.pipeline.records import key_file
-from blanketbench.pipeline.storage import stored_key
+from blanketbench.pipeline.storage import require_sendable, stored_key
 from blanketbench.report.file_names import EXACT, IGNORING, STATE, result_names
 from blanketbench.scenarios.scenario import WITH_GRAPH
 from blanketbench.studies.benchmark import scenario_of, variants

@@ -7,9 +7,11 @@ with that of the last run.
 import time
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from blanketbench.core.digests import digest, file_digest
+from blanketbench.core.errors import InputError
 from blanketbench.core.locations import PROJECT, TEMPLATES
 from blanketbench.core.reads import SIGNATURES
 from blanketbench.learners.entry import COMMAND_RUNNER
@@ -21,6 +23,15 @@ STARTED = str(time.time_ns())
 def stored_key(rule: Any, wildcards: Any) -> str:
     key, params = job_key(rule, wildcards)
     return digest(key, _shipped(), *_signatures(params))
+
+
+def require_sendable(snakefile: str) -> None:
+    """With no shared folder, Snakemake sends a job only the sources below the working folder."""
+    if not Path(snakefile).absolute().is_relative_to(Path.cwd()):
+        raise InputError(
+            "with no shared file system, the Snakefile must lie in the working folder: "
+            "run snakemake in a clone"
+        )
 
 
 def _signatures(value: Any, name: str = "") -> Iterator[str]:

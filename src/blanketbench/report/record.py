@@ -3,7 +3,7 @@
 from blanketbench.models.constants import SURE
 
 TABLES = 7  # of measurements whose order is known; none shows a fit
-ARROWS, FORWARDS = 73, 38  # all that the consensus drew there
+ARROWS, FORWARDS = 73, 28  # all that the consensus drew there
 SURE_ARROWS, SURE_FORWARDS = 14, 14  # those that it was over 90% sure of, on any table
 
 
