@@ -10,7 +10,7 @@ python benchmarks/evaluate_speed.py asking    a second question against the firs
 
 `learn` and the peers run in this process, once it is warm. `evaluate` is the whole command.
 `series` takes the path of UCI's gas turbine table, with a column `hour`.
-`real` needs the peers extra.
+`real` needs andrey-core and causallib.
 """
 
 import os
