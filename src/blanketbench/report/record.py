@@ -4,7 +4,7 @@ from blanketbench.models.constants import SURE
 
 TABLES = 7  # of measurements whose order is known; none shows a fit
 ARROWS, FORWARDS = 73, 28  # all that the consensus drew there
-SURE_ARROWS, SURE_FORWARDS = 14, 14  # those that it was over 90% sure of, on any table
+SURE_ARROWS, SURE_FORWARDS = 12, 12  # those that it was over 90% sure of, on any table
 
 
 def record_line(trust: float) -> str:

@@ -14,7 +14,7 @@ ASKED = {"direction": "whose arrows point forwards", "skeleton_f1": "whose edges
 
 def findings(folder: Path) -> dict[str, Finding]:
     accuracy, measures = read_tsv(folder / "accuracy.tsv"), read_tsv(folder / "measures.tsv")
-    answers = {"Do sure arrows point forwards?": _sure_arrows(accuracy)}
+    answers = {"Do the most probable arrows point forwards?": _sure_arrows(accuracy)}
     if lacking := accuracy.loc[accuracy["status"] == LACKING, "table"].tolist():
         answers["Which tables are missing?"] = f"{listed(lacking)} could not be downloaded."
     if accuracy["auprc"].notna().any():
@@ -46,10 +46,10 @@ def _sure_arrows(accuracy: pd.DataFrame) -> str:
     sums = accuracy.groupby("learner").sum(numeric_only=True).astype(int)
     model, ours = sums.loc["model"], sums.loc["consensus"]
     return (
-        f"Taken at its word, the model is over 90% sure of {model['sure_arrows']} arrows, and "
-        f"{model['sure_forwards']} point forwards. After its doubt, the consensus is that sure of "
-        f"{ours['sure_arrows']}, and {ours['sure_forwards']} do. Of all its arrows, "
-        f"{ours['forwards']} of {ours['arrows']} do."
+        f"{model['sure_arrows']} arrows have a posterior probability over 90%, and "
+        f"{model['sure_forwards']} point forwards. After the adjustment for misspecification, "
+        f"{ours['sure_arrows']} have, and {ours['sure_forwards']} do. Of all the consensus's "
+        f"arrows, {ours['forwards']} of {ours['arrows']} do."
     )
 
 
