@@ -225,6 +225,8 @@ def test_the_results_page_shows_the_tables_beside_it(plain, browser):
     claims = page.locator("#mbr .findings-table tbody tr").all_inner_texts()
     assert f"averages {areas['strict_auc'].mean():.2f}" in claims[0]
     assert "lymphography" in claims[2] and "Untested" in claims[2]
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.locator("#mbr .findings-table td").first.bounding_box()["width"] > 300
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     assert complaints == [] and [url for url in requests if url[:5] != "data:"] == [page.url]
 
