@@ -16,7 +16,6 @@ import time
 import venv
 from importlib import metadata
 from itertools import product
-from pathlib import Path
 
 import pandas as pd
 import psutil
