@@ -190,7 +190,7 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
     assert "What predicts power: temperature, vacuum" in said and "not settled" in said
     assert said.count("That lowers the probability") == 1  # with --inputs, none is lowered
     assert "Total effects on the mean of power:\n" in said  # no interval is promised
-    assert re.search(r"power would be 47[78].+ in place of 454", said)
+    assert re.search(r"power would be 47[78].+ in place of 454\.\d", said)
     assert re.search(r"temperature \(one unit\): -1\.(8[5-9]|9[0-4])", str(bb.load("plant")))
     assert 'id="before-after"' in (tmp_path / "plant/report.html").read_text()
     exec(re.search(r"```python\n(.+?)```", page, re.DOTALL)[1], {})

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from blanketbench.effects.plan import Role
+from blanketbench.effects.plan import TOLD_BEFORE, Role
 from blanketbench.effects.results import ESTIMANDS, NamedEffect, result_table
 
 LINES = {
-    "told_before": (Role.ADJUSTED, "assumed, as you specified, to precede the exposure"),
+    "told_before": (Role.ADJUSTED, TOLD_BEFORE),
     "taken_before": (Role.ADJUSTED, "its order is not known"),
     "told_after": (Role.LEFT_OUT, "by your word it does not cause the exposure"),
     "taken_after": (Role.LEFT_OUT, "it was taken to come after the exposure"),

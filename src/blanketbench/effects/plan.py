@@ -8,6 +8,8 @@ from blanketbench.checks.warning import TableWarning
 from blanketbench.core.case import AllRows
 from blanketbench.effects.question import Question
 
+TOLD_BEFORE = "assumed, as you specified, to precede the exposure"
+
 
 class Role(StrEnum):
     OUTCOME = "outcome"

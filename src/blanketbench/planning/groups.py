@@ -8,7 +8,7 @@ from blanketbench.core.binning import MOST_NUMBERED_CATEGORIES
 from blanketbench.core.centring import less_group_means
 from blanketbench.core.table import Column, Scale
 from blanketbench.core.words import counted
-from blanketbench.effects.plan import Role, Unsettled
+from blanketbench.effects.plan import TOLD_BEFORE, Role, Unsettled
 from blanketbench.models.regression import residuals
 from blanketbench.planning.draft import BEYOND_CHANCE, Draft, straight
 from blanketbench.planning.errors import AMPLE_CLUSTERS
@@ -138,9 +138,7 @@ def settle_levels(draft: Draft, keys: list[Key]) -> None:
     ):
         return
     if cluster.name in draft.question.adjust:
-        draft.absorb(
-            cluster.name, "assumed, as you specified, to precede the exposure", cluster.groups
-        )
+        draft.absorb(cluster.name, TOLD_BEFORE, cluster.groups)
     elif _confounds(draft, cluster):
         draft.absorb(cluster.name, "its clusters differ in ways that confound", cluster.groups)
 

@@ -6,14 +6,13 @@ import networkx as nx
 
 from blanketbench.checks.warning import flag
 from blanketbench.core.table import Column, Scale
-from blanketbench.effects.plan import Role, Unsettled
+from blanketbench.effects.plan import TOLD_BEFORE, Role, Unsettled
 from blanketbench.effects.roles import is_valid_adjustment, measured_adjustment
 from blanketbench.models.constants import SURE
 from blanketbench.planning.draft import Draft
 from blanketbench.planning.order import descent_in, place_columns
 from blanketbench.posterior.users_graph import users_network
 
-TOLD_BEFORE = "assumed, as you specified, to precede the exposure"
 OF_THE_DESIGN = {
     "weights": (Role.WEIGHT, "it holds the sampling weights"),
     "event": (Role.EVENT, ""),

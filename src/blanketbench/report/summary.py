@@ -165,7 +165,7 @@ def _trust(findings: Findings, lead: Graph, links: list[Link]) -> Iterator[str]:
     elif _has_estimate(answers) or answers.what_if is not None:
         yield "The effects assume that there is no unmeasured confounder."
     elif not answers.pag and links:
-        yield ("An edge is no proof of a cause: an unmeasured confounder may drive both columns.")
+        yield "An edge is no proof of a cause: an unmeasured confounder may drive both columns."
     if findings.case.dependence.groups is not None:
         yield f"Only differences within each {findings.settings['group']} count."
     if table.lags:
